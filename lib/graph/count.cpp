@@ -78,7 +78,7 @@ class CountPlan {
       formulas_->run(searcher, work);
       for (const auto& shape : shapes_) counts.push_back(formulas_->copies(shape, induced_));
     } else if (searches_.empty()) {
-      const auto connected = count_connected_sets(graph_, size(), work.job(seconds_));
+      const auto connected = count_connected_sets(graph_, size(), work.pass(seconds_));
       for (const auto& shape : shapes_)
         counts.push_back(induced_copies(shape, connected, context_));
     } else {

@@ -21,7 +21,7 @@ struct StoreResidues {
     float reciprocal;
   };
 
-  StoreResidues(ResultPlanes out, const ResidueBasis& basis) : result(out), planes(basis.planes) {
+  StoreResidues(ResultPlanes out, const ByteBasis& basis) : result(out), planes(basis.planes) {
     for (unsigned i = 0; i < planes; ++i) {
       const std::uint32_t m = basis.moduli[i];
       divisors[i] = {m, 1 | (1 << 8) % m << 8 | (1 << 16) % m << 16 | (1 << 24) % m << 24,
@@ -88,7 +88,7 @@ void launch(const ByteJob& job, const Epilogue& epilogue, const Context& context
 
 }  // namespace
 
-ResidueProducts::ResidueProducts(ByteShape shape, const ResidueBasis& basis, std::size_t count,
+ResidueProducts::ResidueProducts(ByteShape shape, const ByteBasis& basis, std::size_t count,
                                  const Context& context)
     : shape_(shape),
       basis_(basis),

@@ -11,7 +11,7 @@ namespace camelot::detail {
 // Room for the planes of `count` modular products of one shape.
 class ResidueProducts {
  public:
-  ResidueProducts(ByteShape shape, const ResidueBasis& basis, std::size_t count,
+  ResidueProducts(ByteShape shape, const ByteBasis& basis, std::size_t count,
                   const Context& context);
 
   [[nodiscard]] FactorPlanes left() { return {bytes_.data(), shape_.rows, shape_.inner, false}; }
@@ -32,7 +32,7 @@ class ResidueProducts {
 
  private:
   ByteShape shape_;
-  ResidueBasis basis_;
+  ByteBasis basis_;
   std::size_t right_start_;
   std::size_t result_start_;
   DeviceVector<std::uint8_t> bytes_;

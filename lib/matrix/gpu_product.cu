@@ -54,7 +54,7 @@ __device__ void load_strip(const Source& source, const StripIndex& at, Strip& st
 }
 
 // Writes every strip of both factors' planes, padding included.
-void split(const ResidueBasis& basis, Source left, Source right, Stream stream) {
+void split(const ByteBasis& basis, Source left, Source right, Stream stream) {
   const std::size_t first_right = left.strips();
   const auto body = [=] __device__(std::size_t index) {
     const auto convert = [&](const Source& source, unsigned number) {
@@ -68,7 +68,7 @@ void split(const ResidueBasis& basis, Source left, Source right, Stream stream) 
   launch_for_each("splitting matrices", first_right + right.strips(), stream, body);
 }
 
-void join(const ResidueBasis& basis, View c, ResultPlanes planes, bool add, Stream stream) {
+void join(const ByteBasis& basis, View c, ResultPlanes planes, bool add, Stream stream) {
   const auto body = [=] __device__(std::size_t index) {
     const auto [matrix, row, col] = StripIndex(index, planes.rows, planes.cols);
     if (row >= c.rows || col >= c.cols) return;
@@ -166,7 +166,7 @@ struct GpuMultiplier {
   }
 
   void multiply_block(View c, ConstView a, RightFactor b, bool add) const {
-    const ResidueBasis basis(field, a.cols);
+    const ByteBasis basis(field, a.cols);
     const ByteShape shape(c.rows, a.cols, c.cols);
     const double room =
         context.memory_budget == 0 ? kRunBytes : std::min<double>(kRunBytes, context.memory_budget);

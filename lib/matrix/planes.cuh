@@ -109,9 +109,9 @@ __device__ __forceinline__ uint4 low_bytes(const Word (&words)[kStrip]) {
 }
 
 // Stores a strip of words below p in all planes of matrix number `matrix`.
-__device__ __forceinline__ void store_residues(const FactorPlanes& factor,
-                                               const ResidueBasis& basis, std::size_t matrix,
-                                               unsigned row, unsigned k, const Strip& words) {
+__device__ __forceinline__ void store_residues(const FactorPlanes& factor, const ByteBasis& basis,
+                                               std::size_t matrix, unsigned row, unsigned k,
+                                               const Strip& words) {
   std::uint32_t values[kStrip];
   double reals[kStrip];
 #pragma unroll
@@ -142,7 +142,7 @@ __device__ __forceinline__ void store_residues(const FactorPlanes& factor,
 
 // One strip of a result, in all planes.
 struct ResidueStrip {
-  __device__ __forceinline__ ResidueStrip(const ResultPlanes& result, const ResidueBasis& basis,
+  __device__ __forceinline__ ResidueStrip(const ResultPlanes& result, const ByteBasis& basis,
                                           std::size_t matrix, unsigned row, unsigned col) {
     const auto* in = result.strip(matrix * basis.planes, row, col);
 #pragma unroll
@@ -157,7 +157,7 @@ struct ResidueStrip {
   }
 
   // The form of entry i, which must be a constant after unrolling.
-  [[nodiscard]] __device__ __forceinline__ std::uint32_t entry(const ResidueBasis& basis,
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t entry(const ByteBasis& basis,
                                                                int i) const {
     std::uint32_t low = 0;
     std::uint32_t high = 0;
@@ -178,7 +178,7 @@ struct ResidueStrip {
   }
 
   // A number below 2^36 that is congruent to the form of the dot product with `forms`.
-  [[nodiscard]] __device__ __forceinline__ std::uint64_t dot(const ResidueBasis& basis,
+  [[nodiscard]] __device__ __forceinline__ std::uint64_t dot(const ByteBasis& basis,
                                                              const Strip& forms) const {
     std::uint64_t sum = 0;
 #pragma unroll

@@ -34,7 +34,7 @@ double largest_sum(const Moduli& moduli, int planes) {
 
 }  // namespace
 
-ResidueBasis::ResidueBasis(Modulus prime_field, std::size_t inner) : field(prime_field), planes(1) {
+ByteBasis::ByteBasis(Modulus prime_field, std::size_t inner) : field(prime_field), planes(1) {
   assert(inner <= kMaxInner);
   const std::uint32_t prime = field.prime();
   const double needed = prime / 2.0 * (prime / 2.0) * inner;

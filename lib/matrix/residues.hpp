@@ -1,7 +1,7 @@
 // Products modulo a word-sized prime as int8 products modulo small coprime numbers.
 //
 // An integer product is fixed by its residues modulo numbers whose product exceeds it. Each
-// modulus is at most 256, so it takes one byte product: nine up to an inner side of 1280 for a
+// modulus is at most 256, so it takes one byte product: nine up to an inner side of 1333 for a
 // 31-bit prime, and ten beyond. Splitting the words into bytes would take sixteen.
 #pragma once
 
@@ -22,8 +22,8 @@ inline constexpr std::size_t kMaxInner = 65536;
 // e[i] the multiple of M / m[i] below M that is 1 modulo m[i], the sum is
 // sum(c[i] e[i]) - M * round(sum(c[i] e[i] / M)).
 // Each array holds 16-bit halves for planes 2j and 2j + 1, as the dp2a instruction takes them.
-struct ResidueBasis {
-  ResidueBasis(Modulus prime_field, std::size_t inner);
+struct ByteBasis {
+  ByteBasis(Modulus prime_field, std::size_t inner);
 
   Modulus field;
   int planes = 0;

@@ -81,7 +81,7 @@ struct StoreFactor {
   }
   __device__ void finish(unsigned) const {}
 
-  ResidueBasis basis;
+  ByteBasis basis;
   FactorPlanes planes;
   unsigned n;
 };
@@ -95,7 +95,7 @@ struct MeetProduct {
   }
   __device__ void finish(unsigned point) const { add_warp_total(totals.slot(point), sum); }
 
-  ResidueBasis basis;
+  ByteBasis basis;
   ResultPlanes planes;
   unsigned n;
   PointTotals totals;
@@ -208,8 +208,8 @@ class DenseGpuEvaluator final : public GpuEvaluator {
     gpu::zero(inner_.data(), inner_.size() * sizeof(std::uint32_t), home());
   }
 
-  void add_values(const ResidueBasis& basis, ResidueProducts& products,
-                  CoefficientTables coefficients, std::size_t count, PointTotals totals) override {
+  void add_values(const ByteBasis& basis, ResidueProducts& products, CoefficientTables coefficients,
+                  std::size_t count, PointTotals totals) override {
     const dim3 grid(ceil_div(at_.s * at_.g_words(), 4 * kBlockThreads), 3, count);
     scale_kernel<<<grid, kBlockThreads, 0, home().stream>>>(
         basis.field, at_, {tables_[0].gh.data(), tables_[1].gh.data(), tables_[2].gh.data()},

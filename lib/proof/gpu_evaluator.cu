@@ -66,7 +66,7 @@ void GpuEvaluator::reload(Modulus field, std::size_t batch) {
   const double round = std::min({kRoundSeconds / seconds_per_point(levels_, point_),
                                  room / GpuCoefficients::bytes_per_point(levels_), kMostRound});
   const std::size_t batches = std::max(1.0, round / batch);
-  const ResidueBasis basis(field, inner_);
+  const ByteBasis basis(field, inner_);
   Loaded fresh{basis, batch, batches * batch,
                GpuCoefficients(field, levels_, batches * batch, home_),
                ResidueProducts(point_.product, basis, batch, home_)};

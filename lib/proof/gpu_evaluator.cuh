@@ -46,7 +46,7 @@ class GpuEvaluator : public Evaluator {
   virtual void load(Modulus field, std::size_t batch) = 0;
   // Enqueues the work of `count` points. The factors' planes hold zeros wherever no earlier call
   // since load() has written.
-  virtual void add_values(const ResidueBasis& basis, ResidueProducts& products,
+  virtual void add_values(const ByteBasis& basis, ResidueProducts& products,
                           CoefficientTables coefficients, std::size_t count,
                           PointTotals totals) = 0;
 
@@ -55,7 +55,7 @@ class GpuEvaluator : public Evaluator {
 
  private:
   struct Loaded {
-    ResidueBasis basis;
+    ByteBasis basis;
     std::size_t batch;
     std::size_t round;  // Points between two waits for the GPU.
     GpuCoefficients coefficients;

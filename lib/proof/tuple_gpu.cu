@@ -142,7 +142,7 @@ struct StoreFactor {
   }
   __device__ void finish(unsigned) const {}
 
-  ResidueBasis basis;
+  ByteBasis basis;
   FactorPlanes planes;
 };
 
@@ -155,7 +155,7 @@ struct MeetProduct {
     add_warp_total<4>(totals.slot(point), sum % basis.field.prime());
   }
 
-  ResidueBasis basis;
+  ByteBasis basis;
   ResultPlanes planes;
   PointTotals totals;
   std::uint64_t sum = 0;
@@ -209,8 +209,8 @@ class TupleGpuEvaluator final : public GpuEvaluator {
         ceil_div(batch, kRunPoints) * cell_words(shapes_[0].levels) * 64, home());
   }
 
-  void add_values(const ResidueBasis& basis, ResidueProducts& products,
-                  CoefficientTables coefficients, std::size_t count, PointTotals totals) override {
+  void add_values(const ByteBasis& basis, ResidueProducts& products, CoefficientTables coefficients,
+                  std::size_t count, PointTotals totals) override {
     build(basis.field, kLeft, coefficients, count, StoreFactor{basis, products.left()});
     build(basis.field, kRight, coefficients, count, StoreFactor{basis, products.right()});
     products.multiply(count, home(), wanted_.data());

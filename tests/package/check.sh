@@ -55,6 +55,10 @@ case $way in
           -I "$source/include" "${mpi[@]}" -DOMPI_SKIP_MPICXX alone.cpp
       done
     done < <(find "$source/include" -name '*.hpp' -printf '%P\n')
+    # Two types of one name would link without a word, and share one destructor between them.
+    find "$source/lib" -name '*.hpp' ! -name '*-inl.hpp' -printf '#include "%P"\n' >together.cpp
+    g++ -std=c++20 -fsyntax-only -I "$source/include" -I "$source/lib" -DCAMELOT_WITH_CUDA=1 \
+      together.cpp
     ;;
   *) exit 2 ;;
 esac

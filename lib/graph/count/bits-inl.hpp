@@ -19,13 +19,13 @@ HWY_BEFORE_NAMESPACE();
 namespace camelot::detail::HWY_NAMESPACE {
 
 using Word = std::uint64_t;
-inline constexpr std::size_t kWordBits = BitMatrix::kWordBits;
+inline constexpr std::size_t kWordBits = AdjacencyBits::kWordBits;
 
-// A view of a BitMatrix. `kWords` is the length of its rows, or 0 for any length.
+// A view of AdjacencyBits. `kWords` is the length of its rows, or 0 for any length.
 template <std::size_t kWords>
-class BitRows {
+class AdjacencyRows {
  public:
-  explicit BitRows(const BitMatrix& matrix)
+  explicit AdjacencyRows(const AdjacencyBits& matrix)
       : bits_(matrix.bits.data()), words_(matrix.words), side_(matrix.side) {}
 
   [[nodiscard]] HWY_INLINE std::size_t words() const { return kWords != 0 ? kWords : words_; }

@@ -21,7 +21,7 @@ class CliqueSearch final : public RootVisitor {
         order_(order),
         size_(size),
         local_numbers_(order.vertex_count()),
-        sets_(size * BitMatrix::words_for(order.longest_list())),
+        sets_(size * AdjacencyBits::words_for(order.longest_list())),
         ways_(order.longest_list() + 1) {}
 
   void visit(Vertex root) override {
@@ -67,10 +67,10 @@ class CliqueSearch final : public RootVisitor {
         local_.set(local_numbers_[v] - 1, i);
       }
     }
-    BitRows<0>(local_).fill(sets_.data());
-    if (local_.words == 1) return extend(BitRows<1>(local_), sets_.data(), size_ - 1, 0);
-    if (local_.words == 2) return extend(BitRows<2>(local_), sets_.data(), size_ - 1, 0);
-    extend(BitRows<0>(local_), sets_.data(), size_ - 1, 0);
+    AdjacencyRows<0>(local_).fill(sets_.data());
+    if (local_.words == 1) return extend(AdjacencyRows<1>(local_), sets_.data(), size_ - 1, 0);
+    if (local_.words == 2) return extend(AdjacencyRows<2>(local_), sets_.data(), size_ - 1, 0);
+    extend(AdjacencyRows<0>(local_), sets_.data(), size_ - 1, 0);
   }
 
   // Counts the ways to take `wanted` more vertices, at least 3, from `set` and the pivots.
@@ -130,7 +130,7 @@ class CliqueSearch final : public RootVisitor {
   const DegeneracyOrder& order_;
   const unsigned size_;
   std::vector<Vertex> local_numbers_;  // From 1 among the root's later neighbours, else 0.
-  BitMatrix local_;
+  AdjacencyBits local_;
   std::vector<Word> sets_;
   // ways_[p][j] cliques are each completed by any j of p pivots.
   std::vector<std::array<Tally, Pattern::kMaxVertices>> ways_;
@@ -150,17 +150,17 @@ namespace camelot::detail {
 
 HWY_EXPORT(new_clique_search);
 
-Natural count_cliques(const Graph& graph, unsigned size, const Job& job) {
+Natural count_cliques(const Graph& graph, unsigned size, const Pass& pass) {
   if (size < 3) {
-    job.meter.advance(job.units);
+    pass.meter.advance(pass.units);
     return size == 1 ? graph.vertex_count() : graph.edge_count();
   }
-  const DegeneracyOrder order(graph, job.context);
+  const DegeneracyOrder order(graph, pass.context);
   const double longest = order.longest_list();
   const double bytes = sizeof(Vertex) * graph.vertex_count() + longest * longest / 8;
-  return sum_over_roots(job, graph.vertex_count(), bytes, [&] {
+  return sum_over_roots(pass, graph.vertex_count(), bytes, [&] {
     return std::unique_ptr<RootVisitor>(
-        HWY_DYNAMIC_DISPATCH(new_clique_search)(order, size, job.context));
+        HWY_DYNAMIC_DISPATCH(new_clique_search)(order, size, pass.context));
   });
 }
 

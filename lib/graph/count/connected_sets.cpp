@@ -96,12 +96,12 @@ class SetVisitor final : public RootVisitor {
 
 }  // namespace
 
-ShapeCounts count_connected_sets(const Graph& graph, unsigned size, const Job& job) {
+ShapeCounts count_connected_sets(const Graph& graph, unsigned size, const Pass& pass) {
   ShapeCounts result;
   const double bytes = sizeof(std::uint16_t) * graph.vertex_count() +
                        (size > kDirectSize ? kHashedCodeBytes * kMaxHashedCodes : 0);
-  sum_over_roots(job, graph.vertex_count(), bytes,
-                 [&] { return std::make_unique<SetVisitor>(graph, size, result, job.context); });
+  sum_over_roots(pass, graph.vertex_count(), bytes,
+                 [&] { return std::make_unique<SetVisitor>(graph, size, result, pass.context); });
   return result;
 }
 

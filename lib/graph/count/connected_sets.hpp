@@ -9,7 +9,7 @@ namespace camelot::detail {
 
 // The induced copies of each connected shape of 1 to `size` vertices that occurs. Each is visited,
 // so the counts cannot reach 2^64.
-[[nodiscard]] ShapeCounts count_connected_sets(const Graph& graph, unsigned size, const Job& job);
+[[nodiscard]] ShapeCounts count_connected_sets(const Graph& graph, unsigned size, const Pass& pass);
 
 [[nodiscard]] double connected_sets_seconds(unsigned size, const CostModel& model);
 

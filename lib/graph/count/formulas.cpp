@@ -104,7 +104,8 @@ void Formulas::run(Searcher& searcher, Work& work) {
     }
     Natural homomorphisms = 1;
     if (const auto& plan = term.homomorphisms) {
-      homomorphisms = count_homomorphisms(searcher.graph(), *plan, model_, work.job(plan->seconds));
+      homomorphisms =
+          count_homomorphisms(searcher.graph(), *plan, model_, work.pass(plan->seconds));
     } else {
       for (const VertexMask part : shape.components(shape.all())) {
         const Term& component = terms_.at(canonical(shape.select(part)));

@@ -130,14 +130,14 @@ class Evaluator final : public RootVisitor {
 // Fills in the tables below `slot`, and its own if it has one. For the root, returns the count.
 template <class Value>
 Natural evaluate(const Graph& graph, const HomomorphismPlan& plan, unsigned slot,
-                 Tables<Value>& tables, const Job& job) {
-  const Job unreported{job.context, job.meter, job.seconds, 0};
+                 Tables<Value>& tables, const Pass& pass) {
+  const Pass unreported{pass.context, pass.meter, pass.seconds, 0};
   for (const unsigned child : Members(plan.parts[slot].children)) {
     evaluate(graph, plan, child, tables, unreported);
   }
   const auto n = graph.vertex_count();
   if (plan.parts[slot].memo == Memo::table) {
-    require_counting_memory(job.context, static_cast<double>(sizeof(Value)) * n);
+    require_counting_memory(pass.context, static_cast<double>(sizeof(Value)) * n);
     tables[slot].resize(n);
   } else if (slot != plan.root) {
     return 0;
@@ -148,24 +148,24 @@ Natural evaluate(const Graph& graph, const HomomorphismPlan& plan, unsigned slot
       bytes += sizeof(typename Evaluator<Value>::Entry);
     }
   }
-  return sum_over_roots(job, n, bytes * n, [&] {
-    return std::make_unique<Evaluator<Value>>(graph, plan, tables, slot, job.context);
+  return sum_over_roots(pass, n, bytes * n, [&] {
+    return std::make_unique<Evaluator<Value>>(graph, plan, tables, slot, pass.context);
   });
 }
 
 template <class Value>
-Natural evaluate(const Graph& graph, const HomomorphismPlan& plan, const Job& job) {
+Natural evaluate(const Graph& graph, const HomomorphismPlan& plan, const Pass& pass) {
   Tables<Value> tables;
-  return evaluate(graph, plan, plan.root, tables, job);
+  return evaluate(graph, plan, plan.root, tables, pass);
 }
 
 }  // namespace
 
 Natural count_homomorphisms(const Graph& graph, const HomomorphismPlan& plan,
-                            const CostModel& model, const Job& job) {
+                            const CostModel& model, const Pass& pass) {
   // No connected shape has more homomorphisms than the star of its size (Sidorenko, 1994).
-  return model.moment(plan.size - 1) < kTallyLimit ? evaluate<Tally>(graph, plan, job)
-                                                   : evaluate<Natural>(graph, plan, job);
+  return model.moment(plan.size - 1) < kTallyLimit ? evaluate<Tally>(graph, plan, pass)
+                                                   : evaluate<Natural>(graph, plan, pass);
 }
 
 }  // namespace camelot::detail

@@ -41,6 +41,6 @@ struct HomomorphismPlan {
 [[nodiscard]] HomomorphismPlan plan_homomorphisms(const Shape& shape, const CostModel& model);
 
 [[nodiscard]] Natural count_homomorphisms(const Graph& graph, const HomomorphismPlan& plan,
-                                          const CostModel& model, const Job& job);
+                                          const CostModel& model, const Pass& pass);
 
 }  // namespace camelot::detail

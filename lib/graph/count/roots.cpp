@@ -29,7 +29,7 @@ Natural as_natural(Tally value) {
 Work::Work(const Context& context, double seconds)
     : context_(context), meter_(context, "counting", kUnits), seconds_(seconds) {}
 
-Job Work::job(double seconds) {
+Pass Work::pass(double seconds) {
   const double share = seconds < seconds_ ? seconds / seconds_ : 1;
   const auto units = std::min(left_, static_cast<std::uint64_t>(share * kUnits));
   left_ -= units;
@@ -42,26 +42,26 @@ void require_counting_memory(const Context& context, double bytes) {
   if (bytes > kTrifleBytes) require_memory(context, /*on_gpu=*/false, bytes, "counting");
 }
 
-Natural sum_over_roots(const Job& job, std::size_t roots, double visitor_bytes,
+Natural sum_over_roots(const Pass& pass, std::size_t roots, double visitor_bytes,
                        const std::function<std::unique_ptr<RootVisitor>()>& make_visitor) {
-  require_counting_memory(job.context, visitor_bytes);
-  unsigned threads = job.seconds < kThreadedFromSeconds ? 1 : thread_count(job.context);
+  require_counting_memory(pass.context, visitor_bytes);
+  unsigned threads = pass.seconds < kThreadedFromSeconds ? 1 : thread_count(pass.context);
   if (visitor_bytes > kTrifleBytes) {
-    const double room = available_memory(job.context, /*on_gpu=*/false) / visitor_bytes;
+    const double room = available_memory(pass.context, /*on_gpu=*/false) / visitor_bytes;
     threads = static_cast<unsigned>(std::clamp<double>(room, 1, threads));
   }
   // Neighbouring roots cost about the same, so dealing them out balances the tasks.
   const auto tasks = std::min(roots, kMaxTasks);
   const auto run = std::clamp<std::size_t>(roots / (kMaxTasks * kMaxRun), 1, kMaxRun);
   std::vector<std::unique_ptr<RootVisitor>> visitors(threads);
-  parallel_for(inner_context(job.context, threads), tasks, [&](std::size_t task, unsigned worker) {
+  parallel_for(inner_context(pass.context, threads), tasks, [&](std::size_t task, unsigned worker) {
     auto& visitor = visitors[worker];
     if (!visitor) visitor = make_visitor();
     for (auto first = task * run; first < roots; first += tasks * run) {
       for (auto root = first; root < std::min(roots, first + run); ++root) visitor->visit(root);
     }
-    const auto units = job.units * (task + 1) / tasks - job.units * task / tasks;
-    if (units != 0) job.meter.advance(units);
+    const auto units = pass.units * (task + 1) / tasks - pass.units * task / tasks;
+    if (units != 0) pass.meter.advance(units);
   });
   Natural sum;
   for (const auto& visitor : visitors) {

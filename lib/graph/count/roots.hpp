@@ -18,18 +18,18 @@ using Tally = __uint128_t;
 [[nodiscard]] Natural as_natural(Tally value);
 
 // One loop over the vertices.
-struct Job {
+struct Pass {
   const Context& context;
   ProgressMeter& meter;
   double seconds;       // Predicted, on one thread.
   std::uint64_t units;  // Its share of the progress.
 };
 
-// Reports the progress of a series of jobs, weighted by their predicted times.
+// Reports the progress of a series of passes, weighted by their predicted times.
 class Work {
  public:
   Work(const Context& context, double seconds);
-  [[nodiscard]] Job job(double seconds);
+  [[nodiscard]] Pass pass(double seconds);
   void finish();
 
  private:
@@ -41,7 +41,7 @@ class Work {
   std::uint64_t left_ = kUnits;
 };
 
-// One thread's state in a job.
+// One thread's state in a pass.
 class RootVisitor {
  public:
   explicit RootVisitor(const Context& context) : context_(context) {}
@@ -67,7 +67,7 @@ class RootVisitor {
 
 // Visits each root below `roots` once. It uses fewer threads if their visitors would not fit in
 // memory, and throws ResourceError if one would not.
-Natural sum_over_roots(const Job& job, std::size_t roots, double visitor_bytes,
+Natural sum_over_roots(const Pass& pass, std::size_t roots, double visitor_bytes,
                        const std::function<std::unique_ptr<RootVisitor>()>& make_visitor);
 
 // As require_memory(), without asking the system about trifles.

@@ -24,7 +24,7 @@ class OrderPlanner {
       : shape_(shape), model_(model), best_{.kind = kind, .induced = induced, .seconds = to_beat} {
     // A clique is sought among one vertex's later neighbours.
     const double side = kind == Search::Kind::cliques ? model.degree(0) + 1 : model.vertices();
-    words_ = static_cast<double>(BitMatrix::words_for(static_cast<std::size_t>(side)));
+    words_ = static_cast<double>(AdjacencyBits::words_for(static_cast<std::size_t>(side)));
     extend(0, 1, kPreparingVisits * model.visit_seconds() * model.moment(1));
   }
   // Its shape is empty if no order beats the given time.
@@ -166,17 +166,17 @@ Search plan_search(const Shape& shape, bool induced, const CostModel& model, Cou
 }
 
 Natural Searcher::count(const Search& search, Work& work) {
-  const auto job = work.job(search.seconds);
-  if (search.kind == Search::Kind::cliques) return count_cliques(graph_, search.shape.size, job);
-  if (!ranked_) ranked_ = by_falling_degree(graph_, job.context);
-  if (search.kind != Search::Kind::bits) return search_lists(*ranked_, search, job);
+  const auto pass = work.pass(search.seconds);
+  if (search.kind == Search::Kind::cliques) return count_cliques(graph_, search.shape.size, pass);
+  if (!ranked_) ranked_ = by_falling_degree(graph_, pass.context);
+  if (search.kind != Search::Kind::bits) return search_lists(*ranked_, search, pass);
   if (ranked_bits_.side == 0) {
     ranked_bits_.reset(graph_.vertex_count());
     for (Vertex u = 0; u < ranked_bits_.side; ++u) {
       for (const Vertex v : ranked_->neighbours(u)) ranked_bits_.set(u, v);
     }
   }
-  return search_bits(ranked_bits_, search, job);
+  return search_bits(ranked_bits_, search, pass);
 }
 
 }  // namespace camelot::detail

@@ -38,7 +38,7 @@ struct Search {
                                  CountMethod method);
 
 // Rows of bits, padded with zeros.
-struct BitMatrix {
+struct AdjacencyBits {
   static constexpr std::size_t kWordBits = 64;
   // Loops are unrolled for rows of 1, 2 and 4 words, so 3 is rounded up.
   [[nodiscard]] static std::size_t words_for(std::size_t side) {
@@ -72,12 +72,13 @@ class Searcher {
   // Numbered by falling degree. Order conditions then keep a search from passing through a hub
   // unless it started at one (Chiba and Nishizeki, 1985).
   std::optional<Graph> ranked_;
-  BitMatrix ranked_bits_;
+  AdjacencyBits ranked_bits_;
 };
 
 // The size is at least 1.
-[[nodiscard]] Natural count_cliques(const Graph& graph, unsigned size, const Job& job);
-[[nodiscard]] Natural search_bits(const BitMatrix& graph, const Search& search, const Job& job);
-[[nodiscard]] Natural search_lists(const Graph& graph, const Search& search, const Job& job);
+[[nodiscard]] Natural count_cliques(const Graph& graph, unsigned size, const Pass& pass);
+[[nodiscard]] Natural search_bits(const AdjacencyBits& graph, const Search& search,
+                                  const Pass& pass);
+[[nodiscard]] Natural search_lists(const Graph& graph, const Search& search, const Pass& pass);
 
 }  // namespace camelot::detail

@@ -15,7 +15,7 @@ namespace {
 template <std::size_t kWords>
 class BitSearch final : public RootVisitor {
  public:
-  BitSearch(const BitMatrix& graph, const Search& search, const Context& context)
+  BitSearch(const AdjacencyBits& graph, const Search& search, const Context& context)
       : RootVisitor(context),
         rows_(graph),
         search_(search),
@@ -93,14 +93,15 @@ class BitSearch final : public RootVisitor {
     }
   }
 
-  const BitRows<kWords> rows_;
+  const AdjacencyRows<kWords> rows_;
   const Search search_;
   const unsigned size_;
   std::vector<Word> sets_;
   Tally copies_ = 0;
 };
 
-RootVisitor* new_bit_search(const BitMatrix& graph, const Search& search, const Context& context) {
+RootVisitor* new_bit_search(const AdjacencyBits& graph, const Search& search,
+                            const Context& context) {
   if (graph.words == 1) return new BitSearch<1>(graph, search, context);
   if (graph.words == 2) return new BitSearch<2>(graph, search, context);
   if (graph.words == 4) return new BitSearch<4>(graph, search, context);
@@ -116,10 +117,10 @@ namespace camelot::detail {
 
 HWY_EXPORT(new_bit_search);
 
-Natural search_bits(const BitMatrix& graph, const Search& search, const Job& job) {
-  return sum_over_roots(job, graph.side, /*visitor_bytes=*/0, [&] {
+Natural search_bits(const AdjacencyBits& graph, const Search& search, const Pass& pass) {
+  return sum_over_roots(pass, graph.side, /*visitor_bytes=*/0, [&] {
     return std::unique_ptr<RootVisitor>(
-        HWY_DYNAMIC_DISPATCH(new_bit_search)(graph, search, job.context));
+        HWY_DYNAMIC_DISPATCH(new_bit_search)(graph, search, pass.context));
   });
 }
 

@@ -133,10 +133,10 @@ class ListSearch final : public RootVisitor {
 
 }  // namespace
 
-Natural search_lists(const Graph& graph, const Search& search, const Job& job) {
+Natural search_lists(const Graph& graph, const Search& search, const Pass& pass) {
   const auto n = graph.vertex_count();
-  const auto maps = sum_over_roots(job, n, (Placement::kBytesPerVertex + sizeof(Vertex)) * n, [&] {
-    return std::make_unique<ListSearch>(graph, search, job.context);
+  const auto maps = sum_over_roots(pass, n, (Placement::kBytesPerVertex + sizeof(Vertex)) * n, [&] {
+    return std::make_unique<ListSearch>(graph, search, pass.context);
   });
   return maps / search.maps_per_copy;
 }

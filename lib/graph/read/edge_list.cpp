@@ -128,7 +128,7 @@ class EdgeListReader {
 
   // Rows of one field are titles if a header with usual names follows them.
   void skip_titles() {
-    Rows ahead = rows_;
+    RowReader ahead = rows_;
     std::size_t titles = 0;
     while (titles < kMaxTitleRows && filled_count(ahead.fields()) == 1 && ahead.next()) ++titles;
     if (titles == 0 || !named_columns(ahead.fields())) return;
@@ -147,7 +147,7 @@ class EdgeListReader {
     // Text after two integers is a remark. Anything else might be a neighbour, or part of a name.
     const auto width = integers && row.size() > 2 && !is_integer(row[2]) ? 0 : row.size();
     if (width_ == 0) width_ = width;
-    if (width != 0 && width != width_ && rows_.separator() == Rows::kBlanks && guessing()) {
+    if (width != 0 && width != width_ && rows_.separator() == RowReader::kBlanks && guessing()) {
       where.fail("this row has " + std::to_string(width) + " fields and another has " +
                  std::to_string(width_) +
                  "; pass --format edgelist to take the first two of each row as an edge");
@@ -221,7 +221,7 @@ class EdgeListReader {
   }
 
   const Source& source_;
-  Rows rows_;
+  RowReader rows_;
   Labels labels_, right_labels_;
   bool bipartite_ = false;
   Columns columns_{0, 1};

@@ -9,7 +9,7 @@ namespace camelot::detail {
 namespace {
 
 // In order of preference: commas and blanks are common inside fields, and tabs are not.
-constexpr std::array kSeparators{'\t', ';', ',', Rows::kBlanks};
+constexpr std::array kSeparators{'\t', ';', ',', RowReader::kBlanks};
 constexpr std::size_t kSampleRows = 50;
 constexpr std::size_t kMaxLinesInRow = 100;
 
@@ -32,7 +32,7 @@ std::size_t filled_count(const Fields& row) {
   return std::ranges::count_if(row, [](auto field) { return !field.empty(); });
 }
 
-Rows::Rows(const Lines& lines) : lines_(lines) {
+RowReader::RowReader(const Lines& lines) : lines_(lines) {
   std::array<std::size_t, kSeparators.size()> rows_split{};
   std::size_t rows = 0;
   std::size_t integer_pairs = 0;
@@ -51,14 +51,14 @@ Rows::Rows(const Lines& lines) : lines_(lines) {
   if (2 * *best > rows_split.back()) separator_ = kSeparators[best - rows_split.begin()];
 }
 
-bool Rows::next_line() {
+bool RowReader::next_line() {
   while (lines_.next_content("#%")) {
     if (!lines_.line().starts_with("//")) return true;
   }
   return false;
 }
 
-bool Rows::split(std::string_view row, char separator) {
+bool RowReader::split(std::string_view row, char separator) {
   fields_.clear();
   if (row.ends_with('}')) row = row.substr(0, row.find(" {"));  // NetworkX's attributes.
   const auto separates = [&](char c) {
@@ -82,7 +82,7 @@ bool Rows::split(std::string_view row, char separator) {
   }
 }
 
-void Rows::split_integers(std::string_view row) {
+void RowReader::split_integers(std::string_view row) {
   for (const char separator : kSeparators) {
     split(row, separator);
     if (starts_with_integers(fields_)) return;
@@ -90,7 +90,7 @@ void Rows::split_integers(std::string_view row) {
   split(row, separator_);
 }
 
-bool Rows::next() {
+bool RowReader::next() {
   while (next_line()) {
     auto row = lines_.raw_line();
     const auto first_line = lines_.number();

@@ -14,13 +14,13 @@ using Fields = std::vector<std::string_view>;
 // The number of fields that are not empty.
 [[nodiscard]] std::size_t filled_count(const Fields& row);
 
-class Rows {
+class RowReader {
  public:
   // Stands for any run of spaces and tabs.
   static constexpr char kBlanks = ' ';
 
   // Chooses the separator from the first rows.
-  explicit Rows(const Lines& lines);
+  explicit RowReader(const Lines& lines);
 
   // Moves to the next row that is not a comment and has a field that is not empty.
   bool next();

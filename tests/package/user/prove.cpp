@@ -1,4 +1,4 @@
-// Usage: prove GRAPH PATTERN. Prints the count if its proof verifies.
+// Usage: prove GRAPH PATTERN. Prints the count if its proof verifies, and the plain count agrees.
 #include <camelot/camelot.hpp>
 #include <iostream>
 
@@ -8,5 +8,6 @@ int main(int argc, char** argv) {
   const auto pattern = camelot::Pattern::parse(argv[2]);
   const auto certificate = counter.prove(pattern);
   if (!counter.verify(pattern, certificate).accepted) return 1;
+  if (counter.count(pattern) != certificate.count()) return 1;
   std::cout << certificate.count() << '\n';
 }
