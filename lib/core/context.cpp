@@ -100,7 +100,8 @@ std::uint64_t available_memory(const Context& context, bool on_gpu) {
 
 void require_memory(const Context& context, bool on_gpu, double bytes, std::string_view work) {
   constexpr double kNotWorthAsking = 1 << 26;  // Asking the system costs more than small calls do.
-  if (context.memory_budget == 0 && bytes < kNotWorthAsking) return;
+  const bool within_budget = context.memory_budget == 0 || bytes <= context.memory_budget;
+  if (within_budget && bytes < kNotWorthAsking) return;
   const auto available = static_cast<double>(available_memory(context, on_gpu));
   if (bytes <= available) return;
   throw ResourceError(std::string(work) + " needs " + format_bytes(bytes) + " of " +

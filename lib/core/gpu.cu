@@ -37,12 +37,6 @@ std::uint64_t pool_bytes(int gpu, cudaMemPoolAttr attribute) {
   return bytes;
 }
 
-int attribute(cudaDeviceAttr which, int gpu) {
-  int value = 0;
-  check_cuda(cudaDeviceGetAttribute(&value, which, gpu), "querying the device");
-  return value;
-}
-
 void transfer(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
               const Context& context) {
   if (bytes == 0) return;
@@ -99,12 +93,6 @@ std::string name(int gpu) {
   cudaDeviceProp all{};
   check_cuda(cudaGetDeviceProperties(&all, gpu), "querying the device");
   return all.name;
-}
-
-Properties properties(int gpu) {
-  return {.multiprocessors = attribute(cudaDevAttrMultiProcessorCount, gpu),
-          .capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor, gpu) +
-                        attribute(cudaDevAttrComputeCapabilityMinor, gpu)};
 }
 
 std::uint64_t reserved_memory(const Context& context) {

@@ -17,6 +17,9 @@ inline constexpr bool kWithCuda = CAMELOT_WITH_CUDA;
 // Throws DeviceError, with the cause, unless the context's GPU is usable.
 void require_gpu(const Context& context);
 
+// What starting CUDA takes, on an H100. Device::automatic takes the GPU for work that repays it.
+inline constexpr double kGpuStartSeconds = 0.4;
+
 // Resolves context.device. `worthwhile` says whether the work is large enough for
 // Device::automatic to take a GPU; if it is not, CUDA is not started.
 [[nodiscard]] bool use_gpu(const Context& context, bool worthwhile);
@@ -36,16 +39,10 @@ class GpuScope {
 
 namespace gpu {
 
-struct Properties {
-  int multiprocessors = 0;
-  int capability = 0;  // 90 for sm_90.
-};
-
 [[nodiscard]] int count() noexcept;
 // Null if the GPU is usable, else the reason.
 [[nodiscard]] const char* unusable(int gpu) noexcept;
 [[nodiscard]] std::string name(int gpu);
-[[nodiscard]] Properties properties(int gpu);
 // Bytes taken from the driver. They are kept, so this is the peak since release_memory().
 [[nodiscard]] std::uint64_t reserved_memory(const Context& context);
 // Bytes that an allocation could get, counting those kept for reuse.

@@ -19,7 +19,6 @@ constexpr double kSecondsPerWordProduct = 0.5e-9;
 constexpr double kSecondsPerWideProduct = 10e-9;
 constexpr double kSecondsPerWordPair = 0.3e-9;
 constexpr double kTaskSeconds = 1e-3;
-constexpr double kGpuWorthSeconds = 0.3;
 
 std::string name(BatchOperation operation) {
   constexpr std::array kNames{"add", "sub", "mul", "square", "pow", "inv"};
@@ -81,7 +80,7 @@ void run_host_batch(FieldRef field, const Batch& batch, const Context& context) 
   // Anything but a power takes less time than copying its operands.
   const bool worthwhile =
       batch.operation == BatchOperation::pow &&
-      seconds_per_entry(field, batch) * batch.count > kGpuWorthSeconds * thread_count(context);
+      seconds_per_entry(field, batch) * batch.count > kGpuStartSeconds * thread_count(context);
   if (!use_gpu(context, worthwhile)) {
     run_on_cpu(field, batch, context);
   } else if constexpr (kWithCuda) {

@@ -118,10 +118,9 @@ std::size_t ResidueBasis::size_for(FieldRef field, std::size_t terms) {
 FieldRef ResidueBasis::word_field(std::size_t prime) { return {1, &word_primes().at(prime)}; }
 
 void ResidueBasis::require_room(std::size_t count) const {
-  // Asking for free memory is slow, and a GPU allocation fails cleanly by itself.
-  constexpr double kAlwaysFreeBytes = 1e7;
+  // A GPU allocation fails cleanly by itself, and asking for free memory there is slow.
   const double bytes = static_cast<double>(count) * size() * sizeof(std::uint32_t);
-  if (context_.memory_budget != 0 || (!on_gpu_ && bytes > kAlwaysFreeBytes)) {
+  if (context_.memory_budget != 0 || !on_gpu_) {
     require_memory(context_, on_gpu_, bytes, "a product over a wide field");
   }
 }

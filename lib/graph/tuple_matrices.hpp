@@ -15,7 +15,6 @@ class TupleMatrices final : public TupleInput {
   // Makes the lists, as list_tuples(). The groups must partition the pattern.
   TupleMatrices(Graph graph, const Pattern& pattern, Groups groups, const Context& context);
 
-  [[nodiscard]] const Groups& groups() const { return groups_; }
   [[nodiscard]] std::size_t length(unsigned list) const override { return lists_[list].size(); }
   [[nodiscard]] BitMatrix matrix(Role role, const Context& context) const override;
   [[nodiscard]] double matrix_bytes() const override;

@@ -15,8 +15,6 @@ namespace {
 
 constexpr unsigned kMaxStrassenLevels = 8;
 constexpr std::size_t kMaxEntries = std::size_t{1} << 48;
-// Device::automatic takes the GPU for work that would keep the CPU longer than CUDA's start does.
-constexpr double kGpuWorthSeconds = 0.2;
 
 std::string shape_text(std::size_t rows, std::size_t cols) {
   return std::to_string(rows) + " by " + std::to_string(cols);
@@ -100,7 +98,7 @@ void host_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, cons
   const double seconds =
       kCpuSecondsPerMac * word_products_for(field) * (batch * rows * cols) * inner;
   const bool worthwhile =
-      seconds > kGpuWorthSeconds && seconds > kGpuWorthSeconds * thread_count(context);
+      seconds > kGpuStartSeconds && seconds > kGpuStartSeconds * thread_count(context);
   const bool on_gpu = use_gpu(context, worthwhile);
   if (batch * rows * cols == 0) return;
   if (!on_gpu) {

@@ -11,7 +11,8 @@
 namespace camelot::detail {
 namespace {
 
-// A product of this length takes one core about 40 ms. Below it, starting CUDA cannot pay.
+// A product of this length takes one core about 40 ms. That is less than CUDA's start, which a
+// program pays once and which a few such calls repay.
 constexpr std::size_t kGpuWorthwhile = std::size_t{1} << 21;
 // Clearing a vector of this many bytes takes longer than starting a thread for it.
 constexpr std::size_t kSlowAllocation = std::size_t{1} << 22;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 #include "poly/engine.hpp"
 
 namespace camelot::detail {

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "camelot/core/error.hpp"
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/integer.hpp"

@@ -9,7 +9,7 @@
 
 #include "camelot/core/context.hpp"
 #include "camelot/field/modulus.hpp"
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 
 namespace camelot::detail {
 

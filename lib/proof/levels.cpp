@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "camelot/core/error.hpp"
+#include "camelot/proof/proof.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 
@@ -12,7 +13,6 @@ namespace {
 
 constexpr unsigned kLeastDefaultLevels = 2;
 constexpr double kQuickVerification = 0.1;
-constexpr double kDefaultBits = 64;
 constexpr double kInterpolationSecondsPerPoint = 1e-6;
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
@@ -26,7 +26,7 @@ Cost proving_cost(const Family& family, unsigned levels, Machine machine) {
 double verifying_seconds(const Family& family, unsigned levels) {
   const double bits_a_point = 31 - std::log2(coefficient_count(levels));
   return family.at(levels)
-      ->cost({}, family.primes * std::ceil(kDefaultBits / bits_a_point))
+      ->cost({}, family.primes * std::ceil(kDefaultVerifyBits / bits_a_point))
       .seconds;
 }
 

@@ -64,9 +64,6 @@ void require_room(const SchemePolynomial& polynomial, bool on_gpu, const Context
 // For an input with nothing to sum over.
 [[nodiscard]] std::unique_ptr<Evaluator> zero_evaluator();
 
-// Device::automatic takes the GPU for work that would keep the CPU longer than CUDA takes to start.
-inline constexpr double kGpuStartSeconds = 0.4;
-
 // Resolves context.device for `points` evaluations: Device::automatic takes the GPU only if that
 // is predicted to repay CUDA's start. Throws DeviceError if a GPU is demanded and missing.
 [[nodiscard]] Machine choose_machine(const SchemePolynomial& polynomial, double points,

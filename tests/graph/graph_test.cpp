@@ -75,12 +75,13 @@ TEST_CASE("isomorphism separates all six-vertex patterns and ignores numbering")
   std::vector<unsigned> order{0, 1, 2, 3, 4, 5};
   for (const auto& pattern : patterns) {
     std::ranges::shuffle(order, random);
-    const auto moved = detail::renumbered(pattern, order);
+    auto edges = pattern.edges();
+    for (auto& [u, v] : edges) std::tie(u, v) = Edge(order[u], order[v]);
+    const Pattern moved(6, edges);
     const auto same = [&](const Pattern& other) { return moved.isomorphic(other); };
     REQUIRE(same(pattern));
     REQUIRE(std::ranges::count_if(patterns, same) == 1);
   }
-  CHECK_THROWS_AS(detail::renumbered(patterns[0], {order.data(), 5}), InvalidArgument);
 }
 
 TEST_CASE("order conditions keep one map of each copy") {

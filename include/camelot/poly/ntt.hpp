@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 
 namespace camelot {
 

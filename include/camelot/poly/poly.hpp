@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 
 namespace camelot {
 namespace detail {

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "camelot/poly/erased.hpp"
+#include "camelot/poly/detail/erased.hpp"
 
 namespace camelot {
 namespace detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graph/count/roots.hpp"
+#include "core/execution.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -33,7 +33,7 @@ std::vector<Vertex> removal_places(const Graph& graph, const Context& context) {
 
 DegeneracyOrder::DegeneracyOrder(const Graph& graph, const Context& context) {
   const auto n = graph.vertex_count();
-  require_counting_memory(context, 16.0 * n + 4.0 * graph.edge_count());
+  require_memory(context, false, 16.0 * n + 4.0 * graph.edge_count(), "counting");
   const auto places = removal_places(graph, context);
   starts_.reserve(n + 1);
   later_.reserve(graph.edge_count());

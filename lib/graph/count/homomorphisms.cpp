@@ -137,7 +137,7 @@ Natural evaluate(const Graph& graph, const HomomorphismPlan& plan, unsigned slot
   }
   const auto n = graph.vertex_count();
   if (plan.parts[slot].memo == Memo::table) {
-    require_counting_memory(pass.context, static_cast<double>(sizeof(Value)) * n);
+    require_memory(pass.context, false, static_cast<double>(sizeof(Value)) * n, "counting");
     tables[slot].resize(n);
   } else if (slot != plan.root) {
     return 0;

@@ -13,6 +13,7 @@ constexpr std::size_t kMaxTasks = 2048;
 // Roots are dealt to tasks in runs of this many in a large graph, to share cache lines.
 constexpr std::size_t kMaxRun = 16;
 constexpr double kThreadedFromSeconds = 2e-4;
+// Smaller visitors fit on any number of threads.
 constexpr double kTrifleBytes = 1 << 20;
 
 }  // namespace
@@ -38,13 +39,9 @@ Pass Work::pass(double seconds) {
 
 void Work::finish() { meter_.advance(left_); }
 
-void require_counting_memory(const Context& context, double bytes) {
-  if (bytes > kTrifleBytes) require_memory(context, /*on_gpu=*/false, bytes, "counting");
-}
-
 Natural sum_over_roots(const Pass& pass, std::size_t roots, double visitor_bytes,
                        const std::function<std::unique_ptr<RootVisitor>()>& make_visitor) {
-  require_counting_memory(pass.context, visitor_bytes);
+  require_memory(pass.context, false, visitor_bytes, "counting");
   unsigned threads = pass.seconds < kThreadedFromSeconds ? 1 : thread_count(pass.context);
   if (visitor_bytes > kTrifleBytes) {
     const double room = available_memory(pass.context, /*on_gpu=*/false) / visitor_bytes;

@@ -70,7 +70,4 @@ class RootVisitor {
 Natural sum_over_roots(const Pass& pass, std::size_t roots, double visitor_bytes,
                        const std::function<std::unique_ptr<RootVisitor>()>& make_visitor);
 
-// As require_memory(), without asking the system about trifles.
-void require_counting_memory(const Context& context, double bytes);
-
 }  // namespace camelot::detail

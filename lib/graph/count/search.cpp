@@ -129,7 +129,7 @@ class OrderPlanner {
 
 Graph by_falling_degree(const Graph& graph, const Context& context) {
   const auto n = graph.vertex_count();
-  require_counting_memory(context, 16.0 * (n + graph.edge_count()));
+  require_memory(context, false, 16.0 * (n + graph.edge_count()), "counting");
   std::vector<Vertex> order(n), rank(n);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {},

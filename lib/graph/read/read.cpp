@@ -19,8 +19,6 @@ constexpr std::uint64_t kMaxGzipRatio = 200;
 constexpr std::uint64_t kGzipAllowance = 16 << 20;
 // A file of any size may declare this many vertices, and a larger file one for each of its bytes.
 constexpr std::size_t kVertexAllowance = 10'000'000;
-// Below this, asking the system what is free would cost more than the reading.
-constexpr double kSmallGraphBytes = 1 << 20;
 
 struct Format {
   GraphFormat format;
@@ -98,8 +96,7 @@ GraphFile build(Parsed parsed, GraphFormat format, const Source& source) {
     throw ParseError(std::to_string(n) + " vertices are more than the limit of " +
                      std::to_string(most) + " for a file of this size");
   }
-  const double bytes = 8.0 * n + 16.0 * edges.size();
-  if (bytes > kSmallGraphBytes) require_memory(source.context, false, bytes, "the graph");
+  require_memory(source.context, false, 8.0 * n + 16.0 * edges.size(), "the graph");
   const std::uint64_t loops =
       std::ranges::count_if(edges, [](Edge e) { return e.first == e.second; });
   const Graph graph(n, edges);

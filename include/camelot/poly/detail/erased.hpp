@@ -1,5 +1,4 @@
-/// @file
-/// @brief Internal: how the typed fronts of polynomials and codes reach the compiled library.
+// How the typed fronts of polynomials and codes reach the compiled library.
 #pragma once
 
 #include <cstddef>
