@@ -3,6 +3,7 @@ camelot_sources(camelot
   device_vector.cpp
   files.cpp
   gpu.cu
+  gpu_transfer.cu
   parallel.cpp
   sha256.cpp
 )

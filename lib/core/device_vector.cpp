@@ -9,7 +9,10 @@
 namespace camelot::detail {
 
 DeviceBuffer::DeviceBuffer(std::size_t count, std::size_t element_bytes, const Context& context)
-    : bytes_(count * element_bytes), gpu_(context.gpu), stream_(context.stream) {
+    : bytes_(count * element_bytes),
+      threads_(context.threads),
+      gpu_(context.gpu),
+      stream_(context.stream) {
   require_gpu(context);
   if (count > std::numeric_limits<std::ptrdiff_t>::max() / element_bytes) {
     throw ResourceError("GPU: " + std::to_string(count) + " elements cannot be addressed");

@@ -37,13 +37,6 @@ std::uint64_t pool_bytes(int gpu, cudaMemPoolAttr attribute) {
   return bytes;
 }
 
-void transfer(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
-              const Context& context) {
-  if (bytes == 0) return;
-  const GpuScope scope(context);
-  check_cuda(cudaMemcpyAsync(to, from, bytes, kind, context.stream), "copying");
-}
-
 }  // namespace
 
 void check_cuda(cudaError_t status, const char* call) {
@@ -130,31 +123,7 @@ void deallocate(void* data, const Context& context) noexcept {
 void release_memory(const Context& context) {
   gpu::synchronize(context);
   check_cuda(cudaMemPoolTrimTo(pool(context.gpu), 0), "releasing memory");
-}
-
-void upload(void* device, const void* host, std::size_t bytes, const Context& context) {
-  transfer(device, host, bytes, cudaMemcpyHostToDevice, context);
-  // CUDA has read pageable memory by now, but reads pinned memory only when the stream gets there.
-  cudaPointerAttributes source{};
-  if (bytes != 0 && cudaPointerGetAttributes(&source, host) == cudaSuccess &&
-      source.type != cudaMemoryTypeUnregistered) {
-    gpu::synchronize(context);
-  }
-}
-
-void download(void* host, const void* device, std::size_t bytes, const Context& context) {
-  transfer(host, device, bytes, cudaMemcpyDeviceToHost, context);
-  gpu::synchronize(context);
-}
-
-void copy(void* to, const void* from, std::size_t bytes, const Context& context) {
-  transfer(to, from, bytes, cudaMemcpyDeviceToDevice, context);
-}
-
-void zero(void* device, std::size_t bytes, const Context& context) {
-  if (bytes == 0) return;
-  const GpuScope scope(context);
-  check_cuda(cudaMemsetAsync(device, 0, bytes, context.stream), "clearing memory");
+  release_pinned_memory();
 }
 
 void synchronize(const Context& context) {

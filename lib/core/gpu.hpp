@@ -50,9 +50,12 @@ namespace gpu {
 
 [[nodiscard]] void* allocate(std::size_t bytes, const Context& context);
 void deallocate(void* data, const Context& context) noexcept;
+// Both return what is kept for reuse. The first calls the second.
 void release_memory(const Context& context);
+void release_pinned_memory();
 
-// These are ordered on the context's stream. Only download() and synchronize() wait for it.
+// These are ordered on the context's stream. download() and synchronize() wait for it, and
+// upload() may.
 void upload(void* device, const void* host, std::size_t bytes, const Context& context);
 void download(void* host, const void* device, std::size_t bytes, const Context& context);
 void copy(void* to, const void* from, std::size_t bytes, const Context& context);

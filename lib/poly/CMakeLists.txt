@@ -8,7 +8,6 @@ camelot_sources(camelot
   euclid.cpp
   gpu_engine.cu
   gpu_ntt.cu
-  gpu_transfer.cu
   ntt.cpp
   primes.cpp
   residues.cpp

@@ -6,7 +6,6 @@
 #include "camelot/core/error.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
-#include "poly/gpu_transfer.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -67,7 +66,7 @@ void Call::transfer(void* to, bool to_gpu, const void* from, bool from_gpu,
   if (!to_gpu && !from_gpu) {
     std::memcpy(to, from, bytes(elements));
   } else if constexpr (kWithCuda) {
-    const auto move = !from_gpu ? poly_gpu::upload : to_gpu ? gpu::copy : poly_gpu::download;
+    const auto move = !from_gpu ? gpu::upload : to_gpu ? gpu::copy : gpu::download;
     move(to, from, bytes(elements), request_.context);
   }
 }

@@ -53,7 +53,7 @@ GpuEvaluator::GpuEvaluator(unsigned levels, const GpuPointCost& point, std::size
     : levels_(levels),
       point_(point),
       inner_(true_inner),
-      home_{.gpu = context.gpu, .stream = context.stream} {
+      home_{.threads = context.threads, .gpu = context.gpu, .stream = context.stream} {
   constexpr double kUsable = 0.9;  // Leaves room for a round's coefficients, and for fragments.
   const double room = kUsable * available_memory(context, true) - fixed_bytes;
   largest_batch_ =

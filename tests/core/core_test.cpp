@@ -70,3 +70,10 @@ TEST_CASE("device vectors copy deeply, and survive running out of memory", "[.][
   CHECK(second.to_host() == host);
   CHECK(first.to_host().empty());
 }
+
+TEST_CASE("long copies arrive whole on any number of threads", "[.][gpu]") {
+  const Context context{.threads = GENERATE(1U, 3U, 8U)};
+  const auto host = test::random_words((5 << 20) + 3, UINT32_MAX, context.threads);
+  CHECK((DeviceVector(host, context).to_host() == host));
+  release_gpu_memory();
+}

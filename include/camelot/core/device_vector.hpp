@@ -35,13 +35,17 @@ class DeviceBuffer {
   void swap(DeviceBuffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(bytes_, other.bytes_);
+    std::swap(threads_, other.threads_);
     std::swap(gpu_, other.gpu_);
     std::swap(stream_, other.stream_);
   }
-  [[nodiscard]] Context home() const { return {.gpu = gpu_, .stream = stream_}; }
+  [[nodiscard]] Context home() const {
+    return {.threads = threads_, .gpu = gpu_, .stream = stream_};
+  }
 
   void* data_ = nullptr;
   std::size_t bytes_ = 0;
+  unsigned threads_ = 0;
   int gpu_ = 0;
   Stream stream_ = nullptr;
 };
