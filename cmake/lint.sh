@@ -12,7 +12,8 @@ for file in "$@"; do
   cuda=()
   if [[ $file == *.cu ]]; then
     toolkit=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
-    cuda=(-xcuda --cuda-host-only -nocudalib "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl")
+    cuda=(-xcuda --cuda-host-only -nocudalib "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl"
+      -D__CUDA_ARCH_LIST__=800)
   fi
   clang-tidy-22 --quiet "$file" -- "-I${file%%/*}" "${flags[@]}" "${cuda[@]}"
 done

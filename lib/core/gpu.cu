@@ -37,6 +37,22 @@ std::uint64_t pool_bytes(int gpu, cudaMemPoolAttr attribute) {
   return bytes;
 }
 
+__global__ void probe_kernel() {}
+
+// Asking the driver starts CUDA on the GPU, so it is asked only about other architectures than
+// those that were compiled.
+bool has_code_for(int gpu, int capability) noexcept try {
+  for (const int compiled : {__CUDA_ARCH_LIST__}) {
+    if (compiled == 10 * capability) return true;
+  }
+  const GpuScope scope({.gpu = gpu});
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, probe_kernel), "loading code");
+  return true;
+} catch (const std::exception&) {
+  return false;
+}
+
 }  // namespace
 
 void check_cuda(cudaError_t status, const char* call) {
@@ -78,8 +94,13 @@ const char* unusable(int gpu) noexcept {
   }
   if (gpu < 0 || gpu >= devices) return "there is no GPU with that number";
   int major = 0;
+  int minor = 0;
   cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
-  return 10 * major < kLeastCapability ? "its compute capability is below 8.0" : nullptr;
+  cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, gpu);
+  const int capability = 10 * major + minor;
+  if (capability < kLeastCapability) return "its compute capability is below 8.0";
+  if (has_code_for(gpu, capability)) return nullptr;
+  return "this build's code does not load on it; see CAMELOT_CUDA_ARCHITECTURES";
 }
 
 std::string name(int gpu) {
