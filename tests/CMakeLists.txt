@@ -20,7 +20,7 @@ function(camelot_test name)
   set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
 endfunction()
 
-foreach(layer IN ITEMS core field poly matrix code proof graph)
+foreach(layer IN ITEMS core field poly matrix code proof graph manual)
   add_subdirectory(${layer})
 endforeach()
 if(CAMELOT_BUILD_EXAMPLES)

@@ -1,0 +1,1 @@
+camelot_test(manual snippets_test.cpp)
