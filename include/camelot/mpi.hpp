@@ -3,10 +3,6 @@
 ///
 /// This header is not part of camelot/camelot.hpp. Use `find_package(Camelot COMPONENTS mpi)` and
 /// link `Camelot::mpi`.
-///
-/// The calls are collective: every rank of the communicator makes them, with the same problem.
-/// If one rank fails, every rank throws, and none is left waiting. MPI itself stops when a rank
-/// dies, so workers that may die are better run as separate processes.
 #pragma once
 
 #include <mpi.h>
@@ -27,6 +23,11 @@ namespace detail {
 }  // namespace detail
 
 /// @brief The optional MPI component.
+///
+/// The calls are collective: every rank of the communicator makes them, with the same problem.
+/// If one rank fails, every rank throws, and none is left waiting. An error that MPI returns
+/// becomes Error. MPI itself stops when a rank dies, so workers that may die are better run as
+/// separate processes. With r ranks, each computes up to ceil(S / r) of S shards.
 namespace mpi {
 
 /// @brief `context`, with this rank's share of its machine.

@@ -1,7 +1,5 @@
 /// @file
 /// @brief Reed-Solomon codes on any distinct points.
-///
-/// For n points, at most 2^25, both directions take O(M(n) log n) time and O(n log n) memory.
 #pragma once
 
 #include <cstddef>
@@ -31,6 +29,8 @@ struct Decoded {
 };
 
 /// @brief The codeword of `message`: its values at `points`.
+///
+/// Takes time O(n log^2 n) and memory O(n log n) for n points.
 /// @throws InvalidArgument if a point is repeated, or there are fewer points than coefficients or
 ///   more than 2^25.
 template <PrimeField F>
@@ -47,7 +47,7 @@ template <PrimeField F>
 ///
 /// With n points, k = `message_length` and e erasures, the radius is (n - e - k) / 2, rounded down.
 /// A word with more errors than that may lie within the radius of another codeword, and then
-/// decodes to that one's message.
+/// decodes to that one's message. It takes time O(n log^2 n) and memory O(n log n).
 /// @param points,received Vectors, arrays or spans of field elements.
 /// @param message_length The most coefficients that a message has.
 /// @param erasures Positions to ignore, point and value alike, in any order.
@@ -69,7 +69,8 @@ template <detail::ElementRange Points, class F = std::ranges::range_value_t<Poin
   return Decoded<F>{Poly<F>(std::move(message)), std::move(*errors)};
 }
 
-/// @brief The same with no erasures.
+/// @brief rs_decode() with no erasures, and the same cost, limits and errors.
+/// @snippet snippets_test.cpp codes
 template <detail::ElementRange Points, class F = std::ranges::range_value_t<Points>>
 [[nodiscard]] std::optional<Decoded<F>> rs_decode(const Points& points,
                                                   detail::HostInput<F> received,

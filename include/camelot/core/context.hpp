@@ -26,7 +26,7 @@ using Stream = CUstream_st*;
 
 /// @brief How far one stage of a long call has come.
 struct Progress {
-  std::string_view stage{};  ///< What is being done, such as "evaluating".
+  std::string_view stage{};  ///< What is being done, in words for display.
   std::uint64_t done = 0;    ///< Units finished.
   std::uint64_t total = 0;   ///< Units in the stage.
 };
@@ -34,6 +34,14 @@ struct Progress {
 /// @brief Execution settings, taken by every call that may do much work.
 ///
 /// Calls that share no mutable argument may run at the same time, with the same context or not.
+///
+/// Beside the errors that it lists, any call that takes a context may throw:
+/// - DeviceError, if a GPU is demanded and none is usable, or if the GPU fails;
+/// - ResourceError, if the work does not fit in memory or in #memory_budget;
+/// - Cancelled, once #cancel is set.
+///
+/// The library stays usable after all of these but a failure of the GPU.
+/// @snippet snippets_test.cpp context
 struct Context {
   /// @brief The processor to use.
   Device device = Device::automatic;
@@ -65,7 +73,8 @@ struct Context {
 /// @throws DeviceError if no GPU is usable, or if that work failed.
 void synchronize(const Context& context = {});
 
-/// @brief Returns to the driver the GPU memory that Camelot keeps for reuse between calls.
+/// @brief Returns to the driver the GPU memory and the pinned host memory that Camelot keeps for
+/// reuse between calls. Waits for the context's stream first.
 /// @throws DeviceError if no GPU is usable.
 void release_gpu_memory(const Context& context = {});
 

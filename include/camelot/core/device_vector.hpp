@@ -81,6 +81,9 @@ class DeviceSpan {
 ///
 /// It is allocated, copied and freed in the order of the stream it was made on, which must outlive
 /// it. Its constructors throw DeviceError if no GPU is usable and ResourceError if memory is short.
+/// Copies of 6 MB or more to or from the host use up to eight of the context's threads, each with
+/// 1 MB of pinned memory that is kept until release_gpu_memory().
+/// @snippet snippets_test.cpp device-batch
 template <class T>
 class DeviceVector {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -1,15 +1,9 @@
 /// @file
 /// @brief Field operations on whole arrays, on the CPU or the GPU, from a plain C++ compiler.
 ///
-/// Each operation comes in two forms.
-///
-/// The form on vectors computes where Context::device says. Device::automatic takes the GPU only
-/// for powers that repay the copies. It throws DeviceError if a GPU is demanded and none is usable.
-///
-/// The form on DeviceSpan always uses the GPU. It puts its work on Context::stream and does not
-/// wait for it. `out` may be one of the inputs; any other overlap throws InvalidArgument.
-///
-/// Both throw InvalidArgument if lengths differ, and ResourceError if GPU memory is short.
+/// Each operation comes in two forms. The form on vectors computes where Context::device says, and
+/// Device::automatic takes the GPU only for powers that repay the copies. The form on DeviceSpan
+/// always uses the GPU: it puts its work on Context::stream and does not wait for it.
 #pragma once
 
 #include <cstddef>
@@ -78,51 +72,58 @@ using DeviceInput = DeviceSpan<const std::type_identity_t<F>>;
 
 }  // namespace detail
 
-/// @brief The sums `a[i] + b[i]`.
+/// @brief The sums `a[i] + b[i]`, in O(n).
+/// @throws InvalidArgument if the lengths differ.
 template <PrimeField F>
 [[nodiscard]] std::vector<F> batch_add(const std::vector<F>& a, const std::vector<F>& b,
                                        const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::add, a, b, context);
 }
-/// @brief Sets `out[i] = a[i] + b[i]` in GPU memory.
+/// @brief Sets `out[i] = a[i] + b[i]` in GPU memory, in O(n).
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_add(DeviceSpan<F> out, detail::DeviceInput<F> a, detail::DeviceInput<F> b,
                const Context& context = {}) {
   detail::on_spans(detail::BatchOperation::add, out, a, b, context);
 }
 
-/// @brief The differences `a[i] - b[i]`.
+/// @brief The differences `a[i] - b[i]`, in O(n).
+/// @throws InvalidArgument if the lengths differ.
 template <PrimeField F>
 [[nodiscard]] std::vector<F> batch_sub(const std::vector<F>& a, const std::vector<F>& b,
                                        const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::sub, a, b, context);
 }
-/// @brief Sets `out[i] = a[i] - b[i]` in GPU memory.
+/// @brief Sets `out[i] = a[i] - b[i]` in GPU memory, in O(n).
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_sub(DeviceSpan<F> out, detail::DeviceInput<F> a, detail::DeviceInput<F> b,
                const Context& context = {}) {
   detail::on_spans(detail::BatchOperation::sub, out, a, b, context);
 }
 
-/// @brief The products `a[i] * b[i]`.
+/// @brief The products `a[i] * b[i]`, in O(n).
+/// @throws InvalidArgument if the lengths differ.
 template <PrimeField F>
 [[nodiscard]] std::vector<F> batch_mul(const std::vector<F>& a, const std::vector<F>& b,
                                        const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::mul, a, b, context);
 }
-/// @brief Sets `out[i] = a[i] * b[i]` in GPU memory.
+/// @brief Sets `out[i] = a[i] * b[i]` in GPU memory, in O(n).
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_mul(DeviceSpan<F> out, detail::DeviceInput<F> a, detail::DeviceInput<F> b,
                const Context& context = {}) {
   detail::on_spans(detail::BatchOperation::mul, out, a, b, context);
 }
 
-/// @brief The squares of `a[i]`.
+/// @brief The squares of `a[i]`, in O(n).
 template <PrimeField F>
 [[nodiscard]] std::vector<F> batch_square(const std::vector<F>& a, const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::square, a, a, context);
 }
-/// @brief Sets `out[i]` to the square of `a[i]` in GPU memory.
+/// @brief Sets `out[i]` to the square of `a[i]` in GPU memory, in O(n).
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_square(DeviceSpan<F> out, detail::DeviceInput<F> a, const Context& context = {}) {
   detail::on_spans(detail::BatchOperation::square, out, a, a, context);
@@ -134,7 +135,9 @@ template <PrimeField F>
                                        const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::pow, a, a, context, exponent);
 }
-/// @brief Sets `out[i]` to a power of `a[i]` in GPU memory. 0^0 is 1.
+/// @brief Sets `out[i]` to a power of `a[i]` in GPU memory, in O(log exponent) products each.
+/// 0^0 is 1.
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_pow(DeviceSpan<F> out, detail::DeviceInput<F> a, const Natural& exponent,
                const Context& context = {}) {
@@ -148,9 +151,10 @@ template <PrimeField F>
 [[nodiscard]] std::vector<F> batch_inv(const std::vector<F>& a, const Context& context = {}) {
   return detail::on_vectors(detail::BatchOperation::inv, a, a, context);
 }
-/// @brief Sets `out[i]` to the inverse of `a[i]`, or 0 for 0, in GPU memory.
+/// @brief Sets `out[i]` to the inverse of `a[i]`, or 0 for 0, in GPU memory, in O(n).
 ///
 /// If `out` is `a`, the call takes working memory of the same size.
+/// @throws InvalidArgument if the lengths differ, or `out` overlaps an input without being it.
 template <PrimeField F>
 void batch_inv(DeviceSpan<F> out, detail::DeviceInput<F> a, const Context& context = {}) {
   detail::on_spans(detail::BatchOperation::inv, out, a, a, context);

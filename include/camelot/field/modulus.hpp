@@ -38,8 +38,11 @@ struct TrustedPrime {};
 /// The operations work on *forms*: the form of the residue v is v * 2^32 mod p, always below p.
 /// A `Zp` of this width holds exactly that word. The class is trivially copyable, so it can be a
 /// kernel's argument, and everything but the checked constructor works in device code.
+/// An operation takes time O(1) unless it says otherwise, and does not check that it is given
+/// forms.
 class Modulus {
  public:
+  /// @brief Tests the prime and finds its constants, in O(log p) products.
   /// @throws InvalidArgument unless `prime` is an odd prime.
   constexpr explicit Modulus(std::uint32_t prime) : Modulus(checked(prime), {}) {}
 

@@ -15,11 +15,13 @@
 
 namespace camelot {
 
-/// @brief A non-negative integer that never wraps. Products and text take quadratic time.
+/// @brief A non-negative integer that never wraps. For n words, sums, comparisons and division by a
+/// word take time O(n), and products and text O(n^2).
 class Natural {
  public:
   /// @brief Zero.
   Natural() = default;
+  /// @brief The value of a built-in integer.
   /// @throws InvalidArgument if `value` is negative.
   template <std::integral I>
   Natural(I value) {

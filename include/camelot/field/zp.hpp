@@ -64,6 +64,7 @@ using FieldFor = decltype(choose_field<P>());
 /// wide inverse O(n^2).
 ///
 /// Nothing here takes constant time: do not use it on secret keys.
+/// @snippet snippets_test.cpp fields
 template <auto P>
 class Zp {
   using Field = detail::FieldFor<P>;
@@ -240,13 +241,14 @@ class Zp {
 /// @brief The field of the curve secp256k1: the integers modulo 2^256 - 2^32 - 977.
 using Secp256k1Field = Zp<detail::kSecp256k1Prime>;
 
-/// @brief The residue in decimal.
+/// @brief The residue in decimal, in time O(n^2) for n limbs.
 template <auto P>
 [[nodiscard]] std::string to_string(const Zp<P>& a) {
   return to_string(Natural(a.value()));
 }
 
-/// @brief The residue as `0x` and lower-case hexadecimal digits, with no leading zeros.
+/// @brief The residue as `0x` and lower-case hexadecimal digits, with no leading zeros, in time
+/// O(n^2) for n limbs.
 template <auto P>
 [[nodiscard]] std::string to_hex_string(const Zp<P>& a) {
   return "0x" + detail::hexadecimal(a.value());

@@ -30,6 +30,7 @@ struct CensusRow {
 /// @throws InvalidArgument if `size` is not from 3 to 6.
 /// @throws ResourceError if the work does not fit in memory.
 /// @throws Cancelled if the context's flag is set.
+/// @snippet snippets_test.cpp count
 [[nodiscard]] std::vector<CensusRow> census(const Graph& graph, unsigned size,
                                             const Context& context = {});
 

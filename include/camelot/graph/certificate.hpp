@@ -44,6 +44,7 @@ class Certificate {
   /// @brief The format that to_bytes() writes. Every later release reads it too.
   static constexpr std::uint32_t kFormatVersion = 1;
 
+  /// @brief Takes the parts and checks their form, in time O(1).
   /// @throws InvalidArgument, with the reason, unless these are well formed: the groups partition
   /// the pattern, a dense pattern has six vertices, there are at most 7 levels, the primes are one
   /// to eight distinct primes in (2^30, 2^31) or for weights one odd prime below 2^31, the proof
@@ -52,7 +53,7 @@ class Certificate {
   /// @brief Reads the format of docs/formats.md, in time and memory linear in its length.
   /// @throws ParseError, with the reason, if it is malformed or of a later format.
   [[nodiscard]] static Certificate from_bytes(std::string_view bytes);
-  /// @brief The certificate's file. Equal certificates have equal bytes.
+  /// @brief The certificate's file, in linear time. Equal certificates have equal bytes.
   [[nodiscard]] std::string to_bytes() const;
 
   /// @brief What it is about.
@@ -71,14 +72,15 @@ class Certificate {
   Proof proof_;
 };
 
-/// @brief Whether `path` is a regular file that starts as a certificate does.
+/// @brief Whether `path` is a regular file that starts as a certificate does. It reads eight bytes,
+/// and is false for a file that cannot be read.
 [[nodiscard]] bool is_certificate_file(const std::filesystem::path& path);
 
-/// @brief Reads a certificate's file.
+/// @brief Reads a certificate's file, of at most about 80 MB, in linear time.
 /// @throws IoError if it cannot be read, and ParseError as Certificate::from_bytes() does.
 [[nodiscard]] Certificate read_certificate(const std::filesystem::path& path);
 
-/// @brief Writes a certificate's file, whole or not at all.
+/// @brief Writes a certificate's file, whole or not at all, in linear time.
 /// @throws IoError, or ResourceError if the disk is full.
 void write_certificate(const std::filesystem::path& path, const Certificate& certificate);
 

@@ -21,6 +21,7 @@ using Edge = std::pair<Vertex, Vertex>;
 /// @brief A simple undirected graph on the vertices 0 .. n-1, in 8 bytes a vertex and 8 an edge.
 ///
 /// It never changes once built, so copies share their storage and cost O(1).
+/// @snippet snippets_test.cpp graphs
 class Graph {
  public:
   /// @brief The most vertices that a graph may have.
@@ -74,7 +75,8 @@ class Graph {
   [[nodiscard]] bool adjacent(Vertex u, Vertex v) const;
   /// @brief The pairs u < v that are joined, sorted, in time O(n + edges).
   [[nodiscard]] std::vector<Edge> edges() const;
-  /// @brief SHA-256 of n and the sorted pairs u < v, all as little-endian 32-bit words.
+  /// @brief SHA-256 of n and the sorted pairs u < v, all as little-endian 32-bit words. It takes
+  /// time O(n + edges).
   [[nodiscard]] Digest digest() const;
 
   /// @brief Whether the two have the same vertices and edges, in time O(n + edges).

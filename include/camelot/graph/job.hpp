@@ -31,18 +31,21 @@ struct WorkOptions {
 /// The folder is self-contained, so it can be copied to a worker. Shard I's result is the file
 /// `shards/I.shard`. Any number of processes may work in one folder at once, even on one shard.
 /// Calls that take a shard's index throw InvalidArgument if the job has no such shard.
+/// @snippet snippets_test.cpp job
 class Job {
  public:
   /// @brief The format of the job and shard files. Every later release reads it too.
   static constexpr std::uint32_t kFormatVersion = 1;
 
-  /// @brief Writes a job into a folder that is new, is empty, or holds this same job already.
+  /// @brief Writes a job into a folder that is new, is empty, or holds this same job already, in
+  /// time linear in the input.
   /// @throws InvalidArgument if `sharding` breaks its rules.
   /// @throws IoError if the folder holds anything else or cannot be written, and ResourceError if
   /// the disk is full.
   [[nodiscard]] static Job create(const std::filesystem::path& folder, const ProofPlan& plan,
                                   Sharding sharding);
-  /// @brief Opens a job, trusting nothing in it.
+  /// @brief Opens a job, trusting nothing in it. It reads the input, of at most 8 GiB, and makes
+  /// the lists as SubgraphCounter::plan() does.
   /// @throws IoError if there is none, and ParseError if it is damaged or of a later format.
   /// @throws ResourceError if its problem is too large to size.
   [[nodiscard]] static Job open(const std::filesystem::path& folder, const Context& context = {});
@@ -59,12 +62,14 @@ class Job {
 
   /// @brief Where a shard's result is kept.
   [[nodiscard]] std::filesystem::path shard_path(std::size_t index) const;
-  /// @brief Whether the shard's file is there and well formed. Its values may still be wrong.
+  /// @brief Whether the shard's file is there and well formed. Its values may still be wrong. It
+  /// reads the whole file.
   [[nodiscard]] bool has_shard(std::size_t index) const;
-  /// @brief The shards for which has_shard() is false, in order.
+  /// @brief The shards for which has_shard() is false, in order. It reads every shard.
   [[nodiscard]] std::vector<std::size_t> missing_shards() const;
 
-  /// @brief Computes those of the shards that are not finished, resuming from saved progress.
+  /// @brief Computes those of the shards that are not finished, resuming from saved progress, at
+  /// the cost that forecast() predicts.
   /// @throws ResourceError if the work cannot fit or the disk is full, IoError if the folder cannot
   /// be written, DeviceError, or Cancelled. What was saved before is kept.
   void work(std::span<const std::size_t> shards, const WorkOptions& options = {},

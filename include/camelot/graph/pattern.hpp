@@ -13,6 +13,9 @@
 namespace camelot {
 
 /// @brief A graph of 3 to 9 numbered vertices, and whether its copies must be induced.
+///
+/// It is a small value. automorphism_count() and isomorphic() search a pruned part of the at most
+/// 9! numberings, and the other members take time O(1).
 class Pattern {
  public:
   /// @brief The fewest vertices that a pattern may have.

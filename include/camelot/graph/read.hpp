@@ -56,7 +56,7 @@ struct GraphFile {
   std::vector<std::string> notes{};             ///< What a user should know, such as a row skipped.
 };
 
-/// @brief Reads a graph file, in memory proportional to its size.
+/// @brief Reads a graph file, in memory proportional to its size and time O(size log size).
 ///
 /// Directions and weights are ignored. Vertices are numbered in the order of their labels:
 /// numerically if all are integers, else bytewise.
@@ -73,11 +73,12 @@ struct GraphFile {
                                         const ReadOptions& options = {},
                                         const Context& context = {});
 
-/// @brief The graph alone, as read_graph_file() reads it.
+/// @brief The graph alone, as read_graph_file() reads it, with the same cost, limits and errors.
 [[nodiscard]] Graph read_graph(const std::filesystem::path& path, const ReadOptions& options = {},
                                const Context& context = {});
 
-/// @brief As read_graph_file(), for a file's bytes in memory.
+/// @brief As read_graph_file(), for a file's bytes in memory, with the same cost, limits and
+/// errors.
 [[nodiscard]] GraphFile parse_graph(std::string_view bytes, const ReadOptions& options = {},
                                     const Context& context = {});
 

@@ -24,7 +24,8 @@ void require_same_shape(const char* call, std::size_t rows, std::size_t cols,
 
 /// @brief A row-major matrix with value semantics. Either side may be 0.
 ///
-/// The products are in camelot/matrix/product.hpp.
+/// Its operations take time linear in the entries, or less. For products of matrices, see
+/// multiply() and gpu_strassen() in camelot/matrix/product.hpp.
 template <PrimeField F>
 class Matrix {
  public:

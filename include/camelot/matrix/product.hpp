@@ -71,7 +71,8 @@ template <PrimeField F>
   return c;
 }
 
-/// @brief The products `a[i] * b[i]` of a batch, computed together.
+/// @brief The products `a[i] * b[i]` of a batch, computed together, each at the cost of one
+/// product.
 /// @throws InvalidArgument if the lengths differ, or the matrices of one side differ in shape;
 /// otherwise as for one product.
 template <PrimeField F>
@@ -120,6 +121,10 @@ Matrix<F>& operator*=(Matrix<F>& a, const Matrix<F>& b) {
 
 /// @brief The product on the GPU, whatever Context::device says: Strassen levels over the
 /// tensor-core product.
+///
+/// It takes up to ten int8 products for a prime below 2^32, and that for each of about 4.3
+/// word-sized primes a limb for a wider one. Working memory is up to 10 bytes for each word-sized
+/// entry of the three matrices.
 /// @throws DeviceError if no GPU is usable; otherwise as multiply().
 template <PrimeField F>
 [[nodiscard]] Matrix<F> gpu_strassen(const Matrix<F>& a, const Matrix<F>& b,
@@ -141,10 +146,12 @@ template <PrimeField F>
 /// @brief Products of matrices that are already in GPU memory, on the context's stream.
 ///
 /// Each span holds `shape.batch` row-major matrices, one after another. For a prime below 2^32 the
-/// call returns without waiting for the stream.
+/// call returns without waiting for the stream. The cost is that of the form on Matrix values,
+/// without its copies.
 /// @throws InvalidArgument if a span's size does not match `shape`, or `c` overlaps a factor.
 /// @throws DeviceError if no GPU is usable.
 /// @throws ResourceError if GPU memory is short.
+/// @snippet matrices.cpp matrix-gpu
 template <PrimeField F>
 void gpu_strassen(DeviceSpan<F> c, std::type_identity_t<DeviceSpan<const F>> a,
                   std::type_identity_t<DeviceSpan<const F>> b, const ProductShape& shape,

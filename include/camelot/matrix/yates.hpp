@@ -1,8 +1,5 @@
 /// @file
 /// @brief Yates's algorithm: multiplying a vector by a Kronecker power of a small matrix.
-///
-/// For a t-by-s base matrix A, the k-th power has t^k rows and s^k columns. Its entry (i, j) is the
-/// product over d < k of A(digit d of i in base t, digit d of j in base s).
 #pragma once
 
 #include <cstddef>
@@ -84,6 +81,9 @@ template <class F>
 
 /// @brief The k-th Kronecker power of `base`, times `input`.
 ///
+/// For a t-by-s base A, the power has t^k rows and s^k columns. Its entry (i, j) is the product
+/// over d < k of A(digit d of i in base t, digit d of j in base s).
+///
 /// Takes O(k m^(k+1)) operations and memory for about 3 m^k elements, where m = max(t, s).
 /// @return t^k values.
 /// @throws InvalidArgument if `base` is empty, `input` has not s^k elements, k exceeds 64, or m^k
@@ -100,7 +100,7 @@ template <PrimeField F>
   return output;
 }
 
-/// @brief The same for vectors in GPU memory, on the context's stream. They may overlap.
+/// @brief yates() in GPU memory, at the same cost, on the context's stream. The spans may overlap.
 /// @throws InvalidArgument also if `output` has not t^k elements.
 template <PrimeField F>
 void yates(DeviceSpan<F> output, const Matrix<F>& base, unsigned k,

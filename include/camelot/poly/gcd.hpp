@@ -1,8 +1,5 @@
 /// @file
 /// @brief Euclid's algorithm on polynomials.
-///
-/// For arguments of n coefficients, at most 2^25, each call takes O(M(n) log n) time and O(n)
-/// memory. Longer arguments throw InvalidArgument.
 #pragma once
 
 #include <array>
@@ -43,8 +40,12 @@ struct BezoutParts {
 }  // namespace detail
 
 /// @brief Euclid's algorithm, stopped as soon as a remainder's degree is below `degree`.
+///
+/// Takes time O(n log^2 n) and memory O(n) for n coefficients.
 /// @return The first two consecutive members of the sequence a, b, a mod b, ... of which the second
 ///   has degree below `degree`. They are not made monic.
+/// @throws InvalidArgument if either has more than 2^25 coefficients.
+/// @snippet snippets_test.cpp half-gcd
 template <PrimeField F>
 [[nodiscard]] std::pair<Bezout<F>, Bezout<F>> half_gcd(const Poly<F>& a, const Poly<F>& b,
                                                        std::size_t degree,
@@ -59,6 +60,9 @@ template <PrimeField F>
 
 /// @brief The monic greatest common divisor, with the cofactors that Euclid's algorithm gives.
 ///   All three are zero if `a` and `b` are.
+///
+/// Takes time O(n log^2 n) and memory O(n) for n coefficients.
+/// @throws InvalidArgument if either has more than 2^25 coefficients.
 template <PrimeField F>
 [[nodiscard]] Bezout<F> xgcd(const Poly<F>& a, const Poly<F>& b, const Context& context = {}) {
   detail::BezoutParts<F> last;
@@ -71,6 +75,9 @@ template <PrimeField F>
 }
 
 /// @brief The monic greatest common divisor; zero if `a` and `b` are.
+///
+/// Takes time O(n log^2 n) and memory O(n) for n coefficients.
+/// @throws InvalidArgument if either has more than 2^25 coefficients.
 template <PrimeField F>
 [[nodiscard]] Poly<F> gcd(const Poly<F>& a, const Poly<F>& b, const Context& context = {}) {
   std::vector<F> coefficients;

@@ -1,7 +1,5 @@
 /// @file
 /// @brief Evaluation at many points, and interpolation.
-///
-/// For n points, at most 2^25, both take O(M(n) log n) time and O(n log n) memory.
 #pragma once
 
 #include <vector>
@@ -17,7 +15,9 @@ void erased_interpolate(const Request& request, Input points, Input values, cons
 }  // namespace detail
 
 /// @brief The values of `f`, of any degree, at `points`, which may repeat.
-/// @throws InvalidArgument if there are more than 2^25 points.
+///
+/// Takes time O(n log^2 n) and memory O(n log n) for n points and coefficients.
+/// @throws InvalidArgument if there are more than 2^25 points or 2^30 coefficients.
 template <PrimeField F>
 [[nodiscard]] std::vector<F> evaluate(const Poly<F>& f, detail::HostInput<F> points,
                                       const Context& context = {}) {
@@ -28,7 +28,7 @@ template <PrimeField F>
   return values;
 }
 
-/// @brief The same in GPU memory. `values` may overlap the other arguments.
+/// @brief evaluate() in GPU memory, at the same cost. `values` may overlap the other arguments.
 /// @throws InvalidArgument unless there are as many values as points, at most 2^25.
 template <PrimeField F>
 void evaluate(DeviceSpan<F> values, detail::DeviceInput<F> coefficients,
@@ -41,7 +41,8 @@ void evaluate(DeviceSpan<F> values, detail::DeviceInput<F> coefficients,
 
 /// @brief The polynomial of degree below n that takes `values` at the n `points`.
 ///
-/// Equally spaced points are recognised, and take about two thirds of the time.
+/// Takes time O(n log^2 n) and memory O(n log n). Equally spaced points are recognised, and take
+/// about two thirds of the time.
 /// @param points,values Vectors, arrays or spans of field elements.
 /// @param context Where to compute.
 /// @throws InvalidArgument if the lengths differ or exceed 2^25, or a point is repeated. The
@@ -55,8 +56,8 @@ template <detail::ElementRange Points, class F = std::ranges::range_value_t<Poin
   return Poly<F>(std::move(coefficients));
 }
 
-/// @brief The same in GPU memory. `coefficients` may overlap the other arguments. Waits for the
-///   stream twice, to check the points.
+/// @brief interpolate() in GPU memory, at the same cost. `coefficients` may overlap the other
+/// arguments. Waits for the stream twice, to check the points.
 /// @throws InvalidArgument if the three lengths differ or exceed 2^25, or a point is repeated.
 template <PrimeField F>
 void interpolate(DeviceSpan<F> coefficients, detail::DeviceInput<F> points,

@@ -1,8 +1,5 @@
 /// @file
 /// @brief Polynomials over a prime field: arithmetic, division and series.
-///
-/// M(n) is the cost of a product of n coefficients, O(n log n). Every call that takes a Context
-/// may also throw DeviceError, ResourceError and Cancelled. Operators use the default context.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +31,11 @@ void erased_inverse_series(const Request& request, Input f, std::size_t terms,
 }  // namespace detail
 
 /// @brief A polynomial in one variable, with value semantics. It never has a leading zero.
+///
+/// An operation on n coefficients takes time O(n) or less, except the product, quotient and
+/// remainder of two polynomials. Those are multiply() and quorem() with the default Context, and
+/// have their limits and errors.
+/// @snippet snippets_test.cpp polynomials
 template <PrimeField F>
 class Poly {
  public:
@@ -179,7 +181,8 @@ class Poly {
   std::vector<F> coefficients_;
 };
 
-/// @brief The polynomial as text, highest power first, such as `3*x^2 + x + 5`; or `0`.
+/// @brief The polynomial as text, highest power first, such as `3*x^2 + x + 5`; or `0`. Takes time
+/// O(n).
 template <PrimeField F>
 [[nodiscard]] std::string to_string(const Poly<F>& f) {
   std::string text;
@@ -205,7 +208,8 @@ template <PrimeField F>
   return Poly<F>(std::move(coefficients));
 }
 
-/// @brief The product, in M(n), by the fastest method for the lengths and the field.
+/// @brief The product, in time O(n log n) and memory O(n), by the fastest method for the lengths
+/// and the field.
 /// @throws InvalidArgument if it would have more than 2^30 coefficients.
 template <PrimeField F>
 [[nodiscard]] Poly<F> multiply(const Poly<F>& a, const Poly<F>& b, const Context& context = {}) {
@@ -216,7 +220,8 @@ template <PrimeField F>
   return Poly<F>(std::move(product));
 }
 
-/// @brief The product of coefficients in GPU memory. `product` may overlap the factors.
+/// @brief The product of coefficients in GPU memory, in time O(n log n). `product` may overlap the
+/// factors.
 /// @throws InvalidArgument unless its length is a.size() + b.size() - 1, or 0 if a factor is
 ///   empty, and at most 2^30.
 template <PrimeField F>
@@ -235,7 +240,7 @@ struct QuotientRemainder {
   Poly<F> remainder;  ///< The remainder, of lower degree than the divisor.
 };
 
-/// @brief Divides `a` by `b` with remainder, in O(M(n)).
+/// @brief Divides `a` by `b` with remainder, in time O(n log n) and memory O(n).
 /// @throws InvalidArgument if `b` is zero, or either has more than 2^30 coefficients.
 template <PrimeField F>
 [[nodiscard]] QuotientRemainder<F> quorem(const Poly<F>& a, const Poly<F>& b,
@@ -248,11 +253,13 @@ template <PrimeField F>
   return {Poly<F>(std::move(quotient)), Poly<F>(std::move(remainder))};
 }
 
-/// @brief Divides coefficients in GPU memory. Waits for the stream once, to check the divisor.
+/// @brief Divides coefficients in GPU memory, in time O(n log n). Waits for the stream once, to
+/// check the divisor.
 ///
 /// `quotient` has a.size() - b.size() + 1 coefficients, or none if `a` is the shorter, and
 /// `remainder` has b.size() - 1. They may overlap `a` and `b`.
-/// @throws InvalidArgument if a length is wrong, or `b` is empty or ends in 0.
+/// @throws InvalidArgument if a length is wrong, or `b` is empty or ends in 0, or either has more
+/// than 2^30 coefficients.
 template <PrimeField F>
 void quorem(DeviceSpan<F> quotient, DeviceSpan<F> remainder, detail::DeviceInput<F> a,
             detail::DeviceInput<F> b, const Context& context = {}) {
@@ -266,7 +273,7 @@ void quorem(DeviceSpan<F> quotient, DeviceSpan<F> remainder, detail::DeviceInput
                         detail::output_at(remainder.data()));
 }
 
-/// @brief The inverse of `f` modulo x^terms, in O(M(terms)).
+/// @brief The inverse of `f` modulo x^terms, in time O(terms log terms).
 /// @throws InvalidArgument if the constant term of `f` is 0, or `terms` exceeds 2^30.
 template <PrimeField F>
 [[nodiscard]] Poly<F> inverse_series(const Poly<F>& f, std::size_t terms,
@@ -277,8 +284,8 @@ template <PrimeField F>
   return Poly<F>(std::move(inverse));
 }
 
-/// @brief The first inverse.size() terms of 1 / `f`, in GPU memory, where the two may overlap.
-///   Waits for the stream once, to check the constant term.
+/// @brief The first inverse.size() terms of 1 / `f`, in GPU memory, where the two may overlap, in
+/// time O(n log n). Waits for the stream once, to check the constant term.
 /// @throws InvalidArgument if the constant term of `f` is 0, or there are more than 2^30 terms.
 template <PrimeField F>
 void inverse_series(DeviceSpan<F> inverse, detail::DeviceInput<F> f, const Context& context = {}) {

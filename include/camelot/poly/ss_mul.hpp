@@ -1,8 +1,5 @@
 /// @file
 /// @brief Schönhage-Strassen multiplication modulo x^N + 1.
-///
-/// It needs no root of unity in the field and no other prime. A product takes
-/// O(N log N log log N) field operations and O(N) memory.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +15,7 @@ void erased_ss_mul(const Request& request, Input a, Input b, std::size_t length,
 
 }  // namespace detail
 
-/// @brief Many products modulo x^length + 1.
+/// @brief Many products modulo x^length + 1, each at the cost of ss_mul().
 /// @param a,b Equally many polynomials of `length` coefficients each, one after another.
 /// @param length A power of two.
 /// @param context Where to compute.
@@ -34,7 +31,8 @@ template <detail::ElementRange Factors, class F = std::ranges::range_value_t<Fac
   return products;
 }
 
-/// @brief The same in GPU memory. `products` has the size of `a`, and may overlap the factors.
+/// @brief ss_mul_batch() in GPU memory, at the same cost. `products` may overlap the factors.
+/// @throws InvalidArgument as the form on the host does, or unless `products` has the size of `a`.
 template <PrimeField F>
 void ss_mul_batch(DeviceSpan<F> products, detail::DeviceInput<F> a, detail::DeviceInput<F> b,
                   std::size_t length, const Context& context = {}) {
@@ -44,6 +42,9 @@ void ss_mul_batch(DeviceSpan<F> products, detail::DeviceInput<F> a, detail::Devi
 }
 
 /// @brief The product modulo x^N + 1 of two polynomials of N coefficients, constant term first.
+///
+/// The Schönhage-Strassen method needs no root of unity in the field and no other prime. It takes
+/// time O(N log N log log N) and memory O(N).
 /// @throws InvalidArgument unless both have the same length: 0, or a power of two up to 2^30.
 template <detail::ElementRange Factor, class F = std::ranges::range_value_t<Factor>>
 [[nodiscard]] std::vector<F> ss_mul(const Factor& a, detail::HostInput<F> b,
@@ -51,7 +52,8 @@ template <detail::ElementRange Factor, class F = std::ranges::range_value_t<Fact
   return ss_mul_batch(a, b, std::size(a), context);
 }
 
-/// @brief The same in GPU memory. `product` has N coefficients, and may overlap the factors.
+/// @brief ss_mul() in GPU memory, at the same cost. `product` may overlap the factors.
+/// @throws InvalidArgument unless all three have the same length: 0, or a power of two up to 2^30.
 template <PrimeField F>
 void ss_mul(DeviceSpan<F> product, detail::DeviceInput<F> a, detail::DeviceInput<F> b,
             const Context& context = {}) {

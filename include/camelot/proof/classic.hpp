@@ -32,12 +32,13 @@ inline constexpr std::size_t kMaxPoints = std::size_t{1} << 28;
 /// It never changes once built, so copies share their storage and cost O(1).
 class Instance {
  public:
+  /// @brief Takes the weights and checks them, in time O(n^2).
   /// @param prime An odd prime below 2^31.
   /// @param k At most kMaxK.
   /// @param weights The row-major matrices ab ac ad ae af bc bd be bf cd ce cf de df ef.
   /// @throws InvalidArgument if these are not so, or a weight is not below the prime.
   Instance(std::uint32_t prime, unsigned k, std::vector<std::uint32_t> weights);
-  /// @brief Uniform weights. A seed gives the same instance everywhere.
+  /// @brief Uniform weights, in time O(n^2). A seed gives the same instance everywhere.
   /// @throws InvalidArgument as the constructor does.
   [[nodiscard]] static Instance random(std::uint32_t prime, unsigned k, std::uint64_t seed);
 
@@ -49,7 +50,7 @@ class Instance {
   [[nodiscard]] std::size_t side() const noexcept { return std::size_t{1} << k_; }
   /// @brief The 15 n^2 weights.
   [[nodiscard]] std::span<const std::uint32_t> weights() const noexcept { return *weights_; }
-  /// @brief SHA-256 of the instance's file.
+  /// @brief SHA-256 of the instance's file, in time O(n^2).
   [[nodiscard]] Digest digest() const;
 
  private:
@@ -68,26 +69,25 @@ struct Evaluations {
   std::vector<std::uint32_t> y{};  ///< The values.
 };
 
-/// @name Files
-/// Readers throw IoError, or ParseError for a short, oversized or unreduced file. Writers write the
-/// file whole or not at all, and throw IoError, or ResourceError if the disk is full.
-/// @{
-
-/// @brief Reads an instance file.
+/// @brief Reads an instance file, in linear time.
+/// @throws IoError, or ParseError if the file is short, oversized or unreduced.
 [[nodiscard]] Instance read_instance(const std::filesystem::path& path);
-/// @brief Reads an evaluation file.
+/// @brief Reads an evaluation file, in linear time.
+/// @throws IoError, or ParseError if the file is short, oversized or unreduced.
 [[nodiscard]] Evaluations read_evaluations(const std::filesystem::path& path);
-/// @brief Reads a proof file.
+/// @brief Reads a proof file, in linear time.
+/// @throws IoError, or ParseError if the file is short, oversized or unreduced.
 [[nodiscard]] Proof read_proof(const std::filesystem::path& path);
-/// @brief Writes an instance file.
+/// @brief Writes an instance file, whole or not at all, in linear time.
+/// @throws IoError, or ResourceError if the disk is full.
 void write_instance(const std::filesystem::path& path, const Instance& instance);
-/// @brief Writes an evaluation file.
+/// @brief Writes an evaluation file, whole or not at all, in linear time.
+/// @throws IoError, or ResourceError if the disk is full.
 void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations);
-/// @brief Writes a proof file.
+/// @brief Writes a proof file, whole or not at all, in linear time.
 /// @throws InvalidArgument unless the proof has just one prime, below 2^31.
+/// @throws IoError, or ResourceError if the disk is full.
 void write_proof(const std::filesystem::path& path, const Proof& proof);
-
-/// @}
 
 /// @brief The instance's value, summed directly and not through P, in about n^6 products and at
 /// most a few hundred megabytes.
@@ -105,11 +105,12 @@ void write_proof(const std::filesystem::path& path, const Proof& proof);
                                    std::uint64_t count, std::size_t batch = 0,
                                    const Context& context = {});
 
-/// @brief The parts, one after another.
+/// @brief The parts, one after another, in linear time.
 /// @throws InvalidArgument if there are none, or their primes differ.
 [[nodiscard]] Evaluations join(std::span<const Evaluations> parts);
 
-/// @brief A copy with `count` different entries, chosen by `seed`, given other values.
+/// @brief A copy with `count` different entries, chosen by `seed`, given other values, in linear
+/// time.
 /// @throws InvalidArgument if there are fewer entries.
 [[nodiscard]] Evaluations corrupt(Evaluations evaluations, std::size_t count, std::uint64_t seed);
 
@@ -144,7 +145,8 @@ struct Decoding {
 /// @throws InvalidArgument unless it has one prime, and N coefficients for some k.
 [[nodiscard]] std::uint32_t value(const Proof& proof, const Context& context = {});
 
-/// @brief Checks a proof at `points` points drawn from `seed`.
+/// @brief Checks a proof at `points` points drawn from `seed`, each at the cost of one of
+/// evaluate().
 ///
 /// The verdict's error bound holds only if whoever made the proof could not know the seed.
 /// @throws InvalidArgument if `points` is 0 or exceeds kMaxProofPoints, or the proof's prime is not

@@ -30,6 +30,8 @@ inline constexpr std::size_t kMaxProofPoints = std::size_t{1} << 25;
 ///   one thread at a time, and may use the context's threads or GPU, report progress through it,
 ///   and honour its `cancel`.
 /// - `answer(proof)` reads off the answer, for instance with Proof::sum() or Proof::value().
+///
+/// @snippet snippets_test.cpp problem
 template <class T>
 concept ProofPolynomial =
     requires(const T& polynomial, Modulus field, std::span<const std::uint32_t> points,

@@ -19,6 +19,7 @@ namespace camelot {
 /// in [0, product of the primes), and with one prime they give the residue.
 class Proof {
  public:
+  /// @brief Takes the coefficients and checks them, in linear time.
   /// @param primes Distinct odd primes, at least one, none less than the number of coefficients.
   /// @param coefficients For each prime in turn, equally many residues, constant term first.
   /// @throws InvalidArgument if the primes are not so, there are no coefficients, they do not
@@ -53,7 +54,8 @@ class Proof {
 };
 
 /// @brief The fewest of the largest primes below 2^31, and at least one, whose product exceeds
-/// `bound`. They are in decreasing order, and the same in every release.
+/// `bound`. They are in decreasing order, and the same in every release. Finding m of them takes
+/// time O(m^2).
 [[nodiscard]] std::vector<std::uint32_t> primes_exceeding(const Natural& bound);
 
 /// @brief The default confidence: a false proof passes with probability at most 2^-64.

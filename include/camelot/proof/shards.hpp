@@ -55,7 +55,7 @@ namespace detail {
                                            bool spot_check, const Context& context);
 }  // namespace detail
 
-/// @brief Computes shard number `index`, in one batch for each prime.
+/// @brief Computes shard number `index`, in one batch of c evaluations for each prime.
 /// @throws InvalidArgument as prove() does, if `sharding` breaks its rules, or if there is no such
 /// shard.
 template <ProofPolynomial T>
