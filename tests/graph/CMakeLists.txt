@@ -1,4 +1,6 @@
-camelot_test(certificate certificate_test.cpp job_test.cpp)
+camelot_test(certificate certificate_test.cpp full_gpu_test.cpp job_test.cpp)
+add_test(NAME full_gpu COMMAND certificate_tests --gpu [full])
+set_tests_properties(full_gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RUN_SERIAL ON)
 
 find_package(ZLIB REQUIRED)
 
