@@ -1,5 +1,5 @@
 // The time for one value of the dense polynomial, over a sample of points, beside the planner's
-// prediction of it.
+// prediction of it. Where there is a GPU, each device checks the other's last value.
 #include <numeric>
 #include <random>
 #include <string>
@@ -28,6 +28,11 @@ void time_points(const bench::Suite& suite, bool gpu, std::size_t n, unsigned le
   std::vector<std::uint32_t> values(count);
   const auto work = [&] { evaluator->evaluate(field, points, values, context); };
   const double seconds = gpu ? bench::time_median(work, 1) : bench::time_processor(work, 2);
+  if (gpu_available()) {
+    std::uint32_t other = 0;
+    polynomial->prepare(!gpu, {})->evaluate(field, {&points.back(), 1}, {&other, 1}, {});
+    bench::require(other == values.back(), name);
+  }
   bench::report({name,
                  seconds / count,
                  "s",
