@@ -33,7 +33,7 @@ class CanonicalSearch {
 
  private:
   void place(unsigned position, VertexMask left) {
-    if (left == 0) {
+    if (left == 0 || position >= order_.size()) {  // The second test is for g++ 14's warning.
       best_ = order_;
       return;
     }

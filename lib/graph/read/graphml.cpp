@@ -59,7 +59,11 @@ class GraphmlReader {
     }
   }
 
+// Expat 2.9 prefers a 64-bit form of this call, which earlier versions lack.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   [[nodiscard]] std::size_t line() const { return XML_GetCurrentLineNumber(parser_.get()); }
+#pragma GCC diagnostic pop
   [[noreturn]] void fail(const std::string& message) const { throw LineError(line(), message); }
 
   std::string_view attribute(const char** attributes, std::string_view name) const {
