@@ -5,6 +5,11 @@
 #include <stdexcept>
 
 /// @brief Everything in Camelot. Names in `camelot::detail` are internal and may change.
+///
+/// Three of them appear in signatures, where they only help to deduce the field:
+/// - `detail::HostInput<F>` takes what `std::span<const F>` does, such as a vector or an array;
+/// - `detail::DeviceInput<F>` takes a DeviceSpan of `F` or `const F`;
+/// - `detail::ElementRange` is any contiguous range of Zp.
 namespace camelot {
 
 /// @brief Root of the exceptions Camelot defines.

@@ -109,7 +109,7 @@ class SubgraphCounter {
   Graph graph_;
 };
 
-/// @brief The same for weights: its "count" is an instance's value, modulo the instance's prime.
+/// @brief As SubgraphCounter, for weights: its "count" is an instance's value, modulo its prime.
 class FormCounter {
  public:
   /// @brief A counter for `instance`, in time O(1).
