@@ -9,6 +9,12 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
 export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
 export ASAN_OPTIONS=detect_leaks=0 # Open MPI does not free all that it allocates.
 
+# on_two_ranks FOLDER FOLDER: one for each rank. Open MPI 5.0.7 crashes on mpirun's own `A : B`.
+on_two_ranks() {
+  # shellcheck disable=SC2016  # Each rank's shell expands it.
+  mpirun -n 2 sh -c 'shift "$OMPI_COMM_WORLD_RANK"; exec camelot-mpi "$1"' sh "$@"
+}
+
 question=("$fixtures/version1/petersen.txt" --pattern C6 --induced --scheme dense --levels 2)
 run 0 camelot prove "${question[@]}" -o alone.cert
 run 0 camelot plan "${question[@]}" --shards 7 --tolerate 1 -o shared
@@ -23,14 +29,14 @@ shows '"wrong":[],"missing":[]'
 same shared.cert alone.cert
 
 # With a copy each, rank 1 computes every other missing shard and sends it to rank 0.
-run 0 mpirun -n 1 camelot-mpi first : -n 1 camelot-mpi second
+run 0 on_two_ranks first second
 [[ $(cd second/shards && echo *) == "1.shard 2.shard 4.shard 6.shard" ]] || fail "rank 1's share"
 run 0 camelot assemble first -o first.cert --json
 shows '"wrong":[],"missing":[]'
 same first.cert alone.cert
 
 run 0 camelot plan "${question[@]}" --shards 5 --tolerate 1 -o other
-! mpirun -n 1 camelot-mpi first : -n 1 camelot-mpi other >out 2>err || fail "two jobs were mixed"
+! on_two_ranks first other >out 2>err || fail "two jobs were mixed"
 says "another job"
 
 run 0 mpirun -n 2 mpi_shards_test
