@@ -4,9 +4,11 @@
 set -euo pipefail
 
 flags=(-std=c++20 -Iinclude -Ilib -w
-  -isystem /usr/include/igraph -DCAMELOT_WITH_CUDA=1 '-DCAMELOT_VERSION="0"'
+  -DCAMELOT_WITH_CUDA=1 '-DCAMELOT_VERSION="0"'
   -DHWY_COMPILE_ONLY_STATIC -DOMPI_SKIP_MPICXX '-DCAMELOT_FIXTURES=""')
-for folder in $(mpicxx --showme:incdirs); do flags+=(-isystem "$folder"); done
+for folder in $(mpicxx --showme:incdirs) $(pkg-config --cflags-only-I igraph); do
+  flags+=(-isystem "${folder#-I}")
+done
 
 for file in "$@"; do
   cuda=()
