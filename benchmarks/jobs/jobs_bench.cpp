@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -84,33 +85,17 @@ void run_program(std::vector<std::string> words) {
 // Times on the clock, with Open MPI's start. It needs two idle cores.
 void two_ranks(const std::string& name, const fs::path& folder, const fs::path& worker) {
   const auto plan = FormCounter(classic::Instance::random(kPrime, 6, 1)).plan({.levels = 3});
+  // The ranks talk only within this machine. Open MPI 5 refuses the last as an argument.
+  setenv("OMPI_MCA_pml", "ob1", 1);
+  setenv("OMPI_MCA_btl", "self,vader", 1);
+  setenv("OMPI_MCA_oob_tcp_if_include", "lo", 1);
   std::vector<double> seconds;
   std::vector<std::optional<Certificate>> certificates;
   for (const char* ranks : {"1", "2"}) {
     const Job job = Job::create(folder / ranks, plan, {.shards = 6, .tolerance = 2});
     seconds.push_back(time_once([&] {
-      run_program({"mpirun",
-                   "--allow-run-as-root",
-                   "--oversubscribe",
-                   "--bind-to",
-                   "none",
-                   "--mca",
-                   "pml",
-                   "ob1",
-                   "--mca",
-                   "btl",
-                   "self,vader",
-                   "--mca",
-                   "oob_tcp_if_include",
-                   "lo",
-                   "-n",
-                   ranks,
-                   worker,
-                   folder / ranks,
-                   "--device",
-                   "cpu",
-                   "--threads",
-                   "1"});
+      run_program({"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n",
+                   ranks, worker, folder / ranks, "--device", "cpu", "--threads", "1"});
     }));
     certificates.push_back(job.assemble().proof);
   }
