@@ -124,7 +124,10 @@ def main() -> None:
     store = DOCS / "results.jsonl"
     lines: dict[str, str] = {}
     for path in [store, *map(Path, sys.argv[1:])]:
-        lines.update({json.loads(line)["name"]: line for line in path.read_text().splitlines()})
+        run = {json.loads(line)["name"]: line for line in path.read_text().splitlines()}
+        # The table of proof costs compares the two devices of one machine.
+        both = any(name.startswith("gpu/pays/") for name in run)
+        lines.update({name: run[name] for name in run if both or "/pays/" not in name})
     store.write_text("".join(line + "\n" for line in lines.values()))
 
     rows = {name: Row(**json.loads(line)) for name, line in lines.items()}
