@@ -9,15 +9,19 @@ target_include_directories(camelot_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(camelot_test_support PUBLIC Camelot::camelot camelot_internal Catch2::Catch2)
 
 # One Catch2 program, run as two tests: NAME on the CPU, and NAME_gpu, which runs the cases tagged
-# [device] or [gpu] on the GPU and shows as skipped where there is none.
+# [device] or [gpu] on the GPU and shows as skipped where there is none. A program with no such
+# case says CPU_ONLY, since Catch2 3 fails a run of nothing.
 function(camelot_test name)
-  camelot_executable(${name}_tests ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg CPU_ONLY "" "")
+  camelot_executable(${name}_tests ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name}_tests PRIVATE camelot_test_support)
   # Optimising assertions takes longer than running them.
   target_compile_options(${name}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   add_test(NAME ${name} COMMAND ${name}_tests)
-  add_test(NAME ${name}_gpu COMMAND ${name}_tests --gpu)
-  set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+  if(NOT arg_CPU_ONLY)
+    add_test(NAME ${name}_gpu COMMAND ${name}_tests --gpu)
+    set_tests_properties(${name}_gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+  endif()
 endfunction()
 
 foreach(layer IN ITEMS core field poly matrix code proof graph manual)

@@ -4,7 +4,7 @@ set_tests_properties(full_gpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RUN_SERI
 
 find_package(ZLIB REQUIRED)
 
-camelot_test(graph count_test.cpp graph_test.cpp read_test.cpp)
+camelot_test(graph CPU_ONLY count_test.cpp graph_test.cpp read_test.cpp)
 target_link_libraries(graph_tests PRIVATE ZLIB::ZLIB)
 
 camelot_test(schemes schemes_test.cpp)
