@@ -137,32 +137,39 @@ std::vector<Edge> Graph::edges() const {
   return pairs;
 }
 
-Digest Graph::digest() const {
-  static_assert(std::endian::native == std::endian::little);
-  const std::uint32_t kind = (is_directed() ? 1 : 0) + (is_coloured() ? 2 : 0);
+std::vector<std::uint32_t> detail::GraphAccess::words(const Graph& graph) {
+  const std::uint32_t kind =
+      (graph.is_directed() ? kDirected : 0) + (graph.is_coloured() ? kColoured : 0);
   std::vector<std::uint32_t> words;
-  words.reserve(1 + 2 * edge_count());
-  if (kind != 0) words = {~std::uint32_t{0}, kind};
-  words.push_back(vertex_count());
-  if (kind != 0) words.push_back(edge_count());
-  for (Vertex u = 0; u < vertex_count(); ++u) {
-    const auto around = neighbours(u);
+  words.reserve(1 + 2 * graph.edge_count());
+  if (kind != 0) words = {kNotPlain, kind};
+  words.push_back(graph.vertex_count());
+  if (kind != 0) words.push_back(graph.edge_count());
+  for (Vertex u = 0; u < graph.vertex_count(); ++u) {
+    const auto around = graph.neighbours(u);
     for (std::size_t i = 0; i < around.size(); ++i) {
       if (around[i] < u) continue;
       words.push_back(u);
       words.push_back(around[i]);
       if (kind == 0) continue;
-      words.push_back(static_cast<std::uint32_t>(is_directed() ? links(u)[i] : Link::mutual));
+      words.push_back(
+          static_cast<std::uint32_t>(graph.is_directed() ? graph.links(u)[i] : Link::mutual));
     }
   }
-  if (is_coloured()) {
-    words.insert(words.end(), colours().begin(), colours().end());
-    words.push_back(colour_names().size());
-    for (const auto& name : colour_names()) {
+  if (graph.is_coloured()) {
+    words.insert(words.end(), graph.colours().begin(), graph.colours().end());
+    words.push_back(graph.colour_names().size());
+    for (const auto& name : graph.colour_names()) {
       words.push_back(name.size());
       for (const char byte : name) words.push_back(static_cast<unsigned char>(byte));
     }
   }
+  return words;
+}
+
+Digest Graph::digest() const {
+  static_assert(std::endian::native == std::endian::little);
+  const auto words = detail::GraphAccess::words(*this);
   return detail::sha256(std::as_bytes(std::span(words)));
 }
 

@@ -30,6 +30,11 @@ struct GraphAccess {
     return graph.links_ ? *graph.links_ : std::span<const Link>();
   }
 
+  // What Graph::digest() is taken of, and a job stores. Unless the graph is plain, they start with
+  // kNotPlain and its kind.
+  static constexpr std::uint32_t kNotPlain = ~std::uint32_t{0}, kDirected = 1, kColoured = 2;
+  [[nodiscard]] static std::vector<std::uint32_t> words(const Graph& graph);
+
   // The graph whose vertex i is order[i], which is a permutation, in time O(n + edges).
   [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order);
 };

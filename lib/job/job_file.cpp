@@ -10,34 +10,13 @@
 #include "counter/polynomial_task.hpp"
 #include "counter/statement.hpp"
 #include "counter/sumcheck_verifier.hpp"
+#include "graph/graph_access.hpp"
 
 namespace camelot::detail {
 namespace {
 
 constexpr std::string_view kPolynomialJob = "CAMELOTJ";
 constexpr std::string_view kSumcheckJob = "CAMELOTK";
-constexpr std::uint32_t kNotPlain = ~std::uint32_t{0};
-constexpr std::uint32_t kDirected = 1, kColoured = 2;
-
-// The bytes that Graph::digest() is taken of.
-void append_graph(std::string& bytes, const Graph& graph) {
-  const std::uint32_t kind =
-      (graph.is_directed() ? kDirected : 0) + (graph.is_coloured() ? kColoured : 0);
-  if (kind != 0) append_field(bytes, std::array{kNotPlain, kind});
-  append_word(bytes, graph.vertex_count());
-  if (kind != 0) append_word(bytes, graph.edge_count());
-  for (const auto& [u, v] : graph.edges()) {
-    append_field(bytes, std::array{u, v});
-    if (kind != 0) append_word(bytes, static_cast<std::size_t>(graph.link(u, v)));
-  }
-  if (!graph.is_coloured()) return;
-  append_words(bytes, graph.colours());
-  append_word(bytes, graph.colour_names().size());
-  for (const auto& name : graph.colour_names()) {
-    append_word(bytes, name.size());
-    for (const char byte : name) append_word(bytes, static_cast<unsigned char>(byte));
-  }
-}
 
 // Isolated vertices take memory but no bytes of the file, so a tiny file could ask for gigabytes.
 void require_vertices(std::size_t vertices, std::size_t file_bytes, const Context& context) {
@@ -77,7 +56,7 @@ Graph parse_graph(std::string_view bytes, const Context& context) {
   ByteReader reader(bytes);
   const auto word = [&] { return reader.word("the graph"); };
   const std::uint32_t first = word();
-  const std::uint32_t kind = first == kNotPlain ? word() : 0;
+  const std::uint32_t kind = first == GraphAccess::kNotPlain ? word() : 0;
   const std::size_t vertices = kind != 0 ? word() : first;
   require_vertices(vertices, bytes.size(), context);
   std::vector<Edge> arcs;
@@ -87,8 +66,10 @@ Graph parse_graph(std::string_view bytes, const Context& context) {
     if ((link & 1) != 0) arcs.emplace_back(u, v);
     if ((link & 2) != 0) arcs.emplace_back(v, u);
   }
-  Graph graph = (kind & kDirected) != 0 ? Graph::directed(vertices, arcs) : Graph(vertices, arcs);
-  if ((kind & kColoured) != 0) graph = graph.with_colours(read_colours(reader, vertices, context));
+  Graph graph = (kind & GraphAccess::kDirected) != 0 ? Graph::directed(vertices, arcs)
+                                                     : Graph(vertices, arcs);
+  if ((kind & GraphAccess::kColoured) != 0)
+    graph = graph.with_colours(read_colours(reader, vertices, context));
   reader.expect_end();
   return graph;
 }
@@ -117,7 +98,7 @@ std::string job_bytes(const JobFile& job) {
   append_word(bytes, job.sharding.shards);
   append_word(bytes, job.sharding.tolerance);
   if (const auto* graph = std::get_if<Graph>(&job.input)) {
-    append_graph(bytes, *graph);
+    append_words(bytes, GraphAccess::words(*graph));
   } else {
     bytes += instance_bytes(std::get<classic::Instance>(job.input));
   }
