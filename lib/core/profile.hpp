@@ -74,6 +74,8 @@ struct Profile {
     double small_orbit_edge = 1e-6;
     double gpu_setup = 5e-4;
     double gpu_share = 0.01;  // The GPU's time over one core's, for a search with no sample.
+    double gpu_task = 1e-8;   // The least share of a search that repays taking it from the queue.
+    double gpu_fine_slices_from = 0.03;
     // The GPU's time for each step and each node of a sample of the CPU's search.
     struct GpuSearch {
       double step, node;

@@ -66,7 +66,8 @@ const AdjacencyBits& Searcher::bits(const Rules& rules) {
 
 const DeviceGraph& Searcher::on_device() {
   if constexpr (kWithCuda) {
-    if (!on_device_) on_device_ = rank_on_device(graph_, context_);
+    if (!on_device_)
+      on_device_ = std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, context_);
   }
   return *on_device_;
 }
@@ -216,7 +217,7 @@ void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, cons
   const bool by_root = search.rooting == Rooting::vertex;
   if constexpr (kWithCuda) {
     if (on_gpu_ && rules.size >= 3) {
-      const auto by_unit = gpu_search_by_unit(on_device(), rules, search.kind, pass);
+      const auto by_unit = gpu_search(on_device(), rules, search.kind, true, pass);
       const bool gathers = by_root && rules.are_joined(0, 1);
       Vertex root = 0;
       for (std::size_t unit = 0; unit < by_unit.size(); ++unit) {
@@ -256,7 +257,8 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
   }
   const auto [rules, maps_per_copy] = rules_of(search, graph_);
   if constexpr (kWithCuda) {
-    if (on_gpu_ && size >= 3) return gpu_search(on_device(), rules, search.kind, pass);
+    if (on_gpu_ && size >= 3)
+      return as_natural(gpu_search(on_device(), rules, search.kind, false, pass).front());
   }
   return sum_over_roots(backtracking(search.kind, rules), pass) / maps_per_copy;
 }

@@ -202,6 +202,22 @@ TEST_CASE("cancelling stops each method inside one root", "[device]") {
   CHECK_THROWS_AS(plan.run(), Cancelled);
 }
 
+TEST_CASE("cancelling stops a search inside a hub's list, and the next count is right",
+          "[device]") {
+  const auto graph = star(300'000);
+  std::atomic<bool> cancel{false};
+  detail::Planner plan(graph, {Pattern::parse("star6").induced()},
+                       {.device = test::context().device, .cancel = &cancel},
+                       CountMethod::list_search);
+  const std::jthread timer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    cancel = true;
+  });
+  CHECK_THROWS_AS(plan.run(), Cancelled);
+  CHECK(count(star(40), Pattern::parse("star6").induced(), CountMethod::list_search) ==
+        binomial(40, 5));
+}
+
 TEST_CASE("cliques are right on both sides of each size of neighbourhood", "[device]") {
   // Less a perfect matching, a clique has one vertex or none from each pair. Pivoting strips that
   // at once. With parts of seven it does not, and every leaf is reached with its full size.

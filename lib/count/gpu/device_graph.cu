@@ -5,7 +5,6 @@
 #include "core/cuda.cuh"
 #include "core/execution.hpp"
 #include "count/gpu/device_graph.hpp"
-#include "count/gpu/gpu_count.hpp"
 #include "graph/graph_access.hpp"
 
 namespace camelot::detail {
@@ -41,8 +40,8 @@ struct Unranked {
   const std::uint32_t* colours;
 };
 
-// Fills in `order`, `ranks`, the ranked colours, and the ranked degrees in place of the starts.
-void rank_vertices(Unranked in, Ranking ranking, Vertex* order, Vertex* ranks, std::size_t* degrees,
+// Fills in `ranks`, the ranked colours, and the ranked degrees in place of the starts.
+void rank_vertices(Unranked in, Ranking ranking, Vertex* ranks, std::size_t* degrees,
                    std::uint32_t* colours, const Context& context) {
   DeviceVector<std::uint64_t> keys(in.n, context);
   launch_for_each(
@@ -55,7 +54,7 @@ void rank_vertices(Unranked in, Ranking ranking, Vertex* order, Vertex* ranks, s
                   [=, keys = keys.data()] __device__(std::size_t rank) {
                     degrees[rank] = 0;
                     if (rank == in.n) return;
-                    const auto v = order[rank] = static_cast<Vertex>(keys[rank]);
+                    const auto v = static_cast<Vertex>(keys[rank]);
                     ranks[v] = rank;
                     degrees[rank] = in.starts[v + 1] - in.starts[v];
                     if (in.colours != nullptr) colours[rank] = in.colours[v];
@@ -83,16 +82,15 @@ void sort_arcs(Unranked in, std::size_t arcs, const Vertex* ranks, Vertex* tails
                   });
 }
 
-// Returns the most earlier, later and all neighbours.
+// Returns the most earlier neighbours, and the most of all.
 std::vector<Vertex> split_lists(GraphView graph, Vertex* earlier, const Context& context) {
-  DeviceVector<Vertex> most(3, context);
-  gpu::zero(most.data(), 3 * sizeof(Vertex), context);
+  DeviceVector<Vertex> most(2, context);
+  gpu::zero(most.data(), 2 * sizeof(Vertex), context);
   launch_for_each("ranking", graph.vertex_count, context.stream,
                   [=, most = most.data()] __device__(std::size_t v) {
-                    const Vertex before = earlier[v] = graph.place(v, v);
-                    const Vertex sizes[] = {before, graph.degree(v) - before, graph.degree(v)};
+                    const Vertex sizes[] = {earlier[v] = graph.place(v, v), graph.degree(v)};
                     const unsigned lanes = __activemask();
-                    for (int i = 0; i < 3; ++i) {
+                    for (int i = 0; i < 2; ++i) {
                       const Vertex size = __reduce_max_sync(lanes, sizes[i]);
                       if (threadIdx.x % 32 + 1 == __ffs(lanes)) atomicMax(most + i, size);
                     }
@@ -139,10 +137,9 @@ DeviceGraph::DeviceGraph(const Graph& graph, Ranking ranking, const Context& con
   const Unranked in{n, starts.data(), lists.data(), or_null(links), or_null(colours)};
 
   DeviceVector<Vertex> ranks(n, context);
-  order_ = DeviceVector<Vertex>(n, context);
   starts_ = DeviceVector<std::size_t>(n + 1, context);
   colours_ = DeviceVector<std::uint32_t>(colours.size(), context);
-  rank_vertices(in, ranking, order_.data(), ranks.data(), starts_.data(), colours_.data(), context);
+  rank_vertices(in, ranking, ranks.data(), starts_.data(), colours_.data(), context);
   exclusive_sums(starts_, context);
 
   tails_ = DeviceVector<Vertex>(arcs, context);
@@ -153,7 +150,7 @@ DeviceGraph::DeviceGraph(const Graph& graph, Ranking ranking, const Context& con
   earlier_ = std::move(ranks);
   const auto most = split_lists(view(), earlier_.data(), context);
   most_earlier_ = most[0];
-  most_neighbours_ = most[2];
+  most_neighbours_ = most[1];
 }
 
 double DeviceGraph::spare_bytes(const Context& context, double wanted) const {
@@ -163,10 +160,6 @@ double DeviceGraph::spare_bytes(const Context& context, double wanted) const {
   }
   return wanted < kNotWorthAsking ? wanted
                                   : std::min<double>(wanted, 0.9 * gpu::free_memory(context));
-}
-
-std::shared_ptr<const DeviceGraph> rank_on_device(const Graph& graph, const Context& context) {
-  return std::make_shared<const DeviceGraph>(graph, Ranking::falling_degree, context);
 }
 
 }  // namespace camelot::detail

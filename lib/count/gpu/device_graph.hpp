@@ -20,14 +20,14 @@ class DeviceGraph {
   DeviceGraph(const Graph& graph, Ranking ranking, const Context& context);
 
   [[nodiscard]] GraphView view() const {
-    return {static_cast<Vertex>(order_.size()),
+    return {static_cast<Vertex>(vertex_count()),
             starts_.data(),
             lists_.data(),
             earlier_.data(),
             links_.size() == 0 ? nullptr : links_.data(),
             colours_.data()};
   }
-  [[nodiscard]] std::size_t vertex_count() const { return order_.size(); }
+  [[nodiscard]] std::size_t vertex_count() const { return starts_.size() - 1; }
   [[nodiscard]] std::size_t arc_count() const { return lists_.size(); }
   // The vertex in whose list each arc stands.
   [[nodiscard]] const Vertex* tails() const { return tails_.data(); }
@@ -41,7 +41,7 @@ class DeviceGraph {
  private:
   Ranking ranking_;
   DeviceVector<std::size_t> starts_;
-  DeviceVector<Vertex> order_, earlier_, lists_, tails_;
+  DeviceVector<Vertex> earlier_, lists_, tails_;
   DeviceVector<Link> links_;
   DeviceVector<std::uint32_t> colours_;
   Vertex most_earlier_ = 0, most_neighbours_ = 0;

@@ -1,7 +1,6 @@
 // Counting by wedges/wedge_sums.hpp on the GPU. A block is the team, and takes roots in turn.
 #include <algorithm>
 
-#include "count/gpu/device_graph.hpp"
 #include "count/gpu/gpu_count.hpp"
 #include "count/gpu/tasks.cuh"
 
@@ -24,10 +23,11 @@ struct BlockTeam {
     sync();
     if (thread == 0) *count = 0;
   }
-  __device__ static void tick(std::size_t) {}
+  __device__ bool tick(std::size_t) const { return queue.tick_alone(); }
 
   Vertex thread, group, lane;
   Vertex *table, *reached, *count;
+  TaskQueue& queue;
   WedgeSums sums{};
 };
 
@@ -45,7 +45,8 @@ __global__ void __launch_bounds__(BlockTeam::threads, 3)
                  threadIdx.x % BlockTeam::lanes,
                  shared_table ? wedge_table : own + n,
                  own,
-                 &reached_count};
+                 &reached_count,
+                 queue};
   for (Vertex v = threadIdx.x; v < n; v += BlockTeam::threads) team.table[v] = 0;
   if (threadIdx.x == 0) reached_count = 0;
   while (true) {

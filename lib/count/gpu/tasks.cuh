@@ -44,7 +44,7 @@ struct TaskQueue {
   const std::uint64_t* keys = nullptr;  // If set, the low kUnitBits of each name a unit.
   std::size_t heavy = 0;
   unsigned slices = 1;
-  unsigned ticks = 0;
+  unsigned checked = 0;  // The clock when this thread last read `stop`.
 
   [[nodiscard]] CAMELOT_HOST_DEVICE std::size_t task_count(std::size_t units) const {
     return units + (units < heavy ? units : heavy) * (slices - 1);
@@ -71,11 +71,18 @@ struct TaskQueue {
             __shfl_sync(kAllLanes, task.slices, 0)};
     return task.slices != 0;
   }
-  // A warp calls this at each node, and abandons its task if the result is true.
-  __device__ bool tick() {
-    constexpr unsigned kTicksBetweenChecks = 256;
-    return ++ticks % kTicksBetweenChecks == 0 && __any_sync(kAllLanes, stopped());
+  // A thread calls this at each step, and abandons its task if the result is true. It goes by the
+  // clock, since one step can take a million times as long as another.
+  __device__ bool tick_alone() {
+    constexpr unsigned kCyclesBetweenChecks = 1 << 20;
+    const auto now = static_cast<unsigned>(clock());
+    if (now - checked < kCyclesBetweenChecks) return false;
+    if (stopped()) return true;
+    checked = now;
+    return false;
   }
+  // For all lanes of a warp.
+  __device__ bool tick() { return __any_sync(kAllLanes, tick_alone()); }
 };
 
 // Owns a queue's state.

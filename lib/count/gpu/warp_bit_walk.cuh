@@ -33,7 +33,7 @@ class WarpBitWalk {
  public:
   // For matrices of up to this side.
   [[nodiscard]] static std::size_t stack_words(const Rules& rules, unsigned side) {
-    return Rules::kSlots + std::size_t{rules.size} * (rules.size - 1) / 2 * warp_words(side);
+    return std::size_t{rules.size} * (rules.size - 1) / 2 * warp_words(side);
   }
 
   __device__ WarpBitWalk(const Rules& rules, std::uint32_t* stack) : rules_(rules), stack_(stack) {}
@@ -44,10 +44,8 @@ class WarpBitWalk {
   }
   // For `slot`, once the first `placed` are filled, which is at least one.
   [[nodiscard]] __device__ std::uint32_t* candidates(unsigned placed, unsigned slot) const {
-    return stack_ + Rules::kSlots + (slot * (slot - 1) / 2 + placed - 1) * rows_.words;
+    return stack_ + (slot * (slot - 1) / 2 + placed - 1) * rows_.words;
   }
-  // In a root's neighbourhood, slot 0 has the root, and the others have rows of its matrix.
-  [[nodiscard]] __device__ Vertex image(unsigned slot) const { return stack_[slot]; }
 
   // Each calls leaf() for the task's ways to fill the first `stop` slots, at least two, that leave
   // each later slot a candidate.
@@ -75,8 +73,6 @@ class WarpBitWalk {
     side_ = local.members(root);
     if (side_ == 0 || (rules_.are_ordered(0, 1) && second < earlier)) return;
     rows_ = local.rows(root);
-    __syncwarp();
-    if (lane_index() == 0) stack_[0] = root;
     for (unsigned slot = 2; slot < rules_.size; ++slot) {
       const Vertex least = rules_.are_ordered(0, slot) ? earlier : 0;
       rows_.assign(candidates(1, slot),
@@ -93,8 +89,6 @@ class WarpBitWalk {
   // False if that leaves a later slot with no candidate. before(slot) has those until now.
   template <class Before>
   __device__ bool place(unsigned slot, Vertex v, const Before& before) {
-    __syncwarp();
-    if (lane_index() == 0) stack_[slot] = v;
     for (unsigned later = slot + 1; later < rules_.size; ++later) {
       const bool joined = rules_.are_joined(slot, later);
       const std::uint32_t flip = joined ? 0 : ~0U,
@@ -108,7 +102,6 @@ class WarpBitWalk {
       };
       if (rows_.assign(candidates(slot + 1, later), kept) == 0) return false;
     }
-    __syncwarp();
     return true;
   }
   __device__ bool place(unsigned slot, Vertex v) {

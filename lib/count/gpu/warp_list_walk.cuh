@@ -12,28 +12,25 @@ class WarpListWalk {
   static constexpr std::size_t kStackWords = 6 * Rules::kSlots;
 
   // With the `bits` of a WholeMatrix, it tests a pair by one load and not by a binary search.
-  __device__ WarpListWalk(const GraphView& graph, const Rules& rules, std::uint32_t* stack,
-                          const std::uint32_t* bits = nullptr)
-      : graph_(graph), rules_(rules), stack_(stack), bits_(bits) {}
+  __device__ WarpListWalk(const GraphView& graph, const Rules& rules, TaskQueue& queue,
+                          std::uint32_t* stack, const std::uint32_t* bits)
+      : graph_(graph), rules_(rules), queue_(queue), stack_(stack), bits_(bits) {}
 
-  [[nodiscard]] __device__ Vertex image(unsigned slot) const { return stack_[slot]; }
-
-  // Calls leaf() for the task's ways to fill the first `stop` slots, at least two. Its unit is as
-  // walk_units() says.
+  // Calls leaf() for the task's ways to fill all slots but the last. Its unit is as walk_units()
+  // says.
   template <class Leaf>
-  __device__ void walk(const Vertex* tails, const Task& task, unsigned stop, TaskQueue& queue,
-                       const Leaf& leaf) {
-    const unsigned first = rules_.are_joined(0, 1) ? 2 : 1;
+  __device__ void walk(const Vertex* tails, const Task& task, const Leaf& leaf) {
+    const unsigned first = rules_.are_joined(0, 1) ? 2 : 1, stop = rules_.size - 1;
     for (unsigned slot = 0; slot < first; ++slot) {
       const Vertex v = first == 1  ? task.unit
                        : slot == 0 ? tails[task.unit]
                                    : graph_.lists[task.unit];
-      if (v < least(slot, slot) || !suits(slot, slot, v, kNoAnchor)) return;
+      if (v < least(slot) || !suits(slot, v, kNoAnchor)) return;
       store(stack_[slot], v);
     }
     if (first == stop && task.slice != 0) return;
     bool fresh = true;
-    for (unsigned slot = first; slot >= first && !queue.tick();) {
+    for (unsigned slot = first; slot >= first;) {
       if (slot == stop) {
         leaf();
         --slot;
@@ -41,8 +38,8 @@ class WarpListWalk {
         continue;
       }
       Scan& saved = reinterpret_cast<Scan*>(stack_ + Rules::kSlots)[slot];
-      Scan scan = fresh ? open(slot, slot, slot == first ? task : Task{0, 0, 1}) : saved;
-      while (scan.found == 0 && scan.next < scan.end) advance(scan, slot, slot);
+      Scan scan = fresh ? open(slot, slot == first ? task : Task{0, 0, 1}) : saved;
+      while (scan.found == 0 && scan.next < scan.end) advance(scan, slot);
       fresh = false;
       if (scan.found == 0) {
         --slot;
@@ -57,13 +54,14 @@ class WarpListWalk {
     }
   }
 
-  // Calls visit(v), in some lane, for each vertex that suits `slot` given the first `placed`.
-  template <class Visit>
-  __device__ void for_each_candidate(unsigned placed, unsigned slot, const Visit& visit) const {
-    for (Scan scan = open(placed, slot, {0, 0, 1}); scan.next < scan.end;) {
-      const Vertex v = advance(scan, placed, slot);
-      if ((scan.found >> lane_index() & 1) != 0) visit(v);
+  // This lane's share of the vertices that suit the last slot.
+  [[nodiscard]] __device__ unsigned count_last() const {
+    unsigned found = 0;
+    for (Scan scan = open(rules_.size - 1, {0, 0, 1}); scan.next < scan.end;) {
+      advance(scan, rules_.size - 1);
+      found += scan.found >> lane_index() & 1;
     }
+    return found;
   }
 
  private:
@@ -83,16 +81,18 @@ class WarpListWalk {
     __syncwarp();
   }
 
-  [[nodiscard]] __device__ Vertex least(unsigned placed, unsigned slot) const {
+  [[nodiscard]] __device__ Vertex image(unsigned slot) const { return stack_[slot]; }
+
+  [[nodiscard]] __device__ Vertex least(unsigned slot) const {
     Vertex bound = 0;
-    for (unsigned i = 0; i < placed; ++i)
+    for (unsigned i = 0; i < slot; ++i)
       bound = max(bound, rules_.are_ordered(i, slot) ? image(i) + 1 : 0);
     return bound;
   }
 
-  [[nodiscard]] __device__ Scan open(unsigned placed, unsigned slot, const Task& task) const {
-    Scan scan{kNoAnchor, least(placed, slot), graph_.vertex_count, task.slices, 0};
-    for (unsigned i = 0; i < placed; ++i) {
+  [[nodiscard]] __device__ Scan open(unsigned slot, const Task& task) const {
+    Scan scan{kNoAnchor, least(slot), graph_.vertex_count, task.slices, 0};
+    for (unsigned i = 0; i < slot; ++i) {
       if (!rules_.are_joined(i, slot) || graph_.degree(image(i)) >= scan.end) continue;
       scan.anchor = i;
       scan.end = graph_.degree(image(i));
@@ -107,21 +107,21 @@ class WarpListWalk {
     return scan.anchor == kNoAnchor ? at : graph_.list(image(scan.anchor))[at];
   }
 
-  // Tests the next 32. Returns this lane's vertex.
-  __device__ Vertex advance(Scan& scan, unsigned placed, unsigned slot) const {
+  // Tests the next 32. Once the work is cancelled every scan ends here,
+  // and so the walk does.
+  __device__ void advance(Scan& scan, unsigned slot) const {
+    if (queue_.tick()) scan.end = 0;
     const unsigned at = scan.next + lane_index() * scan.stride;
     const Vertex v = at < scan.end ? vertex_at(scan, at) : 0;
-    scan.found = __ballot_sync(kAllLanes, at < scan.end && suits(placed, slot, v, scan.anchor));
+    scan.found = __ballot_sync(kAllLanes, at < scan.end && suits(slot, v, scan.anchor));
     scan.next += kWarpLanes * scan.stride;
-    return v;
   }
 
   // All but the order conditions.
-  [[nodiscard]] __device__ bool suits(unsigned placed, unsigned slot, Vertex v,
-                                      unsigned anchor) const {
+  [[nodiscard]] __device__ bool suits(unsigned slot, Vertex v, unsigned anchor) const {
     if (rules_.colours[slot] != Rules::kAnyColour && rules_.colours[slot] != graph_.colours[v])
       return false;
-    for (unsigned i = 0; i < placed; ++i) {
+    for (unsigned i = 0; i < slot; ++i) {
       const Vertex u = image(i);
       const bool joined = rules_.are_joined(i, slot);
       if (u == v) return false;
@@ -141,6 +141,7 @@ class WarpListWalk {
 
   const GraphView& graph_;
   const Rules& rules_;
+  TaskQueue& queue_;
   std::uint32_t* stack_;
   const std::uint32_t* bits_;
 };

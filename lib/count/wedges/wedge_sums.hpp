@@ -36,7 +36,8 @@ struct WedgeJob {
 //                                                   between roots;
 //   sync(), group_sum(x), increment(word)           the last returns the old value;
 //   reach(v, fresh), reached_count(), forget()      to append to `reached`, and to empty it;
-//   tick(steps), sums.
+//   tick(steps)                                     true if the work is cancelled;
+//   sums.
 
 template <class Team>
 CAMELOT_HOST_DEVICE void sum_over_edges(const WedgeJob& job, Vertex root, Team& team) {
@@ -52,7 +53,7 @@ CAMELOT_HOST_DEVICE void sum_over_edges(const WedgeJob& job, Vertex root, Team& 
     Vertex found = 0;
     for (Vertex j = team.lane; j < other; j += team.lanes) found += team.table[list[j]];
     const std::uint64_t t = team.group_sum(found);
-    team.tick(10 + other / 2);
+    if (team.group_sum(team.tick(10 + other / 2)) != 0) break;
     if (team.lane != 0 || t == 0) continue;
     const std::uint64_t twice_diamonds = t * (t - 1), left = degree - 2, right = other - 2;
     if (job.shape == WedgeShape::paw) team.sums.plus += t * (left + right);
@@ -84,7 +85,7 @@ CAMELOT_HOST_DEVICE void for_each_wedge(const GraphView& graph, Vertex root, Tea
     int j = static_cast<int>(graph.degree(a)) - 1 - static_cast<int>(team.lane);
     for (; j >= 0 && graph.lists[start + j] > root; j -= team.lanes)
       body(first, a, start + j, graph.lists[start + j]);
-    team.tick(10 + (graph.degree(a) - j));
+    if (team.tick(10 + (graph.degree(a) - j))) break;
   }
   team.sync();
 }
@@ -114,7 +115,7 @@ CAMELOT_HOST_DEVICE void sum_pentagons(const GraphView& graph, Vertex root, Team
                 ((at_c & ~kNeighbour) - (at_b >> 31));
     }
     team.sums.plus += __uint128_t{cycles} * 2;
-    team.tick(8 + (graph.earlier[b] - j));
+    if (team.tick(8 + (graph.earlier[b] - j))) break;
   }
   team.sync();
   for (Vertex i = earlier + team.thread; i < degree; i += team.threads) team.table[around[i]] = 0;

@@ -36,7 +36,10 @@ class WedgeVisitor final : public RootVisitor {
   }
   [[nodiscard]] Vertex reached_count() const { return reached_count_; }
   void forget() { reached_count_ = 0; }
-  void tick(std::size_t steps) { pace().tick(steps); }
+  bool tick(std::size_t steps) {
+    pace().tick(steps);  // It throws instead.
+    return false;
+  }
 
   std::vector<Vertex> table, reached;
   WedgeSums sums;

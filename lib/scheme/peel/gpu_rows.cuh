@@ -42,7 +42,7 @@ class WarpRow {
     if (stopped_ || !frames.locate(unit, frame_, row_) || !start(slice)) return;
     const unsigned first = program_.first;
     set_cursor(first, frame_.side);
-    for (int slot = first; slot >= static_cast<int>(first) && !is_stopped(1);) {
+    for (int slot = first; slot >= static_cast<int>(first) && !is_stopped();) {
       if (slot == static_cast<int>(program_.stop)) {
         list_nodes();
         --slot;
@@ -60,15 +60,7 @@ class WarpRow {
   static constexpr unsigned kChunk =
       kCounted ? NodeChunk::kCountedNodes : NodeChunk::kWeightedNodes;
 
-  __device__ bool is_stopped(unsigned steps) {
-    constexpr unsigned kWordsBetweenChecks = 1 << 13;
-    work_ += steps * frame_.words;
-    if (work_ >= kWordsBetweenChecks) {
-      work_ = 0;
-      stopped_ = __any_sync(kAllLanes, queue_.stopped());
-    }
-    return stopped_;
-  }
+  __device__ bool is_stopped() { return stopped_ = stopped_ || queue_.tick(); }
 
   [[nodiscard]] __device__ std::uint32_t* set(unsigned depth, unsigned track) const {
     return sets_ + ((depth - program_.first) * program_.track_count + track) * frame_.words;
@@ -240,7 +232,7 @@ class WarpRow {
     }
     unflushed_ += count;
     if (unflushed_ > kMostUnflushed) flush();
-    is_stopped(groups * (1 + program_.leaf_count + (kCounted ? frame_.words / 8 : 0)));
+    is_stopped();
   }
 
   // Moves the row's sums to the table.
@@ -282,7 +274,7 @@ class WarpRow {
   std::uint32_t *list_, *sets_;
 
   DeviceFrame frame_{};
-  unsigned row_ = 0, unflushed_ = 0, work_ = 0;
+  unsigned row_ = 0, unflushed_ = 0;
   bool stopped_ = false;
 };
 
