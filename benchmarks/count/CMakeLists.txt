@@ -7,3 +7,4 @@ target_link_libraries(bench_count PRIVATE PkgConfig::igraph)
 set_source_files_properties(count_peers.cpp PROPERTIES COMPILE_OPTIONS -march=native)
 
 camelot_benchmark(count_devices devices.cpp)
+camelot_benchmark(count_stopping stopping.cpp)

@@ -1,6 +1,11 @@
-// Counting on the GPU, from a graph in host memory to the answer, and the accuracy of forecasts.
-// It needs the published graphs of CAMELOT_TEST_DATA.
+// Counting on the GPU, from a graph in host memory to the answer, the choice of device, and the
+// accuracy of forecasts. It needs the published graphs of CAMELOT_TEST_DATA.
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -8,6 +13,7 @@
 
 #include "camelot/count/count.hpp"
 #include "camelot/graph/read.hpp"
+#include "core/text.hpp"
 #include "support/bench.hpp"
 
 using namespace camelot;
@@ -32,6 +38,21 @@ const std::string kRandom = "G(1000)", kFacebook = "large/facebook_combined.txt.
                   kAstro = "large/astro-ph.graph", kDsjc = "large/DSJC500_5.clq",
                   kEmail = "email-Eu-core.txt";
 
+const std::vector<Question> kTargets{{"K7", kDsjc, "763310525"},
+                                     {"K6", kRandom, nullptr},
+                                     {"K7", kRandom, nullptr},
+                                     {"K6", kFacebook, "7830937838"},
+                                     {"K7", kFacebook, "101416510158"},
+                                     {"K7", kSlashdot, "211046472"},
+                                     {"K7", kAstro, "1481000436"},
+                                     {"K6", kCnr, "10186341103"},
+                                     {"C4", kCnr, "81330781033"},
+                                     {"C5", kFacebook, "15676700606"},
+                                     {"C5", kSlashdot, "4576031183"},
+                                     {"house", kFacebook, "62775353409"},
+                                     {"induced C6", kEmail, "172970170"},
+                                     {"induced C6", "brock200_2.clq", "154046347"}};
+
 Graph load(const std::string& file) {
   if (file != kRandom)
     return read_graph(std::filesystem::path(std::getenv("CAMELOT_TEST_DATA")) / "graphs" / file);
@@ -47,20 +68,7 @@ Graph load(const std::string& file) {
 
 // Counts that no published table has are checked against the CPU's.
 void gpu_rows(const bench::Suite& suite) {
-  for (const auto& question : {Question{"K7", kDsjc, "763310525"},
-                               {"K6", kRandom, nullptr},
-                               {"K7", kRandom, nullptr},
-                               {"K6", kFacebook, "7830937838"},
-                               {"K7", kFacebook, "101416510158"},
-                               {"K7", kSlashdot, "211046472"},
-                               {"K7", kAstro, "1481000436"},
-                               {"K6", kCnr, "10186341103"},
-                               {"C4", kCnr, "81330781033"},
-                               {"C5", kFacebook, "15676700606"},
-                               {"C5", kSlashdot, "4576031183"},
-                               {"house", kFacebook, "62775353409"},
-                               {"induced C6", kEmail, "172970170"},
-                               {"induced C6", "brock200_2.clq", "154046347"}}) {
+  for (const auto& question : kTargets) {
     const auto name = "gpu/count/" + question.name();
     if (!suite.wants(name)) continue;
     const Graph graph = load(question.file);
@@ -72,6 +80,43 @@ void gpu_rows(const bench::Suite& suite) {
     bench::require(count == (question.count != nullptr ? Natural::from_string(question.count)
                                                        : count_on(Device::cpu)),
                    name);
+  }
+}
+
+// Prints the seconds of a process's first count, which starts CUDA if it uses the GPU.
+void time_first_count(const Question& question, Device device) {
+  const Graph graph = load(question.file);
+  std::cout << bench::time_once([&] {
+    bench::require(CountPlan(graph, question.parsed(), {.device = device}).count() != 0,
+                   question.name());
+  });
+}
+
+// The least time of a few fresh processes.
+double first_count_seconds(std::size_t target, Device device) {
+  const auto command =
+      detail::text("/proc/{}/exe --first {} {}", getpid(), target, static_cast<int>(device));
+  double least = INFINITY;
+  for (int run = 0; run < 3 && (run == 0 || least < 1.5); ++run) {
+    FILE* const child = popen(command.c_str(), "r");
+    std::array<char, 32> printed{};
+    bench::require(child != nullptr && fgets(printed.data(), printed.size(), child) != nullptr &&
+                       pclose(child) == 0,
+                   command);
+    least = std::min(least, std::stod(printed.data()));
+  }
+  return least;
+}
+
+void automatic_rows(const bench::Suite& suite) {
+  for (std::size_t i = 0; i < kTargets.size(); ++i) {
+    const auto name = "gpu/automatic/" + kTargets[i].name();
+    if (!suite.wants(name)) continue;
+    bench::report({name,
+                   first_count_seconds(i, Device::automatic),
+                   "s",
+                   {{"CPU", first_count_seconds(i, Device::cpu)},
+                    {"GPU", first_count_seconds(i, Device::gpu)}}});
   }
 }
 
@@ -106,7 +151,12 @@ int main(int argc, char** argv) {
         << "CAMELOT_TEST_DATA is not set, so counting on the GPU and forecasts are left out\n";
     return 0;
   }
+  if (argc == 4 && argv[1] == std::string("--first")) {
+    time_first_count(kTargets.at(std::stoul(argv[2])), static_cast<Device>(std::stoi(argv[3])));
+    return 0;
+  }
   gpu_rows(suite);
+  automatic_rows(suite);
   forecast_rows(suite, Device::cpu,
                 {{"K8", kDsjc},
                  {"K8", "C125.9.clq"},

@@ -1,0 +1,82 @@
+// The time from Context::cancel to the end of a count, where single steps are at their longest.
+#include <atomic>
+#include <chrono>
+#include <random>
+#include <thread>
+
+#include "camelot/core/error.hpp"
+#include "count/planner.hpp"
+#include "support/bench.hpp"
+
+using namespace camelot;
+using detail::CountMethod;
+
+namespace {
+
+// About the largest that the searches over bits take.
+Graph dense_graph() {
+  constexpr Vertex kVertices = 16'000;
+  std::mt19937_64 random(1);
+  std::vector<Edge> edges;
+  for (Vertex v = 0; v < kVertices; ++v) {
+    for (Vertex u = 0; u < v; ++u) {
+      if (random() % 4 == 0) edges.emplace_back(u, v);
+    }
+  }
+  return {kVertices, edges};
+}
+
+Graph wheel() {
+  constexpr Vertex kRim = 10'000'000;
+  std::vector<Edge> edges;
+  for (Vertex v = 0; v < kRim; ++v) edges.insert(edges.end(), {{v, (v + 1) % kRim}, {v, kRim}});
+  return {kRim + 1, edges};
+}
+
+// Cancels once the search has had a second to get under way.
+double seconds_to_stop(const Graph& graph, const Pattern& pattern, CountMethod method,
+                       Device device) {
+  std::atomic<bool> cancel{false};
+  detail::Planner plan(graph, {pattern}, {.device = device, .cancel = &cancel}, method);
+  (void)plan.forecast();
+  bool stopped = false;
+  std::thread count([&] {
+    try {
+      (void)plan.run();
+    } catch (const Cancelled&) {
+      stopped = true;
+    }
+  });
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  const double seconds = bench::time_once([&] {
+    cancel = true;
+    count.join();
+  });
+  bench::require(stopped, "a count that ended before it was cancelled");
+  return seconds;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const bench::Suite suite(argc, argv);
+  const auto rows = [&](Graph& graph, Graph (*make)(), const std::string& job,
+                        const Pattern& pattern, CountMethod method) {
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      const auto name = (device == Device::gpu ? "gpu/stop/" : "cpu/stop/") + job;
+      if (!suite.wants(name)) continue;
+      if (graph.vertex_count() == 0) graph = make();
+      bench::report({name, seconds_to_stop(graph, pattern, method, device)});
+    }
+  };
+  Graph dense, hub;
+  const auto cycle = Pattern::parse("C6").induced();
+  rows(dense, dense_graph, "pivoting, dense", Pattern::parse("K8"), CountMethod::automatic);
+  rows(dense, dense_graph, "wedges, dense", Pattern::parse("house"), CountMethod::automatic);
+  rows(dense, dense_graph, "bit search, dense", cycle, CountMethod::bit_search);
+  rows(dense, dense_graph, "bit search in neighbourhoods, dense", Pattern::parse("wheel6"),
+       CountMethod::local_bit_search);
+  rows(dense, dense_graph, "list search, dense", cycle, CountMethod::list_search);
+  rows(hub, wheel, "list search, wheel", Pattern::parse("star5").induced(),
+       CountMethod::list_search);
+}
