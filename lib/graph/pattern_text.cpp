@@ -7,8 +7,7 @@
 
 #include "camelot/core/error.hpp"
 #include "camelot/graph/read.hpp"
-#include "graph/read/graph6.hpp"
-#include "graph/read/lines.hpp"
+#include "graph/read/formats.hpp"
 
 namespace camelot {
 namespace {

@@ -10,7 +10,6 @@
 
 #include "camelot/graph/read.hpp"
 #include "graph/read/budget.hpp"
-#include "graph/read/graph6.hpp"
 #include "graph/read/lines.hpp"
 
 namespace camelot::detail {
@@ -84,6 +83,15 @@ class GraphSink {
 [[nodiscard]] Parsed read_dimacs(const Source& source);
 [[nodiscard]] Parsed read_matrix_market(const Source& source);
 [[nodiscard]] Parsed read_metis(const Source& source);
+
+// One of nauty's graphs, with any loops and repeats.
+struct EdgeList {
+  std::size_t vertex_count = 0;
+  std::vector<Edge> edges{};
+};
+
+// One graph with no file header. Throws ParseError.
+[[nodiscard]] EdgeList decode_graph6(std::string_view text);
 
 // graph6, sparse6 and digraph6, which one file may mix. The lines may come in several parts.
 class NautyReader {

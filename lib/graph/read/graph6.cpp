@@ -1,5 +1,4 @@
-#include "graph/read/graph6.hpp"
-
+// B. McKay's formats: graph6, sparse6 and digraph6.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
