@@ -16,11 +16,6 @@ struct Frame {
   std::size_t rows = 0, columns = 0;  // Of numbers.
 };
 
-bool is_number(std::string_view field) {
-  const Sort sort = sort_of(field);
-  return sort == Sort::integer || sort == Sort::measure;
-}
-
 // An empty cell is zero, and a spreadsheet may write 0,5.
 std::optional<double> entry_of(std::string_view cell) {
   if (cell.empty() || cell == "0" || cell == "FALSE" || cell == "False") return 0;
@@ -306,7 +301,7 @@ std::optional<Parsed> read_if_matrix(const Source& source, const Survey& survey)
       return survey.column(i).is_numeric() && survey.column(i).most <= 1;
     };
     return pair.strength != NamedPair::Strength::series &&
-           !is_number(survey.first()[pair.columns[0]]) &&
+           !is_number(sort_of(survey.first()[pair.columns[0]])) &&
            (pair.has_direction || !std::ranges::all_of(pair.columns, is_binary));
   });
   const bool has_weight = std::ranges::any_of(survey.first().fields, is_attribute_name);

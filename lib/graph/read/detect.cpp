@@ -10,6 +10,14 @@ namespace {
 
 constexpr std::size_t kKeywordBytes = 20;
 
+// `openings` are separated by blanks.
+bool starts_with_any(std::string_view text, std::string_view openings) {
+  while (!openings.empty()) {
+    if (text.starts_with(take_word(openings))) return true;
+  }
+  return false;
+}
+
 bool is_dimacs(Lines lines) {
   if (!lines.next_content("cC#%")) return false;
   const auto kind = lines.word();
@@ -23,10 +31,7 @@ bool is_gml(std::string_view text) {
   constexpr std::size_t kPreambleBytes = 1 << 14;
   constexpr std::string_view kGraph = "graph";
   const auto start = lower_case(text.substr(0, kPreambleBytes));
-  const auto starts = [&](const char* key) { return start.starts_with(key); };
-  if (!starts("graph") && !starts("creator") && !starts("version") && !starts("comment")) {
-    return false;
-  }
+  if (!starts_with_any(start, "graph creator version comment")) return false;
   for (auto at = start.find(kGraph); at != start.npos; at = start.find(kGraph, at + 1)) {
     const auto next = start.find_first_not_of(" \t\r\n", at + kGraph.size());
     if (next != start.npos && start[next] == '[') return true;
@@ -39,7 +44,7 @@ bool is_pajek(Lines lines) {
   constexpr int kMaxTitles = 10;
   for (int i = 0; i <= kMaxTitles && lines.next_content("#%"); ++i) {
     const auto word = lower_case(lines.word().substr(0, kKeywordBytes));
-    if (i == 0 ? word.starts_with("*vertices") || word.starts_with("*network")
+    if (i == 0 ? starts_with_any(word, "*vertices *network")
                : word == "*vertices" && to_natural(lines.word())) {
       return true;
     }
@@ -68,13 +73,8 @@ const char* foreign_format(const Source& source) {
   const auto start =
       lower_case(std::string_view(lines.line().begin(), source.text.end()).substr(0, kStartBytes));
   std::string tight = start;
-  std::erase_if(tight, [](char c) { return is_blank(c) || is_line_end(c); });
-  const auto starts = [&](std::string_view openings) {
-    while (!openings.empty()) {
-      if (tight.starts_with(take_word(openings))) return true;
-    }
-    return false;
-  };
+  std::erase_if(tight, is_white);
+  const auto starts = [&](std::string_view openings) { return starts_with_any(tight, openings); };
   const auto line = lines.line();
   if (starts(R"({" {' {} [{ [[ [( [] {()") || line == "[" || line == "{" ||
       (starts("{") && tight.find(':') != tight.npos) ||
@@ -140,8 +140,7 @@ GraphFormat by_content(const Source& source) {
   if (start.starts_with('%') && start.find("matrixmarket") != start.npos) {
     return GraphFormat::matrix_market;
   }
-  if (start.starts_with("<?xml") || start.starts_with("<graphml") || start.starts_with("<!") ||
-      start.starts_with("<gexf") ||
+  if (starts_with_any(start, "<?xml <graphml <! <gexf") ||
       (start.starts_with('<') && start.find(":graphml ") != start.npos)) {
     return GraphFormat::graphml;
   }

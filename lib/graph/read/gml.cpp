@@ -69,9 +69,8 @@ class GmlReader {
 
   // A bracket, a word, or a string with its quotes; empty at the end of the text.
   std::string_view token() {
-    const auto is_space = [](char c) { return is_blank(c) || is_line_end(c); };
     const auto is_bracket = [](char c) { return c == '[' || c == ']'; };
-    while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == '#')) {
+    while (!rest_.empty() && (is_white(rest_[0]) || rest_[0] == '#')) {
       take(rest_[0] == '#' ? rest_.find_first_of("\r\n") : 1);
     }
     if (rest_.empty() || is_bracket(rest_[0])) return take(1);
@@ -80,7 +79,7 @@ class GmlReader {
       if (close == rest_.npos) throw LineError(line_, "a quote is opened and not closed");
       return take(close + 1);
     }
-    const auto ends = [&](char c) { return is_space(c) || is_bracket(c) || c == '"'; };
+    const auto ends = [&](char c) { return is_white(c) || is_bracket(c) || c == '"'; };
     return take(std::ranges::find_if(rest_, ends) - rest_.begin());
   }
 

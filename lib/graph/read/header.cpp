@@ -82,7 +82,7 @@ std::optional<bool> has_words_over_numbers(const Survey& survey) {
     if (!survey.column(i + shift).is_numeric()) continue;
     const Sort sort = sort_of(first[i]);
     words |= sort == Sort::word;
-    numbers |= sort == Sort::integer || sort == Sort::measure;
+    numbers |= is_number(sort);
   }
   return words == numbers ? std::nullopt : std::optional(words);
 }

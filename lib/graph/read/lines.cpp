@@ -35,7 +35,6 @@ std::string excerpt(std::string_view text) {
 }
 
 bool Lines::next() {
-  constexpr std::size_t kLinesBetweenChecks = 1 << 16;
   if (rest_.empty()) return false;
   if (++number_ % kLinesBetweenChecks == 0) check_cancelled(*context_);
   std::size_t length = 0;

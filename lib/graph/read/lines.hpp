@@ -24,6 +24,7 @@ struct LineError : ParseError {
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+constexpr bool is_white(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 inline std::string_view trimmed(std::string_view text) {
@@ -70,6 +71,8 @@ inline std::size_t ending_length(std::string_view text) {
   if (text.empty() || text[0] == '\n') return text.empty() ? 0 : 1;
   return text.starts_with("\r\n") ? 2 : text.starts_with("\r\r\n") ? 3 : 1;
 }
+
+inline constexpr std::size_t kLinesBetweenChecks = 1 << 16;  // For cancellation.
 
 // Walks over lines that end in LF, CRLF or CR.
 class Lines {

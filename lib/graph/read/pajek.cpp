@@ -45,8 +45,7 @@ class PajekReader {
     directed_ = !keyword.starts_with("edges");
     if (keyword == "network" || keyword == "description") {
       section_ = Section::none;
-    } else if (keyword == "partition" || keyword == "vector" || keyword == "permutation" ||
-               keyword == "cluster" || keyword == "hierarchy") {
+    } else if (is_among(keyword, "partition vector permutation cluster hierarchy")) {
       section_ = Section::foreign;
       start_foreign(keyword);
     } else if (keyword == "vertices") {

@@ -9,7 +9,6 @@ namespace camelot::detail {
 namespace {
 
 constexpr std::size_t kMaxLinesInField = 100;
-constexpr std::size_t kLinesBetweenChecks = 1 << 16;
 
 const char* line_end(const char* at, const char* end) { return std::find_if(at, end, is_line_end); }
 

@@ -14,6 +14,8 @@ enum class Sort {
   word,
 };
 
+constexpr bool is_number(Sort sort) { return sort == Sort::integer || sort == Sort::measure; }
+
 [[nodiscard]] Sort sort_of(std::string_view field);
 
 // Decimal digits of any length, with an optional sign, and optionally a point and zeros.

@@ -44,9 +44,7 @@ struct Column {
   [[nodiscard]] std::size_t filled() const;
   // The widest sort that it holds.
   [[nodiscard]] Sort sort() const;
-  [[nodiscard]] bool is_numeric() const {
-    return sort() == Sort::integer || sort() == Sort::measure;
-  }
+  [[nodiscard]] bool is_numeric() const { return is_number(sort()); }
   [[nodiscard]] bool may_hold_labels() const {
     return sort() == Sort::integer || sort() == Sort::word;
   }
