@@ -91,7 +91,7 @@ class MatrixFile {
 
   Parsed finish() && {
     const bool two_sides = source_.options.bipartite;
-    Parsed parsed{.states_directions = true};
+    Parsed parsed;
     for (const Row& title : survey_.titles) parsed.note(title.line, "skipped a title");
     if (frame_.header)
       parsed.routine_note(survey_.first().line, "read as the names of the columns");
@@ -99,7 +99,7 @@ class MatrixFile {
     parsed.file.format = GraphFormat::adjacency_matrix;
     parsed.file.weights_dropped = !binary_;
     const bool by_name = two_sides || names_match();
-    const bool undirected = two_sides || is_symmetric();
+    parsed.states_directions = !two_sides && !is_symmetric();
     if (!by_name && !column_names_.empty() && (!frame_.row_names || is_numbering(row_names_))) {
       if (!frame_.row_names || !is_numbering(column_names_)) row_names_ = column_names_;
     }
@@ -113,7 +113,6 @@ class MatrixFile {
       u = rows[u];
       v = parsed.file.first_side + columns[v];
     }
-    parsed.states_directions = !undirected;
     (two_sides ? parsed.edges : parsed.arcs) = std::move(entries_);
     parsed.vertex_count = names.size();
     parsed.file.names = to_names(std::move(names));

@@ -55,7 +55,7 @@ bool is_pajek(Lines lines) {
 // Vertices that count up, a line of one "#", and then the edges.
 bool is_tgf(Lines lines) {
   std::uint64_t vertices = 0, last = 0;
-  for (; lines.next_content("") && trimmed(lines.line()) != "#"; ++vertices) {
+  for (; lines.next_content("") && lines.line() != "#"; ++vertices) {
     const auto number = to_natural(lines.word());
     if (!number || (vertices != 0 && *number != last + 1)) return false;
     last = *number;

@@ -162,21 +162,19 @@ void NautyReader::read(Lines& lines, GraphSink& sink) {
     if (line.empty()) continue;
     const bool wanted = sink.start();
     const double held = budget_.held();
-    Parsed parsed{.states_directions = true};
+    EdgeList list;
     try {
       advance(line);
-      if (!wanted) {
-        budget_.restore(held);
-        continue;
-      }
-      auto list = last_ ? *last_ : decode(line, budget_);
-      parsed.vertex_count = list.vertex_count;
-      (line.starts_with('&') ? parsed.arcs : parsed.edges) = std::move(list.edges);
+      if (wanted) list = last_ ? *last_ : decode(line, budget_);
     } catch (const ParseError& error) {
       lines.fail(error.what());
     }
-    parsed.file.names = {parsed.vertex_count, 0};
-    sink.put(std::move(parsed));
+    if (wanted) {
+      Parsed parsed{.vertex_count = list.vertex_count, .states_directions = true};
+      (line.starts_with('&') ? parsed.arcs : parsed.edges) = std::move(list.edges);
+      parsed.file.names = {parsed.vertex_count, 0};
+      sink.put(std::move(parsed));
+    }
     budget_.restore(held);
   }
 }

@@ -239,8 +239,8 @@ class Reading {
     };
     constexpr std::size_t kCommentBytes = 1 << 16;
     std::size_t searched = 0;
-    for (bool more = true; more;) {
-      more = input_->append_some(buffer_);
+    while (true) {
+      const bool more = input_->append_some(buffer_);
       const auto end = std::string_view(buffer_).substr(searched).find_last_of("\r\n");
       if (more && end == buffer_.npos) {
         searched = buffer_.size();
@@ -255,7 +255,6 @@ class Reading {
           lines.next_content("#%") && lines.line().find_first_of(" \t,;", 1) != whole.npos;
       return is_nauty(format_) && (!has_rows || options_.format != automatic);
     }
-    return false;
   }
 
   // Holds only the lines that have arrived and not been visited.
