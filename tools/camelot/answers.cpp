@@ -131,16 +131,13 @@ int answer_graphs(const Arguments& arguments, const Context& context, bool direc
     if (arguments.each) throw InvalidArgument("--svg draws one graph, so it cannot go with --each");
     require_writable(arguments.svg, input_files(arguments));
   }
-  if (!arguments.each) {
-    answer({arguments, load_graph(arguments, context, directed), true});
-    return kDone;
+  const auto visit = [&](const GraphFile& file, bool first) { answer({arguments, file, first}); };
+  if (arguments.each) {
+    const auto count = load_each_graph(arguments, context, directed, visit);
+    note("answered for " + quantity(count, "graph"));
+  } else {
+    visit(load_graph(arguments, context, directed), true);
   }
-  bool first = true;
-  const auto count = load_each_graph(arguments, context, directed, [&](const GraphFile& file) {
-    answer({arguments, file, first});
-    first = false;
-  });
-  note(detail::text("answered for {}", quantity(count, "graph")));
   return kDone;
 }
 

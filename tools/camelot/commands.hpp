@@ -68,6 +68,4 @@ void add_count_commands(Commands& commands);
 void add_network_commands(Commands& commands);
 void add_proof_commands(Commands& commands);
 
-void print_json_error(const std::string& message);
-
 }  // namespace camelot::cli

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/text.hpp"
+#include "graph/graph_access.hpp"
 
 namespace camelot::cli {
 namespace {
@@ -48,11 +49,8 @@ void note_graph(const GraphFile& file) {
   auto line = text("graph: {}, {} vertices, {}", to_string(file.format), graph.vertex_count(),
                    quantity(graph.edge_count(), "edge"));
   if (graph.is_directed()) {
-    std::size_t arcs = 0;
-    for (Vertex v = 0; v < graph.vertex_count(); ++v) {
-      arcs += graph.links(v).size() - std::ranges::count(graph.links(v), Link::in);
-    }
-    line += " of " + quantity(arcs, "arc");
+    const auto links = detail::GraphAccess::links(graph);
+    line += " of " + quantity(links.size() - std::ranges::count(links, Link::in), "arc");
   }
   if (graph.is_coloured()) line += ", " + quantity(graph.colour_names().size(), "colour");
   line += text("; {} dropped, {} merged", quantity(file.loops, "loop"),
@@ -105,12 +103,12 @@ GraphFile load_graph(const Arguments& arguments, const Context& context, bool di
 }
 
 std::size_t load_each_graph(const Arguments& arguments, const Context& context, bool directed,
-                            const std::function<void(const GraphFile&)>& visit) {
-  bool noted = false;
+                            const std::function<void(const GraphFile&, bool first)>& visit) {
+  bool first = true;
   const auto take = [&](const GraphFile& file) {
-    if (!noted) note_graph(file);
-    noted = true;
-    visit(file);
+    if (first) note_graph(file);
+    visit(file, first);
+    first = false;
   };
   return read_each_graph(arguments.input, take, options_of(arguments, directed), context);
 }

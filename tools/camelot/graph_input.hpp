@@ -19,6 +19,6 @@ void add_reading(CommandLine& line, Arguments& arguments);
 
 // The same for every graph of the file, with notes on the first. Returns how many there were.
 std::size_t load_each_graph(const Arguments& arguments, const Context& context, bool directed,
-                            const std::function<void(const GraphFile&)>& visit);
+                            const std::function<void(const GraphFile&, bool first)>& visit);
 
 }  // namespace camelot::cli

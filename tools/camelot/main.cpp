@@ -1,5 +1,8 @@
 // The `camelot` command. docs/command.md is its manual.
+#include <iostream>
+
 #include "commands.hpp"
+#include "output.hpp"
 
 namespace camelot::cli {
 namespace {
@@ -39,6 +42,6 @@ int main(int argc, char** argv) {
     return commands.run(argc, argv);
   };
   return cli::run_program("camelot", run, [&](const std::string& message) {
-    if (arguments.json) cli::print_json_error(message);
+    if (arguments.json) std::cout << cli::dumped({{"error", message}}) << '\n';
   });
 }

@@ -31,10 +31,4 @@ void put_pattern(Json& json, const std::optional<Pattern>& pattern) {
   if (!pattern->colours().empty()) json["colours"] = pattern->colours();
 }
 
-void print_json_error(const std::string& message) {
-  Json json;
-  json["error"] = message;
-  std::cout << dumped(json) << '\n';
-}
-
 }  // namespace camelot::cli

@@ -13,9 +13,9 @@
 namespace camelot::cli {
 namespace {
 
-const char* name_of(Scheme scheme) {
-  return std::array{"auto", "dense", "tuples", "sumcheck"}[static_cast<int>(scheme)];
-}
+constexpr std::array kSchemeNames{"auto", "dense", "tuples", "sumcheck"};
+
+const char* name_of(Scheme scheme) { return kSchemeNames[static_cast<int>(scheme)]; }
 
 std::size_t parts_of(const Statement& statement) {
   return std::accumulate(statement.moduli.begin(), statement.moduli.end(), std::size_t{1},
@@ -189,6 +189,14 @@ void note_quicker_count(const Question& question, const Forecast& certifying,
       time_text(counting));
 }
 
+// Writes the certificate, and prints its count or adds it to `json`.
+int deliver(const Arguments& arguments, Json json, const Certificate& certificate) {
+  write_certificate(arguments.output, certificate);
+  note("wrote " + arguments.output);
+  put_certificate(json, certificate);
+  return finish(arguments, json, line_of(certificate.count()));
+}
+
 int run_prove(const Arguments& arguments) {
   const Context context = arguments.device.context();
   require_writable(arguments.output, input_files(arguments));
@@ -200,12 +208,7 @@ int run_prove(const Arguments& arguments) {
   note((sumcheck ? "certifying: " : "proving: ") + describe(forecast, context));
   if (sumcheck) note_quicker_count(question, forecast, context);
   note_later_verifying(plan, context);
-  const Certificate certificate = plan.prove(context);
-  write_certificate(arguments.output, certificate);
-  note("wrote " + arguments.output);
-  Json json;
-  put_certificate(json, certificate);
-  return finish(arguments, json, line_of(certificate.count()));
+  return deliver(arguments, Json(), plan.prove(context));
 }
 
 int run_certify(const Arguments& given) {
@@ -298,10 +301,7 @@ int run_assemble(const Arguments& arguments) {
   put_verdict(json, assembly.verdict);
   put_faults(json, job, assembly);
   if (!assembly.proof) return finish(arguments, json, "", kRejected);
-  write_certificate(arguments.output, *assembly.proof);
-  note("wrote " + arguments.output);
-  put_certificate(json, *assembly.proof);
-  return finish(arguments, json, line_of(assembly.proof->count()));
+  return deliver(arguments, json, *assembly.proof);
 }
 
 int run_info(const Arguments& arguments) {
@@ -326,7 +326,7 @@ void add_proof_choices(CommandLine& line, Arguments& arguments) {
   line.number<unsigned>("--levels", arguments.proof.levels,
                         "0 to 7; each makes the proof 7 times longer and cheaper to verify");
   line.choice(
-      "--scheme", {"auto", "dense", "tuples", "sumcheck"},
+      "--scheme", {kSchemeNames.begin(), kSchemeNames.end()},
       [&](std::size_t i) { arguments.proof.scheme = static_cast<Scheme>(i); },
       "How the count becomes a proof; auto picks dense or tuples");
   add_parts(line, arguments);
