@@ -1,9 +1,9 @@
 // `camelot-classic`: the commands and files of Petteri Kaski's six-subgraph program.
 // docs/classic.md is its manual.
-#include <iomanip>
 #include <iostream>
 
 #include "camelot/classic/classic.hpp"
+#include "core/text.hpp"
 #include "support/program.hpp"
 
 namespace camelot::cli {
@@ -25,7 +25,7 @@ struct Arguments {
 
 int print_value(std::uint32_t value) {
   clear_progress();
-  std::cout << "value: " << std::setw(11) << value << '\n';
+  std::cout << detail::text("value: {:11}\n", value);
   return kDone;
 }
 
@@ -89,8 +89,8 @@ int run_decode(const Arguments& arguments, const Context& context) {
   const auto value = classic::value(decoding->proof, context);
   clear_progress();
   for (const auto& [x, claimed, correct] : decoding->wrong) {
-    std::cout << "x = " << std::setw(10) << x << " has y = " << std::setw(10) << claimed
-              << " whereas p(x) = " << std::setw(10) << correct << '\n';
+    std::cout << detail::text("x = {:10} has y = {:10} whereas p(x) = {:10}\n", x, claimed,
+                              correct);
   }
   return print_value(value);
 }
@@ -108,9 +108,8 @@ int run_test(const Arguments& arguments, const Context& context) {
   int status = kDone;
   for (const auto& [name, size, seconds, passed] : classic::self_test(arguments.modulus, context)) {
     clear_progress();
-    std::cout << std::left << std::setw(24) << name << std::right << std::setw(8) << size
-              << std::fixed << std::setprecision(3) << std::setw(12) << seconds * 1000 << " ms  "
-              << (passed ? "ok" : "FAILED") << '\n';
+    std::cout << detail::text("{:24}{:8}{:12.3f} ms  {}\n", name, size, seconds * 1000,
+                              passed ? "ok" : "FAILED");
     if (!passed) status = kRejected;
   }
   return status;

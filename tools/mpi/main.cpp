@@ -1,5 +1,6 @@
 // `mpirun -n RANKS camelot-mpi JOB`: what `camelot work JOB` does, spread over MPI ranks.
 #include "camelot/job/mpi.hpp"
+#include "core/integer.hpp"
 #include "support/program.hpp"
 
 namespace camelot::cli {
@@ -26,7 +27,7 @@ int run(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   if (rank == 0) {
     const Job job = Job::open(folder, context);
-    const std::size_t share = (job.due_shards(context).size() + ranks - 1) / ranks;
+    const std::size_t share = detail::ceil_div(job.due_shards(context).size(), ranks);
     note("each of " + quantity(ranks, "rank") + ": up to " + quantity(share, "shard") + ", " +
          describe(job.forecast(share, context), context));
   }

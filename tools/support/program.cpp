@@ -157,6 +157,19 @@ std::string shell_word(const std::string& value) {
   return word + '\'';
 }
 
+// Such as "pass --header yes if it is a header, or --header no if it is an edge".
+std::string flags_for(std::span<const Advice> advice) {
+  std::string text = "pass";
+  for (std::size_t i = 0; i < advice.size(); ++i) {
+    const auto& [setting, value, purpose] = advice[i];
+    text += detail::text(" {}{}{}", flag_of(setting), value.empty() ? "" : " ", shell_word(value));
+    const bool last = i + 1 == advice.size();
+    if (!last && advice[i + 1].purpose == purpose) continue;
+    text += detail::text("{}{}{}", purpose.empty() ? "" : " ", purpose, last ? "" : ", or");
+  }
+  return text;
+}
+
 std::string message_of(const Error& error) {
   std::string message = error.what();
   if (error.advice().empty()) return message;
@@ -246,18 +259,6 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return shown;
-}
-
-std::string flags_for(std::span<const Advice> advice) {
-  std::string text = "pass";
-  for (std::size_t i = 0; i < advice.size(); ++i) {
-    const auto& [setting, value, purpose] = advice[i];
-    text += detail::text(" {}{}{}", flag_of(setting), value.empty() ? "" : " ", shell_word(value));
-    const bool last = i + 1 == advice.size();
-    if (!last && advice[i + 1].purpose == purpose) continue;
-    text += detail::text("{}{}{}", purpose.empty() ? "" : " ", purpose, last ? "" : ", or");
-  }
-  return text;
 }
 
 std::string time_text(double seconds) {

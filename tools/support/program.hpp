@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,9 +35,6 @@ void note(const std::string& line);
 // The text with each byte of a control character or of malformed UTF-8 written as \xNN.
 [[nodiscard]] std::string printable(std::string_view text);
 
-// Such as "pass --header yes if it is a header, or --header no if it is an edge".
-[[nodiscard]] std::string flags_for(std::span<const Advice> advice);
-
 // Takes the progress bar off the terminal, before a result is printed.
 void clear_progress();
 
@@ -52,8 +48,7 @@ void clear_progress();
 
 // Throws now, and not after hours of work, if `output` cannot be written or is one of `inputs`.
 // Files are compared, not names. An input may be `-`, `FILE#K`, or a folder for all that it holds.
-void require_writable(const std::filesystem::path& output,
-                      const std::vector<std::string>& inputs = {});
+void require_writable(const std::filesystem::path& output, const std::vector<std::string>& inputs);
 
 // The flags --device, --gpu, --threads and --memory.
 class DeviceFlags {
