@@ -33,21 +33,22 @@ void require_length(const char* call, const char* what, std::size_t actual, std:
       text("{}: the length of {} must be {}, got {}", call, what, expected, actual));
 }
 
-void require_device_data(const Request& request) {
-  if (request.context.device == Device::cpu) {
-    refuse(request, "the data is on the GPU, the context is not");
+bool runs_on_gpu(const Request& request, double core_seconds, double gpu_seconds) {
+  const Context& context = request.context;
+  check_cancelled(context);
+  if (!request.device_data) {
+    return use_gpu(context, shared_seconds(context, core_seconds), gpu_seconds);
   }
-  require_gpu(request.context);
+  if (context.device == Device::cpu) refuse(request, "the data is on the GPU, the context is not");
+  require_gpu(context);
+  return true;
 }
 
 Call::Call(const Request& request, Demand demand) : request_(request) {
   const Context& context = request.context;
-  check_cancelled(context);
-  if (request.device_data) require_device_data(request);
   const double words = 1.0 * demand.time * request.field.words;
-  const bool on_gpu =
-      request.device_data || use_gpu(context, shared_seconds(context, kProfile.poly.word * words),
-                                     kProfile.poly.gpu_call + kProfile.poly.gpu_word * words);
+  const bool on_gpu = runs_on_gpu(request, kProfile.poly.word * words,
+                                  kProfile.poly.gpu_call + kProfile.poly.gpu_word * words);
   if constexpr (kWithCuda) {
     if (on_gpu) gpu_scope_ = std::make_shared<GpuScope>(context);
   }

@@ -21,8 +21,9 @@ inline constexpr std::size_t kMaxPoints = std::size_t{1} << 25;
 [[noreturn]] void refuse(const Request& request, const std::string& problem);
 void require_at_most(const Request& request, const char* what, std::size_t size, std::size_t limit);
 
-// For a request on device data: throws unless its context has a usable GPU.
-void require_device_data(const Request& request);
+// Chooses the device, given the predicted times on one core and on the GPU. Throws if the call is
+// cancelled, or if its data is on the GPU and its context has no usable one.
+[[nodiscard]] bool runs_on_gpu(const Request& request, double core_seconds, double gpu_seconds);
 
 // What a call needs, for choosing its device and checking its memory.
 struct Demand {

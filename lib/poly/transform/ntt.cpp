@@ -62,17 +62,11 @@ TransformSpec directed(TransformSpec spec, bool inverse) {
   return spec;
 }
 
-bool runs_on_gpu(const Request& request, std::size_t count, std::size_t length) {
-  const Context& context = request.context;
-  check_cancelled(context);
-  if (request.device_data) {
-    require_device_data(request);
-    return true;
-  }
+bool transforms_on_gpu(const Request& request, std::size_t count, std::size_t length) {
   const double words = 1.0 * count * request.field.words;
   const double seconds = kProfile.poly.butterfly_word * words / 2 * std::countr_zero(length);
-  return use_gpu(context, shared_seconds(context, seconds),
-                 kProfile.field.gpu_share * seconds + 2 * kProfile.gpu.copy_word * words);
+  return runs_on_gpu(request, seconds,
+                     kProfile.field.gpu_share * seconds + 2 * kProfile.gpu.copy_word * words);
 }
 
 std::unique_ptr<Transformer> make_transformer(const TransformSpec& spec, const Context& context,
@@ -109,7 +103,7 @@ void erased_ntt(const Request& request, Input data, NttOrder order, bool inverse
                 const Output& result) {
   if (data.size == 0) return;
   const TransformSpec spec = checked_spec(request, data.size, order, nullptr, nullptr);
-  const bool on_gpu = runs_on_gpu(request, data.size, data.size);
+  const bool on_gpu = transforms_on_gpu(request, data.size, data.size);
   if (data.size == 1) return;
   run_transformer(*make_transformer(directed(spec, inverse), request.context, on_gpu, false),
                   request, on_gpu, result(data.size), data.size, data.size);
@@ -139,7 +133,7 @@ void ErasedNttPlan::run(const Request& request, std::uint32_t* data, std::size_t
   if (count % length() != 0) {
     refuse(request, text("{} elements are not whole arrays of length {}", count, length()));
   }
-  const bool on_gpu = runs_on_gpu(request, count, length());
+  const bool on_gpu = transforms_on_gpu(request, count, length());
   if (count == 0 || length() == 1) return;
   std::shared_ptr<const Transformer> transformer;
   {
