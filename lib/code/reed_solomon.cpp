@@ -41,8 +41,7 @@ std::optional<Positions> gao_decode(const Request& request, Input points, Input 
   const Array nodes = call.read(points);
   const Array word = call.read(received);
   const PointTree tree(engine, nodes);
-  const Array interpolant = tree.interpolate(word, tree.distinct_weights(call));
-  const Rows noisy = engine.trimmed(interpolant);
+  const Array noisy = engine.trimmed(tree.interpolate(word, tree.distinct_weights(call)));
   if (noisy.length <= message_length) {
     call.write(message, noisy);
     return Positions{};

@@ -57,15 +57,14 @@ Array Engine::constant(std::uint32_t value) {
   return element;
 }
 
+Array Engine::trimmed(Array a) {
+  a.length = find_last(a, false);
+  return a;
+}
+
 void Engine::assign(Rows out, Rows a, std::size_t rows) {
   if (a.length != 0) map(ElementOp::copy, out.first(a.length), a, a, rows);
   if (a.length < out.length) zero(out.slice(a.length), rows);
-}
-
-void Engine::divide(Rows a, std::uint32_t divisor) {
-  const Array factor = constant(divisor);
-  invert(factor, factor);
-  multiply(a, a, factor.repeated(a.length));
 }
 
 std::unique_ptr<Engine> make_engine(FieldRef field, const Context& context, bool on_gpu) {

@@ -215,7 +215,7 @@ class Engine {
   [[nodiscard]] Array copy_of(Rows a, std::size_t length);
   [[nodiscard]] Array constant(std::uint32_t value);
   // `a` without the zeros at its end.
-  [[nodiscard]] Rows trimmed(Rows a) { return a.first(find_last(a, false)); }
+  [[nodiscard]] Array trimmed(Array a);
 
   // out = a, cut or padded with zeros.
   void assign(Rows out, Rows a, std::size_t rows = 1);
@@ -229,8 +229,6 @@ class Engine {
   void multiply(Rows out, Rows a, Rows b, std::size_t rows = 1) {
     map(ElementOp::multiply, out, a, b, rows);
   }
-  // a /= divisor, which the prime does not divide.
-  void divide(Rows a, std::uint32_t divisor);
 
   Cutoffs cutoffs{};
 

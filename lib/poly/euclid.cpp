@@ -95,15 +95,10 @@ Transition take_steps(Engine& engine, Rows f, Rows g, Degrees before, std::ptrdi
   return both;
 }
 
-Array trim(Engine& engine, Array a) {
-  a.length = engine.find_last(a, false);
-  return a;
-}
-
 // Euclid's algorithm after one division, which is quicker than steps for a long quotient.
 std::array<Cofactors, 2> divide_first(Engine& engine, Rows a, Rows b, std::size_t stop) {
   const Array quotient = quotient_of(engine, a, b);
-  auto pair = euclid_until(engine, b, trim(engine, remainder_of(engine, a, b, quotient)), stop);
+  auto pair = euclid_until(engine, b, engine.trimmed(remainder_of(engine, a, b, quotient)), stop);
   for (Cofactors& row : pair) {
     // s b + t (a - quotient b) = t a + (s - t quotient) b.
     const std::size_t length = std::max(row.s.length, row.t.length + quotient.length);
@@ -112,7 +107,7 @@ std::array<Cofactors, 2> divide_first(Engine& engine, Rows a, Rows b, std::size_
     Array of_b = engine.copy_of(row.s, length);
     engine.subtract(of_b, of_b, product);
     row.s = std::move(row.t);
-    row.t = trim(engine, std::move(of_b));
+    row.t = engine.trimmed(std::move(of_b));
   }
   return pair;
 }
@@ -125,7 +120,7 @@ Array Cofactors::remainder(Engine& engine, Rows a, Rows b) const {
   multiply_window(engine, sum, s, a);
   multiply_window(engine, term, t, b);
   engine.add(sum, sum, term);
-  return trim(engine, std::move(sum));
+  return engine.trimmed(std::move(sum));
 }
 
 Demand euclid_demand(std::size_t length) {
@@ -153,7 +148,7 @@ std::array<Cofactors, 2> euclid_until(Engine& engine, Rows a, Rows b, std::size_
     Array result =
         engine.allocate(static_cast<std::size_t>(std::max<std::ptrdiff_t>(degree + 1, 0)));
     engine.assign(result.reversed(), all.matrix.row(2 * row + column));
-    return trim(engine, std::move(result));
+    return engine.trimmed(std::move(result));
   };
   return {{{cofactor(0, 1), cofactor(0, 0), static_cast<std::size_t>(all.after.f + 1)},
            {cofactor(1, 1), cofactor(1, 0), static_cast<std::size_t>(all.after.g + 1)}}};

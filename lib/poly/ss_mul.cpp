@@ -106,9 +106,13 @@ void schoenhage_strassen(Engine& engine, Rows out, Rows a, Rows b, std::size_t r
     scale *= piece_count(ring);
   }
   // Each depth doubles the data, so the scale can pass 2^32 although the ring's length cannot.
-  constexpr std::uint32_t kLargestDivisor = 1U << 30;
-  for (; scale > 1; scale /= std::min<std::uint64_t>(scale, kLargestDivisor)) {
-    engine.divide(out, static_cast<std::uint32_t>(std::min<std::uint64_t>(scale, kLargestDivisor)));
+  constexpr std::uint64_t kLargestDivisor = 1U << 30;
+  while (scale > 1) {
+    const auto divisor = static_cast<std::uint32_t>(std::min(scale, kLargestDivisor));
+    const Array factor = engine.constant(divisor);
+    engine.invert(factor, factor);
+    engine.multiply(out, out, factor.repeated(out.length));
+    scale /= divisor;
   }
 }
 

@@ -42,6 +42,22 @@ Array equally_spaced_weights(Engine& engine, Rows points) {
   return weights;
 }
 
+// Evaluation that picks between Horner's rule and a tree.
+Array evaluate_at(Engine& engine, Rows f, Rows points) {
+  if (points.length == 0) return {};
+  // Horner's rule is batched over the points, so it needs enough of them.
+  if (f.length > std::min(engine.cutoffs.horner, points.length)) {
+    return PointTree(engine, points).evaluate(f);
+  }
+  Array values = engine.copy_of({}, points.length);
+  for (std::size_t i = f.length; i-- > 0;) {
+    check_cancelled(engine.context());
+    engine.multiply(values, values, points);
+    engine.add(values, values, f.slice(i).repeated(points.length));
+  }
+  return values;
+}
+
 }  // namespace
 
 Demand PointTree::demand(std::size_t points) {
@@ -146,21 +162,6 @@ Array PointTree::interpolate(Rows values, Array weights) const {
   }
   engine_.assign(weights, sums.first(points_.length).reversed());
   return weights;
-}
-
-Array evaluate_at(Engine& engine, Rows f, Rows points) {
-  if (points.length == 0) return {};
-  // Horner's rule is batched over the points, so it needs enough of them.
-  if (f.length > std::min(engine.cutoffs.horner, points.length)) {
-    return PointTree(engine, points).evaluate(f);
-  }
-  Array values = engine.copy_of({}, points.length);
-  for (std::size_t i = f.length; i-- > 0;) {
-    check_cancelled(engine.context());
-    engine.multiply(values, values, points);
-    engine.add(values, values, f.slice(i).repeated(points.length));
-  }
-  return values;
 }
 
 void erased_evaluate(const Request& request, Input f, Input points, const Output& values) {

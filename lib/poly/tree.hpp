@@ -44,7 +44,4 @@ class PointTree {
   std::vector<Array> levels_;  // Level l has an even number of nodes of 2^l + 1 coefficients.
 };
 
-// Evaluation that picks between Horner's rule and a tree.
-[[nodiscard]] Array evaluate_at(Engine& engine, Rows f, Rows points);
-
 }  // namespace camelot::detail
