@@ -63,12 +63,6 @@ const NttPrime& PrimeSet::fixed(unsigned number) {
   return kPrimes[number];
 }
 
-const NttPrime& PrimeSet::prime(unsigned number) {
-  if (number != kOwn) return fixed(number);
-  if (!own_) own_.emplace(field_);
-  return *own_;
-}
-
 std::size_t PrimeSet::triple_for(std::size_t size) const {
   std::size_t index = prefer_30_bits_ ? 0 : 1;
   while (index + 1 < kTriples.size() &&
@@ -88,7 +82,7 @@ unsigned PrimeSet::needed(const Convolution& job) const {
   return kMaxCrtPrimes;
 }
 
-PrimeSet::Plan PrimeSet::plan(const Convolution& job, std::size_t scale) {
+PrimeSet::Plan PrimeSet::plan(const Convolution& job, std::size_t scale) const {
   const Triple& triple = kTriples[triple_for(job.size)];
   Plan plan{triple.numbers, {field_, needed(job)}};
   if (NttPrime::has_transform(field_.prime(), job.size)) plan.numbers[0] = kOwn;

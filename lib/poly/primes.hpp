@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "camelot/field/modulus.hpp"
 #include "poly/engine.hpp"
@@ -77,11 +76,13 @@ class PrimeSet {
   PrimeSet(Modulus field, bool prefer_30_bits) : field_(field), prefer_30_bits_(prefer_30_bits) {}
 
   [[nodiscard]] static const NttPrime& fixed(unsigned number);
-  [[nodiscard]] const NttPrime& prime(unsigned number);
+  [[nodiscard]] NttPrime prime(unsigned number) const {
+    return number == kOwn ? NttPrime(field_) : fixed(number);
+  }
   // The fewest primes that give the job's exact result.
   [[nodiscard]] unsigned needed(const Convolution& job) const;
   // The inverse transforms leave their results multiplied by `scale`, a divisor of the size.
-  [[nodiscard]] Plan plan(const Convolution& job, std::size_t scale);
+  [[nodiscard]] Plan plan(const Convolution& job, std::size_t scale) const;
 
  private:
   // An index into the table of triples.
@@ -89,7 +90,6 @@ class PrimeSet {
 
   Modulus field_;
   bool prefer_30_bits_;
-  std::optional<NttPrime> own_;
 };
 
 }  // namespace camelot::detail
