@@ -66,7 +66,7 @@ struct Subject {
   }
   [[nodiscard]] Residues ntt(const Residues& f, NttOrder order, bool inverse) const {
     Residues data = forms(f);
-    detail::erased_ntt(request, input(data), order, inverse, output(data));
+    detail::erased_ntt(request, data.data(), data.size(), order, inverse);
     return plain(data);
   }
 

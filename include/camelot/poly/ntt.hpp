@@ -16,10 +16,9 @@ enum class NttOrder {
 
 namespace detail {
 
-void erased_ntt_root(const Request& request, std::size_t length, const Output& root);
-// It works in place: `result` gives the memory of `data`.
-void erased_ntt(const Request& request, Input data, NttOrder order, bool inverse,
-                const Output& result);
+void erased_ntt_root(const Request& request, std::size_t length, std::uint32_t* root);
+void erased_ntt(const Request& request, std::uint32_t* data, std::size_t length, NttOrder order,
+                bool inverse);
 
 }  // namespace detail
 
@@ -30,7 +29,7 @@ template <PrimeField F>
 [[nodiscard]] F ntt_root(std::size_t length) {
   F root;
   detail::erased_ntt_root(detail::host_request<F>("ntt_root", {.device = Device::cpu}), length,
-                          detail::output_at(&root));
+                          detail::words_of(&root));
   return root;
 }
 
@@ -40,14 +39,14 @@ template <PrimeField F>
 template <detail::ElementRange Data>
 void ntt(Data&& data, NttOrder order = NttOrder::natural, const Context& context = {}) {
   detail::erased_ntt(detail::host_request<std::ranges::range_value_t<Data>>("ntt", context),
-                     detail::input(data), order, false, detail::output_at(std::data(data)));
+                     detail::words_of(std::data(data)), std::size(data), order, false);
 }
 
 /// @brief ntt() in GPU memory, with the same cost, limits and errors.
 template <PrimeField F>
 void ntt(DeviceSpan<F> data, NttOrder order = NttOrder::natural, const Context& context = {}) {
-  detail::erased_ntt(detail::device_request<F>("ntt", context), detail::input(data), order, false,
-                     detail::output_at(data.data()));
+  detail::erased_ntt(detail::device_request<F>("ntt", context), detail::words_of(data.data()),
+                     data.size(), order, false);
 }
 
 /// @brief Undoes ntt() with the same `order`, the division by n included, in time O(n log n).
@@ -55,15 +54,15 @@ void ntt(DeviceSpan<F> data, NttOrder order = NttOrder::natural, const Context& 
 template <detail::ElementRange Data>
 void inverse_ntt(Data&& data, NttOrder order = NttOrder::natural, const Context& context = {}) {
   detail::erased_ntt(detail::host_request<std::ranges::range_value_t<Data>>("inverse_ntt", context),
-                     detail::input(data), order, true, detail::output_at(std::data(data)));
+                     detail::words_of(std::data(data)), std::size(data), order, true);
 }
 
 /// @brief inverse_ntt() in GPU memory, with the same cost, limits and errors.
 template <PrimeField F>
 void inverse_ntt(DeviceSpan<F> data, NttOrder order = NttOrder::natural,
                  const Context& context = {}) {
-  detail::erased_ntt(detail::device_request<F>("inverse_ntt", context), detail::input(data), order,
-                     true, detail::output_at(data.data()));
+  detail::erased_ntt(detail::device_request<F>("inverse_ntt", context),
+                     detail::words_of(data.data()), data.size(), order, true);
 }
 
 }  // namespace camelot

@@ -94,19 +94,19 @@ void run_transformer(const Transformer& transformer, const Request& request, boo
 
 }  // namespace
 
-void erased_ntt_root(const Request& request, std::size_t length, const Output& root) {
+void erased_ntt_root(const Request& request, std::size_t length, std::uint32_t* root) {
   const TransformSpec spec = checked_spec(request, length, {}, nullptr, nullptr);
-  spec.field.store(root(1), 0, spec.root);
+  spec.field.store(root, 0, spec.root);
 }
 
-void erased_ntt(const Request& request, Input data, NttOrder order, bool inverse,
-                const Output& result) {
-  if (data.size == 0) return;
-  const TransformSpec spec = checked_spec(request, data.size, order, nullptr, nullptr);
-  const bool on_gpu = transforms_on_gpu(request, data.size, data.size);
-  if (data.size == 1) return;
+void erased_ntt(const Request& request, std::uint32_t* data, std::size_t length, NttOrder order,
+                bool inverse) {
+  if (length == 0) return;
+  const TransformSpec spec = checked_spec(request, length, order, nullptr, nullptr);
+  const bool on_gpu = transforms_on_gpu(request, length, length);
+  if (length == 1) return;
   run_transformer(*make_transformer(directed(spec, inverse), request.context, on_gpu, false),
-                  request, on_gpu, result(data.size), data.size, data.size);
+                  request, on_gpu, data, length, length);
 }
 
 struct ErasedNttPlan::State {
