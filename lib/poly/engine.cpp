@@ -2,7 +2,6 @@
 
 #include "camelot/core/detail/huge_pages.hpp"
 #include "camelot/core/error.hpp"
-#include "camelot/poly/detail/erased.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/integer.hpp"

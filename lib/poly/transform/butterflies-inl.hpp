@@ -10,8 +10,6 @@
 #define CAMELOT_POLY_BUTTERFLIES_INL
 #endif
 
-#include <cstring>
-
 #include "field/arithmetic.hpp"
 #include "field/limb_lanes-inl.hpp"
 

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "field/any_field.hpp"
 #include "poly/engine.hpp"
 
 namespace camelot::detail {

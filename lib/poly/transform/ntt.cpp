@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 
-#include "camelot/core/error.hpp"
 #include "camelot/poly/ntt_plan.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
