@@ -91,10 +91,8 @@ const PeelPlan& SumcheckTask::plan(const Context& context) const {
     throw InvalidArgument(
         "this release can verify the job's schedule of pairs, but cannot prove by it");
   }
-  PeelChoices choices{std::vector<std::uint32_t>(stored.moduli.size()), stored.ranking,
-                      stored.moduli};
-  std::iota(choices.numbering.begin(), choices.numbering.end(), 0);
-  return plan_.emplace(graph_, *stored.pattern, choices, context);
+  return plan_.emplace(graph_, *stored.pattern, PeelChoices{stored.ranking, stored.moduli},
+                       context);
 }
 
 Forecast SumcheckTask::verify_forecast(unsigned /*bits*/, const Context& context) const {

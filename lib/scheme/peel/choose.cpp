@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 #include <random>
 #include <utility>
@@ -15,15 +14,13 @@
 namespace camelot::detail {
 namespace {
 
-using Numbering = std::vector<std::uint32_t>;
-
 // Takes next a vertex with the most links to those before it, and then with the most in all. After
 // the first attempt, noise breaks the ties and sometimes more.
-Numbering greedy_numbering(const Pattern& pattern, unsigned attempt) {
+std::vector<unsigned> greedy_numbering(const Pattern& pattern, unsigned attempt) {
   const unsigned k = pattern.vertex_count();
   std::mt19937_64 random(attempt);
   const unsigned noise = attempt == 0 ? 1 : attempt % 4 != 0 ? 16 : 48;
-  Numbering numbering;
+  std::vector<unsigned> numbering;
   while (numbering.size() < k) {
     std::pair<std::uint64_t, std::uint32_t> best{0, 0};
     for (unsigned v = 0; v < k; ++v) {
@@ -39,25 +36,19 @@ Numbering greedy_numbering(const Pattern& pattern, unsigned attempt) {
   return numbering;
 }
 
-// No two give the same numbered pattern.
-std::vector<Numbering> likely_numberings(const Pattern& pattern) {
+// No two are equal.
+std::vector<Pattern> likely_numberings(const Pattern& pattern) {
   constexpr unsigned kAttempts = 128, kMostNumberings = 24;
   const unsigned k = pattern.vertex_count();
   const bool uniform =
       pattern.edge_count() == 0 || pattern.arcs().size() == std::size_t{k} * (k - 1);
-  if (uniform && pattern.colours().empty()) {
-    Numbering identity(k);
-    std::iota(identity.begin(), identity.end(), 0);
-    return {identity};
-  }
-  std::vector<Numbering> numberings;
-  std::vector<Pattern> seen;
-  for (unsigned attempt = 0; attempt < kAttempts && seen.size() < kMostNumberings; ++attempt) {
-    Numbering numbering = greedy_numbering(pattern, attempt);
-    Pattern numbered = renumbered(pattern, numbering);
-    if (std::ranges::find(seen, numbered) != seen.end()) continue;
-    seen.push_back(std::move(numbered));
-    numberings.push_back(std::move(numbering));
+  if (uniform && pattern.colours().empty()) return {pattern};
+  std::vector<Pattern> numberings;
+  for (unsigned attempt = 0; attempt < kAttempts && numberings.size() < kMostNumberings;
+       ++attempt) {
+    Pattern numbered = renumbered(pattern, greedy_numbering(pattern, attempt));
+    if (std::ranges::find(numberings, numbered) != numberings.end()) continue;
+    numberings.push_back(std::move(numbered));
   }
   return numberings;
 }
@@ -101,10 +92,10 @@ SearchOrder choose_order(const Graph& graph, const Pattern& pattern, const Conte
   const auto numberings = likely_numberings(pattern);
   const std::vector<std::uint32_t> whole(k, 1);
   std::shared_ptr<const RankedGraph> ranked[3];
-  const auto order = [&](const Numbering& numbering, Ranking ranking) {
+  const auto order = [&](const Pattern& numbered, Ranking ranking) {
     auto& shared = ranked[static_cast<unsigned>(ranking)];
     if (!shared) shared = std::make_shared<const RankedGraph>(graph, ranking, context);
-    return SearchOrder{numbering, ranking, {shared, renumbered(pattern, numbering), whole}};
+    return SearchOrder{ranking, {shared, numbered, whole}};
   };
   if (k < 3) return order(numberings[0], Ranking::by_number);
   if (is_complete(pattern) && numberings.size() == 1)
@@ -112,10 +103,10 @@ SearchOrder choose_order(const Graph& graph, const Pattern& pattern, const Conte
 
   std::optional<SearchOrder> best;
   double least = INFINITY, trials = 0;
-  for (const Numbering& numbering : numberings) {
+  for (const Pattern& numbered : numberings) {
     for (const Ranking ranking : {Ranking::rising_degree, Ranking::falling_degree}) {
       if (best && trials++ * kSecondsPerTrial > least) return *std::move(best);
-      SearchOrder tried = order(numbering, ranking);
+      SearchOrder tried = order(numbered, ranking);
       const SearchSample sample = sample_search(tried.instance, SampleEffort::compare, context);
       const double seconds = peel_cost(tried.instance, sample, whole).core_seconds;
       if (best && seconds >= least) continue;

@@ -10,9 +10,8 @@
 namespace camelot::detail {
 
 struct SearchOrder {
-  std::vector<std::uint32_t> numbering;
   Ranking ranking;
-  PeelInstance instance;  // In one part.
+  PeelInstance instance;  // Of the numbered pattern, in one part.
 };
 
 // The cheapest of some likely orders, by samples of their searches.

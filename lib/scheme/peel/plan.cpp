@@ -7,7 +7,6 @@
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/text.hpp"
-#include "count/restating.hpp"
 #include "scheme/peel/choose.hpp"
 #include "scheme/peel/prover.hpp"
 
@@ -20,11 +19,6 @@ constexpr double kDefaultPartBytes = 6e9;
 constexpr const char* kWorkName = "listing this pattern for a sumcheck certificate";
 
 void require_choices(const PeelChoices& choices, unsigned k) {
-  std::vector<std::uint32_t> identity(k);
-  std::iota(identity.begin(), identity.end(), 0);
-  if (!std::ranges::is_permutation(choices.numbering, identity)) {
-    throw InvalidArgument(text("the numbering does not name each of {} vertices once", k));
-  }
   if (choices.ranking > static_cast<unsigned>(Ranking::falling_degree)) {
     throw InvalidArgument(text("the ranking must be 0, 1 or 2, not {}", choices.ranking));
   }
@@ -87,7 +81,7 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelOptions
   const double bytes = context.memory_budget != 0
                            ? available
                            : std::min(available, beside_tables + kDefaultPartBytes);
-  const PeelChoices choices{order.numbering, static_cast<std::uint32_t>(order.ranking),
+  const PeelChoices choices{static_cast<std::uint32_t>(order.ranking),
                             choose_moduli(whole, sample, options.min_parts, bytes)};
   state_ = std::make_shared<const State>(
       choices, PeelInstance(whole.shared_graph(), whole.pattern(), choices.moduli), sample);
@@ -99,7 +93,7 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices
   require_choices(choices, pattern.vertex_count());
   const PeelInstance instance(
       std::make_shared<const RankedGraph>(graph, static_cast<Ranking>(choices.ranking), context),
-      renumbered(pattern, choices.numbering), choices.moduli);
+      pattern, choices.moduli);
   require_primes(instance);
   state_ = std::make_shared<const State>(choices, instance,
                                          sample_search(instance, SampleEffort::forecast, context));

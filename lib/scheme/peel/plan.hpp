@@ -21,10 +21,8 @@ namespace camelot::detail {
 
 inline constexpr std::uint32_t kMaxPeelParts = 100'000;
 
-// With the question, these decide a certificate's bytes.
+// With the graph and the numbered pattern, these decide a certificate's bytes.
 struct PeelChoices {
-  // The header's vertex i is the caller's pattern's vertex numbering[i].
-  std::vector<std::uint32_t> numbering;
   std::uint32_t ranking = 0;
   // One for each of the header's vertices.
   std::vector<std::uint32_t> moduli;
@@ -58,6 +56,7 @@ class PeelPlan {
   PeelPlan(const Graph& graph, const Pattern& pattern, const PeelOptions& options,
            const Context& context);
   // Takes stored choices, which need not be trusted: throws InvalidArgument if they are malformed.
+  // The pattern is in the header's numbering.
   PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
            const Context& context);
 

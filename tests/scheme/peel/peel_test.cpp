@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "camelot/core/error.hpp"
+#include "count/restating.hpp"
 #include "scheme/peel/model.hpp"
 #include "scheme/peel/plan.hpp"
 #include "support/graphs.hpp"
@@ -56,14 +57,20 @@ PeelPlan default_plan(const Graph& graph, const Pattern& pattern, std::uint32_t 
   return {graph, pattern, PeelOptions{parts}, test::context()};
 }
 
-PeelChoices random_choices(unsigned k, std::mt19937_64& random) {
-  PeelChoices choices{std::vector<std::uint32_t>(k), static_cast<std::uint32_t>(random() % 3),
-                      std::vector<std::uint32_t>(k, 1)};
-  std::iota(choices.numbering.begin(), choices.numbering.end(), 0);
-  std::ranges::shuffle(choices.numbering, random);
+PeelPlan random_plan(const Graph& graph, const Pattern& pattern, std::mt19937_64& random) {
+  const unsigned k = pattern.vertex_count();
+  PeelChoices choices{static_cast<std::uint32_t>(random() % 3), std::vector<std::uint32_t>(k, 1)};
+  std::vector<unsigned> numbering(k);
+  std::iota(numbering.begin(), numbering.end(), 0);
+  std::ranges::shuffle(numbering, random);
   for (auto splits = random() % 3; splits > 0; --splits)
     choices.moduli[random() % k] = 2 + random() % 2;
-  return choices;
+  return {graph, detail::renumbered(pattern, numbering), choices, test::context()};
+}
+
+void require_same_choices(const PeelPlan& a, const PeelPlan& b) {
+  REQUIRE((a.pattern() == b.pattern()));
+  REQUIRE(a.choices() == b.choices());
 }
 
 std::vector<Edge> random_arcs(unsigned n, unsigned percent, std::mt19937_64& random) {
@@ -92,7 +99,7 @@ TEST_CASE("parts have the model's bytes, for any choices", "[device]") {
     const Graph graph = test::random_graph(n, 0.6, random());
     const Pattern pattern = test::random_pattern(k, 0.6, random()).induced(random() % 2 == 0);
     CAPTURE(trial, n, pattern.text(), pattern.is_induced());
-    const PeelPlan plan(graph, pattern, random_choices(k, random), test::context());
+    const PeelPlan plan = random_plan(graph, pattern, random);
     REQUIRE(modelled_count(graph, plan) == test::brute_force_count(graph, pattern));
   }
 }
@@ -115,8 +122,7 @@ TEST_CASE("arcs and colours enter the rules and the weights", "[device]") {
       pattern = pattern.with_colours(names(k, trial % 9 == 0 ? "a**z" : "ab**"));
     }
     CAPTURE(trial, n, pattern.text());
-    const Natural count =
-        accepted_count(graph, PeelPlan(graph, pattern, random_choices(k, random), test::context()));
+    const Natural count = accepted_count(graph, random_plan(graph, pattern, random));
     REQUIRE(count == accepted_count(graph, default_plan(graph, pattern)));
     found += count != 0 ? 1 : 0;
   }
@@ -146,8 +152,7 @@ TEST_CASE("large cliques and independent sets take several primes", "[device]") 
   REQUIRE(accepted_count(graph, plan) == 0);
 
   const Graph wide = with_hub(40, 39, 0.3);
-  PeelChoices choices{std::vector<std::uint32_t>(26), 0, std::vector<std::uint32_t>(26, 1)};
-  std::iota(choices.numbering.begin(), choices.numbering.end(), 0);
+  const PeelChoices choices{0, std::vector<std::uint32_t>(26, 1)};
   const PeelPlan two(wide, Pattern::parse("K26"), choices, test::context());
   REQUIRE(two.prime_count() == 2);
   REQUIRE(accepted_count(wide, two) == 0);
@@ -163,8 +168,7 @@ TEST_CASE("frames on both sides of every size of set", "[device]") {
     for (const char* name : {"K4", "diamond", "C4"}) {
       CAPTURE(name);
       const Pattern pattern = Pattern::parse(name).induced(side % 2 == 0);
-      const PeelPlan plan(graph, pattern, PeelChoices{{0, 1, 2, 3}, 0, {1, 1, 1, 1}},
-                          test::context());
+      const PeelPlan plan(graph, pattern, PeelChoices{0, {1, 1, 1, 1}}, test::context());
       REQUIRE(accepted_count(graph, plan) != 0);
     }
   }
@@ -184,8 +188,7 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
   const Graph graph = test::random_graph(70, 0.5, 10);
   for (const Pattern& pattern : {Pattern::parse("K5"), Pattern::parse("C4").induced()}) {
     const PeelPlan plan = default_plan(graph, pattern);
-    REQUIRE(plan.choices() ==
-            PeelPlan(graph, pattern, PeelOptions{}, {.device = Device::cpu}).choices());
+    require_same_choices(plan, PeelPlan(graph, pattern, PeelOptions{}, {.device = Device::cpu}));
     REQUIRE(plan.forecast(1, test::context()).device == Device::gpu);
     REQUIRE((plan.prove(kHeader, 0, test::context()).bytes ==
              plan.prove(kHeader, 0, {.device = Device::cpu}).bytes));
@@ -196,7 +199,7 @@ TEST_CASE("every instruction set and number of threads gives the same bytes") {
   const Graph graph = test::random_graph(150, 0.3, 4);
   for (const Pattern& pattern : {Pattern::parse("K6"), Pattern::parse("house").induced()}) {
     const PeelPlan plan(graph, pattern, PeelOptions{}, {.threads = 1});
-    REQUIRE(plan.choices() == PeelPlan(graph, pattern, PeelOptions{}, {.threads = 3}).choices());
+    require_same_choices(plan, PeelPlan(graph, pattern, PeelOptions{}, {.threads = 3}));
     const std::string expected =
         plan.prove(kHeader, 0, {.device = Device::cpu, .threads = 1}).bytes;
     REQUIRE(test::model_accepts(graph, plan, kHeader, 0, expected));
@@ -275,13 +278,10 @@ TEST_CASE("malformed choices are refused") {
   const auto plan = [&](const PeelChoices& choices) {
     return PeelPlan(graph, Pattern::parse("P3"), choices, {});
   };
-  REQUIRE_THROWS_WITH(plan({{0, 1, 1}, 0, {1, 1, 1}}), test::mentions("numbering"));
-  REQUIRE_THROWS_WITH(plan({{0, 1}, 0, {1, 1, 1}}), test::mentions("numbering"));
-  REQUIRE_THROWS_WITH(plan({{0, 1, 2}, 3, {1, 1, 1}}), test::mentions("ranking"));
-  REQUIRE_THROWS_WITH(plan({{0, 1, 2}, 0, {1, 1}}), test::mentions("moduli"));
-  REQUIRE_THROWS_WITH(plan({{0, 1, 2}, 0, {1, 0, 1}}), test::mentions("moduli"));
-  REQUIRE_THROWS_WITH(plan({{0, 1, 2}, 0, {65536, 65536, 1}}), test::mentions("moduli"));
-  REQUIRE_THROWS_WITH(plan({{0, 1, 2}, 0, {2, 1, 1}}).prove(kHeader, 2, {}),
-                      test::mentions("part 2"));
+  REQUIRE_THROWS_WITH(plan({3, {1, 1, 1}}), test::mentions("ranking"));
+  REQUIRE_THROWS_WITH(plan({0, {1, 1}}), test::mentions("moduli"));
+  REQUIRE_THROWS_WITH(plan({0, {1, 0, 1}}), test::mentions("moduli"));
+  REQUIRE_THROWS_WITH(plan({0, {65536, 65536, 1}}), test::mentions("moduli"));
+  REQUIRE_THROWS_WITH(plan({0, {2, 1, 1}}).prove(kHeader, 2, {}), test::mentions("part 2"));
   REQUIRE_THROWS_AS(default_plan(graph, Pattern::parse("P3"), 0), InvalidArgument);
 }
