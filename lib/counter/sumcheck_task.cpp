@@ -15,14 +15,9 @@ namespace {
 constexpr double kDay = 86400;
 constexpr double kMostDays = 30;
 
-PeelOptions peel_options(const ProofOptions& options) {
+std::size_t least_parts(const ProofOptions& options) {
   if (options.levels) throw InvalidArgument("a sumcheck certificate has no levels");
-  const std::size_t parts = options.parts.value_or(1);
-  if (parts == 0 || parts > kMaxPeelParts) {
-    throw InvalidArgument(
-        text("the number of parts must be from 1 to {}, got {}", kMaxPeelParts, parts));
-  }
-  return {static_cast<std::uint32_t>(parts)};
+  return options.parts.value_or(1);
 }
 
 std::string header_bytes(const Graph& graph, const PeelPlan& plan) {
@@ -58,7 +53,7 @@ SumcheckTask::SumcheckTask(const Graph& graph, const Pattern& pattern, const Pro
                            const Context& context)
     : graph_(graph),
       memory_budget_(context.memory_budget),
-      plan_(std::in_place, graph, pattern, peel_options(options), context),
+      plan_(std::in_place, graph, pattern, least_parts(options), context),
       verifier_(graph, SumcheckHeader(header_bytes(graph, *plan_)), context) {
   require_length();
 }

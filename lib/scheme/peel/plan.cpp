@@ -66,11 +66,11 @@ struct PeelPlan::State {
   PeelCost cost;
 };
 
-PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelOptions& options,
+PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
                    const Context& context) {
-  if (options.min_parts == 0 || options.min_parts > kMaxPeelParts) {
+  if (min_parts == 0 || min_parts > kMaxPeelParts) {
     throw InvalidArgument(
-        text("a certificate has from 1 to {} parts, not {}", kMaxPeelParts, options.min_parts));
+        text("the number of parts must be from 1 to {}, got {}", kMaxPeelParts, min_parts));
   }
   const SearchOrder order = choose_order(graph, pattern, context);
   const PeelInstance& whole = order.instance;
@@ -82,7 +82,7 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelOptions
                            ? available
                            : std::min(available, beside_tables + kDefaultPartBytes);
   const PeelChoices choices{static_cast<std::uint32_t>(order.ranking),
-                            choose_moduli(whole, sample, options.min_parts, bytes)};
+                            choose_moduli(whole, sample, min_parts, bytes)};
   state_ = std::make_shared<const State>(
       choices, PeelInstance(whole.shared_graph(), whole.pattern(), choices.moduli), sample);
   require_memory(context, /*on_gpu=*/false, state_->cost.least_bytes(), kWorkName);

@@ -33,11 +33,6 @@ struct PeelChoices {
 // The one schedule that this prover runs: (a, j) for j from k - 2 down, and a from k - 1 down.
 [[nodiscard]] std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k);
 
-struct PeelOptions {
-  // The plan has this many parts, or a multiple of it if memory demands more.
-  std::uint32_t min_parts = 1;
-};
-
 struct PeelPart {
   std::uint32_t index = 0;
   Natural count;
@@ -50,10 +45,11 @@ struct PeelPart {
 class PeelPlan {
  public:
   // Chooses by a seeded sample of the search, so the choices depend on neither the device, the
-  // threads nor timing. Only context.memory_budget, or a want of free memory, adds parts.
+  // threads nor timing. The plan has `min_parts` parts, or a multiple of it if
+  // context.memory_budget, or a want of free memory, demands more.
   // Throws InvalidArgument if the count may need more than eight primes or min_parts is not from 1
   // to kMaxPeelParts, and ResourceError if no number of parts fits in memory.
-  PeelPlan(const Graph& graph, const Pattern& pattern, const PeelOptions& options,
+  PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
            const Context& context);
   // Takes stored choices, which need not be trusted: throws InvalidArgument if they are malformed.
   // The pattern is in the header's numbering.

@@ -16,7 +16,6 @@
 
 using namespace camelot;
 using detail::PeelChoices;
-using detail::PeelOptions;
 using detail::PeelPart;
 using detail::PeelPlan;
 
@@ -54,7 +53,7 @@ Natural accepted_count(const Graph& graph, const PeelPlan& plan,
 }
 
 PeelPlan default_plan(const Graph& graph, const Pattern& pattern, std::uint32_t parts = 1) {
-  return {graph, pattern, PeelOptions{parts}, test::context()};
+  return {graph, pattern, parts, test::context()};
 }
 
 PeelPlan random_plan(const Graph& graph, const Pattern& pattern, std::mt19937_64& random) {
@@ -188,7 +187,7 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
   const Graph graph = test::random_graph(70, 0.5, 10);
   for (const Pattern& pattern : {Pattern::parse("K5"), Pattern::parse("C4").induced()}) {
     const PeelPlan plan = default_plan(graph, pattern);
-    require_same_choices(plan, PeelPlan(graph, pattern, PeelOptions{}, {.device = Device::cpu}));
+    require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.device = Device::cpu}));
     REQUIRE(plan.forecast(1, test::context()).device == Device::gpu);
     REQUIRE((plan.prove(kHeader, 0, test::context()).bytes ==
              plan.prove(kHeader, 0, {.device = Device::cpu}).bytes));
@@ -198,8 +197,8 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
 TEST_CASE("every instruction set and number of threads gives the same bytes") {
   const Graph graph = test::random_graph(150, 0.3, 4);
   for (const Pattern& pattern : {Pattern::parse("K6"), Pattern::parse("house").induced()}) {
-    const PeelPlan plan(graph, pattern, PeelOptions{}, {.threads = 1});
-    require_same_choices(plan, PeelPlan(graph, pattern, PeelOptions{}, {.threads = 3}));
+    const PeelPlan plan(graph, pattern, /*min_parts=*/1, {.threads = 1});
+    require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.threads = 3}));
     const std::string expected =
         plan.prove(kHeader, 0, {.device = Device::cpu, .threads = 1}).bytes;
     REQUIRE(test::model_accepts(graph, plan, kHeader, 0, expected));
@@ -217,7 +216,7 @@ TEST_CASE("a budget is kept by more parts", "[device]") {
   REQUIRE(whole.part_count() == 1);
   Context tight = test::context();
   tight.memory_budget = 3'500'000;
-  const PeelPlan split(graph, path, PeelOptions{3}, tight);
+  const PeelPlan split(graph, path, /*min_parts=*/3, tight);
   REQUIRE(split.part_count() > 3);
   REQUIRE(split.part_count() % 3 == 0);
   REQUIRE(split.forecast(1, tight).host_bytes <= tight.memory_budget);
@@ -245,7 +244,7 @@ TEST_CASE("a hopeless listing is known before it starts") {
   REQUIRE(default_plan(star(3000), Pattern::parse("star9"))
               .forecast(1, {.device = Device::cpu})
               .seconds > kYear);
-  REQUIRE_THROWS_WITH(PeelPlan(star(200'000), Pattern::parse("star5"), PeelOptions{},
+  REQUIRE_THROWS_WITH(PeelPlan(star(200'000), Pattern::parse("star5"), /*min_parts=*/1,
                                {.memory_budget = 1'000'000'000}),
                       test::mentions("listing"));
 }
