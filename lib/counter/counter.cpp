@@ -15,7 +15,7 @@ Forecast ProofPlan::forecast(const Context& context) const {
 }
 
 Forecast ProofPlan::verify_forecast(const Context& context) const {
-  return task_->verify_forecast(kDefaultVerifyBits, context);
+  return task_->verify_forecast(context);
 }
 
 Certificate ProofPlan::prove(const Context& context) const { return task_->prove(context); }

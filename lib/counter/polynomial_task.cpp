@@ -92,10 +92,9 @@ Forecast PolynomialTask::forecast(std::size_t points, const Context& context) co
   return forecast_points(*problem_.polynomial, points, context);
 }
 
-Forecast PolynomialTask::verify_forecast(unsigned bits, const Context& context) const {
-  return PiecewisePlan(*problem_.polynomial, verifying_points(statement_.primes, length(), bits),
-                       verifier_context(context))
-      .forecast;
+Forecast PolynomialTask::verify_forecast(const Context& context) const {
+  const std::size_t points = verifying_points(statement_.primes, length(), kDefaultVerifyBits);
+  return PiecewisePlan(*problem_.polynomial, points, verifier_context(context)).forecast;
 }
 
 Forecast PolynomialTask::prove_forecast(const Context& context) const {

@@ -38,7 +38,7 @@ class PolynomialTask final : public ProofTask {
                                const Context& context) const;
 
   [[nodiscard]] Forecast forecast(std::size_t points, const Context& context) const;
-  [[nodiscard]] Forecast verify_forecast(unsigned bits, const Context& context) const override;
+  [[nodiscard]] Forecast verify_forecast(const Context& context) const override;
   [[nodiscard]] Forecast prove_forecast(const Context& context) const override;
   [[nodiscard]] Certificate prove(const Context& context) const override;
   // As bind_polynomial().

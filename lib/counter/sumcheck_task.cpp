@@ -90,7 +90,7 @@ const PeelPlan& SumcheckTask::plan(const Context& context) const {
                        context);
 }
 
-Forecast SumcheckTask::verify_forecast(unsigned /*bits*/, const Context& context) const {
+Forecast SumcheckTask::verify_forecast(const Context& context) const {
   return verifier_.forecast(parts(), context);
 }
 

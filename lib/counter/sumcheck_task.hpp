@@ -32,7 +32,7 @@ class SumcheckTask final : public ProofTask {
   [[nodiscard]] Forecast prove_forecast(const Context& context) const override {
     return forecast(parts(), context);
   }
-  [[nodiscard]] Forecast verify_forecast(unsigned bits, const Context& context) const override;
+  [[nodiscard]] Forecast verify_forecast(const Context& context) const override;
   [[nodiscard]] Certificate prove(const Context& context) const override;
 
   [[nodiscard]] Forecast forecast(std::size_t parts, const Context& context) const;

@@ -21,7 +21,7 @@ class ProofTask {
 
   [[nodiscard]] virtual const Statement& statement() const = 0;
   [[nodiscard]] virtual Forecast prove_forecast(const Context& context) const = 0;
-  [[nodiscard]] virtual Forecast verify_forecast(unsigned bits, const Context& context) const = 0;
+  [[nodiscard]] virtual Forecast verify_forecast(const Context& context) const = 0;
   [[nodiscard]] virtual Certificate prove(const Context& context) const = 0;
 };
 
