@@ -1,7 +1,6 @@
 #include "scheme/problem.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 #include <string>
 
@@ -47,17 +46,6 @@ WeightSource pattern_weights(const Graph& graph, const Pattern& pattern) {
       }
     }
   };
-}
-
-Groups groups_for(const Graph& graph, const Pattern& pattern, unsigned levels, double entry_macs) {
-  const auto cost = [&](const ListLengths& lengths) {
-    const auto side = [&](int i) {
-      return std::ceil(std::ldexp(lengths[i], -static_cast<int>(levels)));
-    };
-    return side(0) * side(1) * side(2) +
-           entry_macs * (side(0) * side(1) + (side(0) + side(1)) * side(2));
-  };
-  return cheapest_split(graph, pattern, cost);
 }
 
 // A problem whose levels are still open.
@@ -154,7 +142,7 @@ CountingProblem choose_problem(const Graph& graph, const Pattern& pattern,
   for (const double entry_macs : {kGpuEntryMacs, kCpuEntryMacs}) {
     if (options.scheme == Scheme::dense) break;
     const Groups groups =
-        groups_for(graph, pattern, options.levels.value_or(kTypicalLevels), entry_macs);
+        cheapest_split(graph, pattern, options.levels.value_or(kTypicalLevels), entry_macs);
     if (!problems.empty() && problems.back().choice.groups == groups) break;
     try {
       problems.emplace_back(graph, pattern, SchemeChoice{Scheme::tuples, 0, groups}, context);

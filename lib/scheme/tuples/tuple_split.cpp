@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "graph/shape.hpp"
@@ -91,10 +92,19 @@ std::vector<unsigned> search_order(const Pattern& pattern, VertexMask members) {
   return group;
 }
 
+double split_cost(std::array<double, 3> lengths, unsigned levels, double entry_macs) {
+  std::ranges::sort(lengths, std::greater());
+  const auto side = [&](int i) {
+    return std::ceil(std::ldexp(lengths[i], -static_cast<int>(levels)));
+  };
+  return side(0) * side(1) * side(2) +
+         entry_macs * (side(0) * side(1) + (side(0) + side(1)) * side(2));
+}
+
 }  // namespace
 
-Groups cheapest_split(const Graph& graph, const Pattern& pattern,
-                      const std::function<double(const ListLengths&)>& cost) {
+Groups cheapest_split(const Graph& graph, const Pattern& pattern, unsigned levels,
+                      double entry_macs) {
   const LengthEstimator estimate(graph, pattern);
   const VertexMask all = Shape::of(pattern).all();
   const auto is_group = [](VertexMask mask) {
@@ -113,9 +123,9 @@ Groups cheapest_split(const Graph& graph, const Pattern& pattern,
     for (VertexMask third = rest; third > (rest ^ third); third = (third - 1) & rest) {
       const VertexMask second = rest ^ third;
       if (!is_group(second) || !is_group(third)) continue;
-      ListLengths sorted{lengths[first], lengths[second], lengths[third]};
-      std::ranges::sort(sorted, std::greater());
-      if (const double here = cost(sorted); here < least) {
+      const double here =
+          split_cost({lengths[first], lengths[second], lengths[third]}, levels, entry_macs);
+      if (here < least) {
         least = here;
         best = {search_order(pattern, first), search_order(pattern, second),
                 search_order(pattern, third)};
