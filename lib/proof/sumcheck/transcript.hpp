@@ -1,6 +1,7 @@
 // The prover's side of a sumcheck made non-interactive: each challenge is a hash of all before it.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 
 #include "camelot/core/digest.hpp"
@@ -21,12 +22,11 @@ class Transcript {
   [[nodiscard]] Field127 field() const { return field_; }
   // Sends a round, and returns its challenge.
   [[nodiscard]] Element127 challenge(const RoundSums& sums);
-  void send(Element127 value);
+  // The values are hashed together.
+  void send(std::initializer_list<Element127> values);
   [[nodiscard]] const std::string& sent() const { return sent_; }
 
  private:
-  void absorb(std::size_t last_bytes);
-
   Field127 field_;
   Digest state_;
   std::string sent_;

@@ -78,7 +78,7 @@ class Peeling {
     reweigh(a, point);
     instance_.rule(j, a).times(instance_.graph(), /*transposed=*/false, field_, eq_, m_, context_);
     const FoldedProduct folded = prove_product(transcript, t_, m_, context_);
-    transcript.send(folded.t);
+    transcript.send({folded.t});
     reweigh(j, folded.point);
   }
 
