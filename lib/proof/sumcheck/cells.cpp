@@ -23,8 +23,8 @@ class HostCellTable final : public CellTable {
     return over_runs(sum_run).at0;
   }
 
-  RoundSums first_sums() override {
-    return over_runs([&](const CellBlock& run) { return sum(run, 0); });
+  RoundSums round_sums() override {
+    return over_runs([&](const CellBlock& run) { return sum(run, round_); });
   }
 
   RoundSums fold(Element127 r) override {
@@ -115,7 +115,7 @@ class HostCellTable final : public CellTable {
 
 Elements127 prove_columns(Transcript& transcript, CellTable& table, unsigned bits) {
   Elements127 point;
-  for (RoundSums sums = table.first_sums(); point.size() < bits; sums = table.fold(point.back())) {
+  for (RoundSums sums = table.round_sums(); point.size() < bits; sums = table.fold(point.back())) {
     point.push_back(transcript.challenge(sums));
   }
   return point;

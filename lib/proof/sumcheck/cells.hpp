@@ -33,8 +33,8 @@ class CellTable {
 
   // The sum of T * M, before any fold, where M is 0 or 1.
   [[nodiscard]] virtual Element127 total() = 0;
-  // The polynomial of the first round, before any fold.
-  [[nodiscard]] virtual RoundSums first_sums() = 0;
+  // The polynomial of the round that is due.
+  [[nodiscard]] virtual RoundSums round_sums() = 0;
   // Fixes the columns' lowest bit at `r`, and returns the polynomial of the next round.
   virtual RoundSums fold(Element127 r) = 0;
   // T, once one column is left.

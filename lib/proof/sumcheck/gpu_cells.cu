@@ -75,7 +75,13 @@ class DeviceCellTable final : public CellTable {
     return sum(cells_.bits, term).at0;
   }
 
-  RoundSums first_sums() override { return round_sums(); }
+  RoundSums round_sums() override {
+    return sum(round_, [cells = arrays_, round = round_] __device__(std::size_t i) {
+      std::uint32_t after = 0;
+      return cells.leads(i, round + 1) ? cells.pair(i, round, after).sums(cells.field)
+                                       : RoundSums{};
+    });
+  }
 
   RoundSums fold(Element127 r) override {
     check_cancelled(context_);
@@ -100,15 +106,6 @@ class DeviceCellTable final : public CellTable {
                         values[cells.keys[i] >> cells.bits] = cells.t[i];
                     });
     gpu::download(column.data(), values.data(), column.size_bytes(), context_);
-  }
-
-  // Public only because it holds a __device__ lambda.
-  RoundSums round_sums() {
-    return sum(round_, [cells = arrays_, round = round_] __device__(std::size_t i) {
-      std::uint32_t after = 0;
-      return cells.leads(i, round + 1) ? cells.pair(i, round, after).sums(cells.field)
-                                       : RoundSums{};
-    });
   }
 
  private:
