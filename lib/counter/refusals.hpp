@@ -1,8 +1,6 @@
 // The words in which both verifiers turn down another question, or a check that costs too much.
 #pragma once
 
-#include <string>
-
 #include "camelot/core/digest.hpp"
 #include "camelot/graph/pattern.hpp"
 #include "camelot/proof/forecast.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <string>
 
 #include "camelot/core/error.hpp"
 #include "core/text.hpp"

@@ -1,7 +1,6 @@
 #include "scheme/scheme.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "core/execution.hpp"
 #include "core/gpu.hpp"

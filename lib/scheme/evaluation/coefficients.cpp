@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "camelot/core/error.hpp"
 #include "core/profile.hpp"

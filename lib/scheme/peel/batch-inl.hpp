@@ -8,7 +8,6 @@
 #endif
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "count/engine/bits-inl.hpp"

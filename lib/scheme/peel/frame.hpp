@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "count/engine/adjacency_bits.hpp"
 #include "scheme/peel/instance.hpp"

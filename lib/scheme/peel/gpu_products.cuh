@@ -6,7 +6,6 @@
 // word.
 #pragma once
 
-#include "camelot/core/host_device.hpp"
 #include "count/gpu/small_cliques.cuh"
 #include "matrix/tensor/mma.cuh"
 #include "scheme/peel/gpu_frames.cuh"

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "camelot/core/host_device.hpp"
 #include "core/cuda.cuh"
 #include "count/gpu/device_graph.hpp"
 #include "count/gpu/tasks.cuh"

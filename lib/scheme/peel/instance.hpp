@@ -9,7 +9,6 @@
 #include <span>
 #include <vector>
 
-#include "camelot/field/natural.hpp"
 #include "camelot/graph/pattern.hpp"
 #include "scheme/peel/pair_rule.hpp"
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "camelot/core/context.hpp"

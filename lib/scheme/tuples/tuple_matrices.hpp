@@ -3,7 +3,6 @@
 
 #include <array>
 #include <mutex>
-#include <vector>
 
 #include "matrix/bit_matrix.hpp"
 #include "scheme/tuples/tuple_lists.hpp"
