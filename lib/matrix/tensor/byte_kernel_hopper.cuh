@@ -125,9 +125,8 @@ __device__ __forceinline__ void feed(const ByteJob& job, Ring& ring, unsigned st
   }
 }
 
-template <class Epilogue>
 __device__ __forceinline__ void multiply(const ByteJob& job, Ring& ring, unsigned stages,
-                                         Epilogue& epilogue) {
+                                         StoreResidues& epilogue) {
   const unsigned top = (threadIdx.x / kGroupThreads - 1) * 64;
   const unsigned warp = threadIdx.x % kGroupThreads / 32;
   const auto release = [&](unsigned finished) {
@@ -160,9 +159,8 @@ __device__ __forceinline__ void multiply(const ByteJob& job, Ring& ring, unsigne
 
 #endif
 
-template <class Epilogue>
-__global__ void __launch_bounds__(kThreads, 1)
-    kernel([[maybe_unused]] ByteJob job, [[maybe_unused]] Epilogue epilogue) {
+static __global__ void __launch_bounds__(kThreads, 1)
+    kernel([[maybe_unused]] ByteJob job, [[maybe_unused]] StoreResidues epilogue) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   extern __shared__ std::uint8_t hopper_stages[];
   __shared__ Ring ring;
@@ -187,8 +185,7 @@ __global__ void __launch_bounds__(kThreads, 1)
 }
 
 // Returns false, having done nothing, if the code for the context's GPU is not sm_90a.
-template <class Epilogue>
-bool launch(const ByteJob& job, const Epilogue& epilogue, const Context& context) {
+static bool launch(const ByteJob& job, const StoreResidues& epilogue, const Context& context) {
   cudaLaunchAttribute cluster{};
   cluster.id = cudaLaunchAttributeClusterDimension;
   cluster.val.clusterDim = {kCluster, 1, 1};
@@ -199,19 +196,19 @@ bool launch(const ByteJob& job, const Epilogue& epilogue, const Context& context
   if (asked_gpu != context.gpu) {
     constexpr const char* kCall = "configuring the byte product";
     cudaFuncAttributes compiled{};
-    check_cuda(cudaFuncGetAttributes(&compiled, kernel<Epilogue>), kCall);
+    check_cuda(cudaFuncGetAttributes(&compiled, kernel), kCall);
     resident = 0;
     if (compiled.sharedSizeBytes != 0) {  // Only the real kernel has a Ring.
-      check_cuda(cudaFuncSetAttribute(kernel<Epilogue>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      kSharedBytes),
-                 kCall);
-      check_cuda(cudaOccupancyMaxActiveClusters(&resident, kernel<Epilogue>, &config), kCall);
+      check_cuda(
+          cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes),
+          kCall);
+      check_cuda(cudaOccupancyMaxActiveClusters(&resident, kernel, &config), kCall);
     }
     asked_gpu = context.gpu;
   }
   if (resident == 0) return false;
   config.gridDim = kCluster * std::min<unsigned>(resident, job.tiles());
-  check_cuda(cudaLaunchKernelEx(&config, kernel<Epilogue>, job, epilogue), "the byte product");
+  check_cuda(cudaLaunchKernelEx(&config, kernel, job, epilogue), "the byte product");
   return true;
 }
 

@@ -22,8 +22,7 @@ __device__ __forceinline__ void load_matrices(std::uint32_t (&out)[4], const std
 }
 
 // A thread block computes a quarter of a tile, and each of its warps 32 rows by 64 columns.
-template <class Epilogue>
-__global__ void __launch_bounds__(kThreads, 2) kernel(ByteJob job, Epilogue epilogue) {
+static __global__ void __launch_bounds__(kThreads, 2) kernel(ByteJob job, StoreResidues epilogue) {
   extern __shared__ uint4 warp_stages[];
   const auto stage = [&](unsigned step, int side) {
     return reinterpret_cast<std::uint8_t*>(warp_stages) + (step % kStages * 2 + side) * kBlockBytes;
@@ -80,11 +79,10 @@ __global__ void __launch_bounds__(kThreads, 2) kernel(ByteJob job, Epilogue epil
   }
 }
 
-template <class Epilogue>
-void launch(const ByteJob& job, const Epilogue& epilogue, Stream stream) {
-  check_cuda(cudaFuncSetAttribute(kernel<Epilogue>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  kSharedBytes),
-             "configuring the byte product");
+static void launch(const ByteJob& job, const StoreResidues& epilogue, Stream stream) {
+  check_cuda(
+      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes),
+      "configuring the byte product");
   kernel<<<4 * job.tiles(), kThreads, kSharedBytes, stream>>>(job, epilogue);
   check_launch("the byte product");
 }
