@@ -1,4 +1,5 @@
 camelot_sources(camelot
+  any_product.cpp
   cpu/cpu_product.cpp
   cpu/limb_product.cpp
   cpu/word_tiles.cpp
@@ -10,6 +11,5 @@ camelot_sources(camelot
   tensor/byte_basis.cpp
   tensor/byte_product.cu
   tensor/gpu_product.cu
-  wide_product.cpp
   yates.cpp
 )

@@ -8,8 +8,8 @@
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
-#include "matrix/wide_product.hpp"
-#include "matrix/word_product.hpp"
+#include "matrix/any_product.hpp"
+#include "matrix/tensor/byte_basis.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -22,22 +22,6 @@ void require_levels(const ProductOptions& options) {
     throw InvalidArgument(
         text("matrix product: at most 8 Strassen levels, got {}", *options.levels));
   }
-}
-
-struct Operands {
-  View c;
-  ConstView a;
-  RightFactor b;
-};
-
-Operands operands(std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
-                  const ProductShape& shape, bool transposed) {
-  const auto [rows, inner, cols, batch] = shape;
-  return {{c, rows, cols, cols, batch},
-          {a, rows, inner, inner, batch},
-          {transposed ? ConstView{b, cols, inner, inner, batch}
-                      : ConstView{b, inner, cols, cols, batch},
-           transposed}};
 }
 
 }  // namespace
@@ -100,9 +84,7 @@ void host_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, cons
                                   kProfile.gpu.copy_word * copied);
   if (batch * rows * cols == 0) return;
   if (!on_gpu) {
-    if (field.words > 1) return wide_product(field, c, a, b, shape, options, context, false);
-    const auto views = operands(c, a, b, shape, options.transpose_right);
-    cpu_multiply(field.word_modulus(), views.c, views.a, views.b, options.levels, context);
+    any_product(field, c, a, b, shape, options, context, false);
   } else if constexpr (kWithCuda) {
     const DeviceVector<std::uint32_t> left({a, batch * rows * inner * field.words}, context);
     const DeviceVector<std::uint32_t> right({b, batch * inner * cols * field.words}, context);
@@ -129,13 +111,7 @@ void device_product(FieldRef field, DeviceSpan<std::uint32_t> c, DeviceSpan<cons
   }
   require_gpu(context);
   if (c.size() == 0) return;
-  if (field.words > 1) {
-    return wide_product(field, c.data(), a.data(), b.data(), shape, options, context, true);
-  }
-  if constexpr (kWithCuda) {
-    const auto views = operands(c.data(), a.data(), b.data(), shape, options.transpose_right);
-    gpu_multiply(field.word_modulus(), views.c, views.a, views.b, options.levels, context);
-  }
+  any_product(field, c.data(), a.data(), b.data(), shape, options, context, true);
 }
 
 }  // namespace camelot::detail

@@ -14,7 +14,7 @@
 #include "core/integer.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
-#include "matrix/wide_product.hpp"
+#include "matrix/any_product.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -87,16 +87,14 @@ void host_yates(const KroneckerPower& matrix, std::uint32_t* output, const std::
     }
     return;
   }
-  Context cpu = inner_context(context, context.threads);
-  cpu.device = Device::cpu;
   if (matrix.k == 0) std::copy_n(input, words, output);
   std::vector<std::uint32_t> current;
   for (unsigned step = 0; step < matrix.k; ++step) {
     check_cancelled(context);
     const ProductShape shape = step_shape(matrix, step);
     std::vector<std::uint32_t> next(step + 1 < matrix.k ? shape.rows * shape.cols * words : 0);
-    host_product(matrix.field, next.empty() ? output : next.data(), matrix.base,
-                 step == 0 ? input : current.data(), shape, kStep, cpu);
+    any_product(matrix.field, next.empty() ? output : next.data(), matrix.base,
+                step == 0 ? input : current.data(), shape, kStep, context, false);
     current.swap(next);
   }
 }
@@ -107,16 +105,14 @@ void device_yates(const KroneckerPower& matrix, DeviceSpan<std::uint32_t> output
   require_size("input", input.size(), matrix.cols, matrix.k);
   require_size("output", output.size(), matrix.rows, matrix.k);
   const std::size_t words = matrix.field.words;
-  const std::size_t entries = matrix.rows * matrix.cols;
-  const DeviceVector<std::uint32_t> base({matrix.base, entries * words}, context);
+  const DeviceVector<std::uint32_t> base({matrix.base, matrix.rows * matrix.cols * words}, context);
   DeviceVector<std::uint32_t> current;
   for (unsigned step = 0; step < matrix.k; ++step) {
     check_cancelled(context);
     const ProductShape shape = step_shape(matrix, step);
     const std::size_t size = shape.rows * shape.cols;
     DeviceVector<std::uint32_t> next(size * words, context);
-    device_product(matrix.field, {next.data(), size}, {base.data(), entries}, input, shape, kStep,
-                   context);
+    any_product(matrix.field, next.data(), base.data(), input.data(), shape, kStep, context, true);
     current = std::move(next);
     input = {current.data(), size};
   }

@@ -8,7 +8,7 @@
 #include "core/execution.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
-#include "matrix/wide_product.hpp"
+#include "matrix/any_product.hpp"
 #include "poly/engine.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -9,8 +9,8 @@
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
+#include "matrix/any_product.hpp"
 #include "matrix/elimination/eliminator.hpp"
-#include "matrix/wide_product.hpp"
 
 namespace camelot::detail {
 namespace {

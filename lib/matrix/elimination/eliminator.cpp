@@ -4,10 +4,10 @@
 #include <numeric>
 #include <optional>
 
-#include "camelot/matrix/product.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/integer.hpp"
+#include "matrix/any_product.hpp"
 #include "matrix/word_product.hpp"
 
 namespace camelot::detail {
@@ -31,7 +31,6 @@ Eliminator::Eliminator(const AnyField& field, std::size_t rows, std::size_t cols
       on_gpu_(on_gpu),
       columns_(cols),
       pivot_product_(field.one()) {
-  context_.device = on_gpu ? Device::gpu : Device::cpu;
   // Rows of an odd number of cache lines fall in different sets.
   constexpr std::size_t kLineWords = 16;
   const std::size_t width = cols * words_;
@@ -102,21 +101,15 @@ void Eliminator::load(std::size_t left, const std::uint32_t* entries, std::size_
 OwnedView Eliminator::product(ConstView a, ConstView b) const {
   OwnedView c = allocate(a.rows, b.cols);
   const FieldRef field = field_.ref();
-  if (words_ == 1 && !on_gpu_) {
-    cpu_multiply(field.word_modulus(), c.view, a, {b}, {}, context_);
-  } else if (words_ == 1) {
-    if constexpr (kWithCuda) gpu_multiply(field.word_modulus(), c.view, a, {b}, {}, context_);
-  } else {
-    const ProductShape shape{a.rows, b.rows, b.cols / words_};
+  if (words_ > 1) {
     const OwnedView left = copy_of(a);
     const OwnedView right = copy_of(b);
-    if (on_gpu_) {
-      device_product(field, {c.view.data, shape.rows * shape.cols},
-                     {left.view.data, shape.rows * shape.inner},
-                     {right.view.data, shape.inner * shape.cols}, shape, {}, context_);
-    } else {
-      host_product(field, c.view.data, left.view.data, right.view.data, shape, {}, context_);
-    }
+    const ProductShape shape{a.rows, b.rows, b.cols / words_};
+    any_product(field, c.view.data, left.view.data, right.view.data, shape, {}, context_, on_gpu_);
+  } else if (!on_gpu_) {
+    cpu_multiply(field.word_modulus(), c.view, a, {b}, {}, context_);
+  } else if constexpr (kWithCuda) {
+    gpu_multiply(field.word_modulus(), c.view, a, {b}, {}, context_);
   }
   return c;
 }

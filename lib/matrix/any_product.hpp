@@ -1,4 +1,4 @@
-// The matrix product over a field of more than one word.
+// The matrix product over a field of any width, once its device is chosen.
 #pragma once
 
 #include <cstdint>
@@ -19,9 +19,10 @@ namespace camelot::detail {
                                 const std::uint32_t* b, const ProductShape& shape, bool transposed,
                                 const Context& context);
 
-// For arguments that have been checked, in GPU memory if `on_gpu` and else in host memory.
-void wide_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
-                  const ProductShape& shape, const ProductOptions& options, const Context& context,
-                  bool on_gpu);
+// For checked arguments and a result that is not empty, in GPU memory if `on_gpu` and else in host
+// memory.
+void any_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
+                 const ProductShape& shape, const ProductOptions& options, const Context& context,
+                 bool on_gpu);
 
 }  // namespace camelot::detail

@@ -1,12 +1,14 @@
-#include "matrix/wide_product.hpp"
+#include "matrix/any_product.hpp"
 
 #include <algorithm>
 
 #include "core/execution.hpp"
+#include "core/gpu.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 #include "field/arithmetic.hpp"
 #include "field/residue/residue_basis.hpp"
+#include "matrix/word_product.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -45,11 +47,28 @@ void direct_product(const Arithmetic& field, std::uint32_t* c, const std::uint32
                   run);
 }
 
-}  // namespace
-
-void wide_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
+void word_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
                   const ProductShape& shape, const ProductOptions& options, const Context& context,
                   bool on_gpu) {
+  const auto [rows, inner, cols, batch] = shape;
+  const View result{c, rows, cols, cols, batch};
+  const ConstView left{a, rows, inner, inner, batch};
+  const RightFactor right{options.transpose_right ? ConstView{b, cols, inner, inner, batch}
+                                                  : ConstView{b, inner, cols, cols, batch},
+                          options.transpose_right};
+  if (!on_gpu) {
+    cpu_multiply(field.word_modulus(), result, left, right, options.levels, context);
+  } else if constexpr (kWithCuda) {
+    gpu_multiply(field.word_modulus(), result, left, right, options.levels, context);
+  }
+}
+
+}  // namespace
+
+void any_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, const std::uint32_t* b,
+                 const ProductShape& shape, const ProductOptions& options, const Context& context,
+                 bool on_gpu) {
+  if (field.words == 1) return word_product(field, c, a, b, shape, options, context, on_gpu);
   const std::size_t a_size = shape.batch * shape.rows * shape.inner;
   const std::size_t b_size = shape.batch * shape.inner * shape.cols;
   const std::size_t c_size = shape.batch * shape.rows * shape.cols;
@@ -65,8 +84,7 @@ void wide_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, cons
     return direct_product(HostArithmetic(field), c, a, b, shape, transposed, context);
   }
 
-  Context inner = inner_context(context, thread_count(context));
-  inner.device = on_gpu ? Device::gpu : Device::cpu;
+  const Context inner = inner_context(context, thread_count(context));
   const ResidueBasis basis(field, shape.inner, inner, on_gpu);
   basis.require_room(entries);
   const ResiduePlanes left = basis.split(a, a_size);
@@ -74,13 +92,8 @@ void wide_product(FieldRef field, std::uint32_t* c, const std::uint32_t* a, cons
   const ResiduePlanes result = basis.allocate(c_size);
   for (std::size_t j = 0; j < basis.size(); ++j) {
     check_cancelled(context);
-    const FieldRef prime = ResidueBasis::word_field(j);
-    if (on_gpu) {
-      device_product(prime, {result[j], c_size}, {left[j], a_size}, {right[j], b_size}, shape,
-                     options, inner);
-    } else {
-      host_product(prime, result[j], left[j], right[j], shape, options, inner);
-    }
+    word_product(ResidueBasis::word_field(j), result[j], left[j], right[j], shape, options, inner,
+                 on_gpu);
   }
   basis.join(c, result);
 }
