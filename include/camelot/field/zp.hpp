@@ -295,16 +295,11 @@ template <class F>
   return reinterpret_cast<std::uint32_t*>(elements);
 }
 
-template <class F>
-inline constexpr bool kIsZp = false;
-template <auto P>
-inline constexpr bool kIsZp<Zp<P>> = true;
-
 }  // namespace detail
 
 /// @brief Satisfied by every `Zp<P>`.
 template <class F>
-concept PrimeField = detail::kIsZp<F>;
+concept PrimeField = requires { typename detail::ZpTraits<F>::Field; };
 
 }  // namespace camelot
 

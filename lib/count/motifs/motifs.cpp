@@ -53,14 +53,6 @@ class Moments {
   std::size_t as_many_ = 0, as_few_ = 0;
 };
 
-// For each of `rows`, its place in the directed census, where an edge is a mutual pair.
-std::vector<std::size_t> directed_places(const std::vector<CensusRow>& rows) {
-  std::vector<std::size_t> places;
-  places.reserve(rows.size());
-  for (const auto& row : rows) places.push_back(digraph_class(row.pattern));
-  return places;
-}
-
 void check(const MotifOptions& options) {
   if (options.samples < 2 || options.samples > kMaxSamples) {
     throw InvalidArgument(
@@ -82,7 +74,11 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   const auto observed = census(graph, size, context);
   // The directed census needs no planning, which is most of a small census of a sparse graph.
   const bool as_directed = size <= 4;
-  const auto places = as_directed ? directed_places(observed) : std::vector<std::size_t>();
+  // Each pattern's row in a sample's census. In the directed one, an edge is a mutual pair.
+  std::vector<std::size_t> places(observed.size());
+  for (std::size_t i = 0; i < observed.size(); ++i) {
+    places[i] = as_directed ? digraph_class(observed[i].pattern) : i;
+  }
   const auto attempts =
       SwitchingChain::attempts_for(graph, options.switches, options.seed, context);
 
@@ -109,7 +105,7 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
                  const auto rows = census(drawn, size, each);
                  const std::scoped_lock lock(mutex);
                  for (std::size_t i = 0; i < observed.size(); ++i) {
-                   moments[i].add(rows[as_directed ? places[i] : i].count, observed[i].count);
+                   moments[i].add(rows[places[i]].count, observed[i].count);
                  }
                  meter.advance(1);
                });

@@ -16,20 +16,6 @@ constexpr std::size_t kLongestGroup = 128;
 constexpr std::size_t kLeastGroups = 32768;
 constexpr unsigned kInversionThreads = 128;
 
-template <class Arithmetic>
-struct CombineEntry {
-  __device__ void operator()(std::size_t i) const { combine_entry(field, batch, i); }
-  Arithmetic field;
-  Batch batch;
-};
-
-template <class Arithmetic>
-struct RaiseEntry {
-  __device__ void operator()(std::size_t i) const { raise_entry(field, batch, i); }
-  Arithmetic field;
-  Batch batch;
-};
-
 // Groups are interleaved, so that a warp reads consecutive entries.
 template <class Arithmetic>
 __global__ void __launch_bounds__(kInversionThreads)
@@ -56,10 +42,10 @@ void launch(const Arithmetic& field, std::size_t words, const Batch& batch,
     check_launch("batch inversion");
   } else if (batch.operation == BatchOperation::pow) {
     launch_for_each("batch power", batch.count, context.stream,
-                    RaiseEntry<Arithmetic>{field, batch});
+                    [=] __device__(std::size_t i) { raise_entry(field, batch, i); });
   } else {
     launch_for_each("batch arithmetic", batch.count, context.stream,
-                    CombineEntry<Arithmetic>{field, batch});
+                    [=] __device__(std::size_t i) { combine_entry(field, batch, i); });
   }
 }
 
