@@ -105,7 +105,8 @@ bool short_gcd(const Request& request, Input a, Input b, const Output& divisor) 
       {},
       {static_cast<std::ptrdiff_t>(b.size) - 1, static_cast<std::ptrdiff_t>(a.size) - 1}};
   job.last = job.f;
-  const Degrees after = words == 1   ? poly_cpu::euclid_steps(request.field.word_modulus(), job)
+  const Degrees after = words == 1
+                            ? poly_cpu::word_loops().euclid_steps(request.field.word_modulus(), job)
                         : words == 2 ? wide_euclid_steps(LimbArithmetic(request.field), job)
                                      : wide_euclid_steps(HostArithmetic(request.field), job);
   const auto length = static_cast<std::size_t>(after.f) + 1;

@@ -79,7 +79,8 @@ void CpuMultiplier::multiply(View c, ConstView a, RightFactor b) {
                    const std::size_t k = first + task / strips * kBlockInner;
                    const std::size_t j = task % strips * kPackCols;
                    const std::size_t cols = std::min(kPackCols, c.cols - j);
-                   pack_right(field_, b.block(k, j, depth(k), cols), depth(k), cols, panels(k, j));
+                   tile_loops().pack_right(field_, b.block(k, j, depth(k), cols), depth(k), cols,
+                                           panels(k, j));
                  });
     parallel_for(team, row_blocks * col_blocks, [&](std::size_t task, unsigned worker) {
       const std::size_t i = top(task % row_blocks);
@@ -88,8 +89,9 @@ void CpuMultiplier::multiply(View c, ConstView a, RightFactor b) {
       auto& rows = rows_[worker];
       rows.resize(std::max(rows.size(), kBlockRows * depth(first)));
       for (std::size_t k = first; k < last; k += kBlockInner) {
-        multiply_packed(field_, c.block(i, j, height, kBlockCols), a.block(i, k, height, depth(k)),
-                        panels(k, j), k != 0, rows.data());
+        tile_loops().multiply_packed(field_, c.block(i, j, height, kBlockCols),
+                                     a.block(i, k, height, depth(k)), panels(k, j), k != 0,
+                                     rows.data());
       }
     });
   }
@@ -103,11 +105,11 @@ void CpuMultiplier::combine(View out, ConstView x, int sign, ConstView y) const 
       const std::size_t from_y = i < y.rows ? std::min(y.cols, out.cols) : 0;
       const std::size_t both = std::min(from_x, from_y);
       auto* row = out.row(i);
-      if (both != 0) add_words(field_, row, x.row(i), sign, y.row(i), both);
+      if (both != 0) tile_loops().add(field_, row, x.row(i), sign, y.row(i), both);
       for (std::size_t j = both; j < from_x; ++j) row[j] = x.row(i)[j];
       std::fill(row + from_x, row + out.cols, 0);
       if (from_y > both) {
-        add_words(field_, row + both, row + both, sign, y.row(i) + both, from_y - both);
+        tile_loops().add(field_, row + both, row + both, sign, y.row(i) + both, from_y - both);
       }
     }
   });
@@ -122,8 +124,8 @@ void cpu_multiply(Modulus field, View c, ConstView a, RightFactor b, std::option
                              for (; begin < end; ++begin) {
                                const std::size_t i = begin % c.rows;
                                const std::size_t matrix = begin / c.rows;
-                               *c.row(i, matrix) = dot_words(field, a.row(i, matrix),
-                                                             b.stored.row(0, matrix), a.cols);
+                               *c.row(i, matrix) = tile_loops().dot(
+                                   field, a.row(i, matrix), b.stored.row(0, matrix), a.cols);
                              }
                            });
   }

@@ -61,10 +61,8 @@ HWY_NOINLINE void multiply_tile(const Field& field, const std::uint32_t* rows,
   }
 }
 
-}  // namespace
-
-void pack_right_lanes(Modulus modulus, RightFactor b, std::size_t inner, std::size_t cols,
-                      std::uint32_t* panels) {
+void pack_right(Modulus modulus, RightFactor b, std::size_t inner, std::size_t cols,
+                std::uint32_t* panels) {
   const Field field(modulus);
   if (b.transposed) {
     // Clang 19 and 22 miscompile the condition `j < cols || j % kLanes != 0`.
@@ -87,8 +85,8 @@ void pack_right_lanes(Modulus modulus, RightFactor b, std::size_t inner, std::si
   }
 }
 
-void multiply_packed_lanes(Modulus modulus, View c, ConstView a, const std::uint32_t* panels,
-                           bool add, std::uint32_t* scratch) {
+void multiply_packed(Modulus modulus, View c, ConstView a, const std::uint32_t* panels, bool add,
+                     std::uint32_t* scratch) {
   const Field field(modulus);
   const std::size_t inner = a.cols;
   for (std::size_t i = 0; i < round_up(a.rows, kTileRows); ++i) {
@@ -105,8 +103,8 @@ void multiply_packed_lanes(Modulus modulus, View c, ConstView a, const std::uint
   }
 }
 
-void add_words_lanes(Modulus modulus, std::uint32_t* out, const std::uint32_t* x, int sign,
-                     const std::uint32_t* y, std::size_t count) {
+void add_words(Modulus modulus, std::uint32_t* out, const std::uint32_t* x, int sign,
+               const std::uint32_t* y, std::size_t count) {
   const Field field(modulus);
   for (std::size_t i = 0; i < count; i += kLanes) {
     const auto a = load_some(x + i, count - i);
@@ -115,8 +113,8 @@ void add_words_lanes(Modulus modulus, std::uint32_t* out, const std::uint32_t* x
   }
 }
 
-void multiply_words_lanes(Modulus modulus, std::uint32_t* out, const std::uint32_t* x,
-                          const std::uint32_t* y, std::size_t count) {
+void multiply_words(Modulus modulus, std::uint32_t* out, const std::uint32_t* x,
+                    const std::uint32_t* y, std::size_t count) {
   const Field field(modulus);
   for (std::size_t i = 0; i < count; i += kLanes) {
     store_some(field.mul(load_some(x + i, count - i), load_some(y + i, count - i)), out + i,
@@ -124,8 +122,8 @@ void multiply_words_lanes(Modulus modulus, std::uint32_t* out, const std::uint32
   }
 }
 
-std::uint32_t dot_words_lanes(Modulus modulus, const std::uint32_t* x, const std::uint32_t* y,
-                              std::size_t count) {
+std::uint32_t dot_words(Modulus modulus, const std::uint32_t* x, const std::uint32_t* y,
+                        std::size_t count) {
   const Field field(modulus);
   auto sums = Field::splat(0);
   for (std::size_t i = 0; i < count; i += kLanes) {
@@ -138,42 +136,18 @@ std::uint32_t dot_words_lanes(Modulus modulus, const std::uint32_t* x, const std
   return total;
 }
 
+constexpr TileLoops kTileLoops{pack_right, multiply_packed, add_words, multiply_words, dot_words};
+const TileLoops* tiles() { return &kTileLoops; }
+
+}  // namespace
 }  // namespace camelot::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace camelot::detail {
 
-HWY_EXPORT(pack_right_lanes);
-HWY_EXPORT(multiply_packed_lanes);
-HWY_EXPORT(add_words_lanes);
-HWY_EXPORT(multiply_words_lanes);
-HWY_EXPORT(dot_words_lanes);
-
-void pack_right(Modulus field, RightFactor b, std::size_t inner, std::size_t cols,
-                std::uint32_t* panels) {
-  HWY_DYNAMIC_DISPATCH(pack_right_lanes)(field, b, inner, cols, panels);
-}
-
-void multiply_packed(Modulus field, View c, ConstView a, const std::uint32_t* panels, bool add,
-                     std::uint32_t* scratch) {
-  HWY_DYNAMIC_DISPATCH(multiply_packed_lanes)(field, c, a, panels, add, scratch);
-}
-
-void add_words(Modulus field, std::uint32_t* out, const std::uint32_t* x, int sign,
-               const std::uint32_t* y, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(add_words_lanes)(field, out, x, sign, y, count);
-}
-
-void multiply_words(Modulus field, std::uint32_t* out, const std::uint32_t* x,
-                    const std::uint32_t* y, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(multiply_words_lanes)(field, out, x, y, count);
-}
-
-std::uint32_t dot_words(Modulus field, const std::uint32_t* x, const std::uint32_t* y,
-                        std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(dot_words_lanes)(field, x, y, count);
-}
+HWY_EXPORT(tiles);
+const TileLoops& tile_loops() { return *HWY_DYNAMIC_DISPATCH(tiles)(); }
 
 }  // namespace camelot::detail
 #endif

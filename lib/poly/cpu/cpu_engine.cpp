@@ -44,27 +44,28 @@ struct TransformJob {
   const Convolution& job;
   Recombination crt;
   std::array<const NttTables*, kMaxCrtPrimes> tables{};
+  const poly_cpu::NttLoops& loops = poly_cpu::ntt_loops();
 
   // Between spectra. The gap allows vector reads past the end, and spreads them over cache sets.
   [[nodiscard]] std::size_t distance() const { return job.size + poly_cpu::kOverread; }
 
   void forward(std::uint32_t* spectra, unsigned prime, unsigned operand, std::size_t item) const {
-    poly_cpu::to_spectrum(*tables[prime], spectra + operand * distance(), job.size,
-                          job.operand(operand).row(item), crt.field.prime());
+    loops.to_spectrum(*tables[prime], spectra + operand * distance(), job.size,
+                      job.operand(operand).row(item), crt.field.prime());
   }
   void multiply(std::uint32_t* spectra, unsigned prime) const {
-    poly_cpu::multiply_spectra(*tables[prime], job, spectra, distance());
+    loops.multiply_spectra(*tables[prime], job, spectra, distance());
   }
   void inverse(std::uint32_t* spectra, unsigned prime, unsigned output) const {
-    poly_cpu::from_spectrum(*tables[prime], spectra + output * distance(), job.size);
+    loops.from_spectrum(*tables[prime], spectra + output * distance(), job.size);
   }
   // Coefficients [begin, end) of every output, from primes that lie `per_prime` spectra apart.
   void recombine(const std::uint32_t* spectra, std::size_t per_prime, std::size_t item,
                  std::size_t begin, std::size_t end) const {
     for (unsigned output = 0; output < job.outputs(); ++output) {
-      poly_cpu::recombine(crt, job.out[output].at(item, begin),
-                          spectra + output * distance() + job.first + begin, per_prime * distance(),
-                          end - begin);
+      loops.recombine(crt, job.out[output].at(item, begin),
+                      spectra + output * distance() + job.first + begin, per_prime * distance(),
+                      end - begin);
     }
   }
 
@@ -117,7 +118,7 @@ class CpuEngine final : public Engine {
         primes_(modulus_, /*prefer_30_bits=*/true) {}
 
   void map(ElementOp op, Rows out, Rows a, Rows b, std::size_t rows) override {
-    if (out.length != 0) poly_cpu::map(modulus_, op, out, a, b, rows);
+    if (out.length != 0) poly_cpu::word_loops().map(modulus_, op, out, a, b, rows);
   }
 
   void ramp(Rows out, std::uint32_t first, int increment) override {
@@ -137,15 +138,15 @@ class CpuEngine final : public Engine {
     if (!prefers_schoolbook(job)) return convolve_by_transforms(job);
     parallel_ranges(context(), job.batch, ceil_div(4 * kTaskLength, job.size),
                     [&](std::size_t begin, std::size_t end) {
-                      poly_cpu::schoolbook(modulus_, job, begin, end);
+                      poly_cpu::word_loops().schoolbook(modulus_, job, begin, end);
                     });
   }
 
   Degrees euclid_steps(const EuclidSteps& job) override {
-    return poly_cpu::euclid_steps(modulus_, job);
+    return poly_cpu::word_loops().euclid_steps(modulus_, job);
   }
 
-  void ss_level(const SsLevel& level) override { poly_cpu::ss_level(modulus_, level); }
+  void ss_level(const SsLevel& level) override { poly_cpu::word_loops().ss_level(modulus_, level); }
 
   void drop_workspace() override {
     workspace_.reset();
@@ -184,7 +185,7 @@ class CpuEngine final : public Engine {
   }
 
   void convolve_by_transforms(const Convolution& job) {
-    const PrimeSet::Plan plan = primes_.plan(job, job.size / poly_cpu::vector_length());
+    const PrimeSet::Plan plan = primes_.plan(job, job.size / poly_cpu::ntt_loops().vector_length);
     TransformJob work{job, plan.recombination};
     for (unsigned i = 0; i < work.crt.count; ++i) work.tables[i] = &tables(plan.numbers[i]);
 

@@ -215,15 +215,14 @@ void run_block(const NttTables& tables, bool complete, std::uint32_t* data,
   }
 }
 
-std::size_t vector_length_kernel() { return kLanes; }
-
+template <bool kComplete>
 void forward_kernel(const NttTables& tables, std::uint32_t* data, std::size_t size, Rows source,
-                    std::uint32_t bound, bool complete) {
+                    std::uint32_t bound) {
   // While the upper half of a block is zero, its butterflies only copy the lower half. So every
   // block of this length starts as the source.
   const std::size_t length = std::max(std::bit_ceil(source.length), poly_cpu::kShortestTransform);
   const Modulus prime = tables.prime.modulus();
-  const bool spare = !complete && has_spare_bit(prime);
+  const bool spare = !kComplete && has_spare_bit(prime);
   const bool too_large = bound > (spare ? 4 : 2) * prime.prime();
   if (too_large || source.length < length) {
     std::fill(std::copy_n(source.data, source.length, data), data + length, 0);
@@ -237,12 +236,17 @@ void forward_kernel(const NttTables& tables, std::uint32_t* data, std::size_t si
     }
   }
   for (std::size_t block = size / length; block-- > 0;) {
-    run_block<false>(tables, complete, data + block * length, source.data, length, block);
+    run_block<false>(tables, kComplete, data + block * length, source.data, length, block);
   }
 }
 
-void inverse_kernel(const NttTables& tables, std::uint32_t* data, std::size_t size, bool complete) {
-  run_block<true>(tables, complete, data, data, size, 0);
+void inverse_kernel(const NttTables& tables, std::uint32_t* data, std::size_t size) {
+  run_block<true>(tables, false, data, data, size, 0);
+}
+
+void transform_kernel(const NttTables& tables, Rows data, bool inverse) {
+  if (inverse) return run_block<true>(tables, true, data.data, data.data, data.length, 0);
+  forward_kernel<true>(tables, data.data, data.length, data, tables.prime.modulus().prime());
 }
 
 // Spectra are multiplied this many words at a time.
@@ -359,6 +363,10 @@ void recombine_kernel(const Recombination& crt, std::uint32_t* out, const std::u
   }
 }
 
+constexpr poly_cpu::NttLoops kNttLoops{kLanes,         transform_kernel, forward_kernel<false>,
+                                       spectra_kernel, inverse_kernel,   recombine_kernel};
+const poly_cpu::NttLoops* transforms() { return &kNttLoops; }
+
 }  // namespace
 }  // namespace camelot::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -373,8 +381,8 @@ poly_cpu::Twiddles make_twiddles(const NttPrime& ntt_prime, std::size_t count, b
   std::vector<std::uint32_t> forms(count + poly_cpu::kOverread);
   std::vector<std::uint32_t> values(forms.size());
   const auto scale = [&](std::uint32_t* out, std::size_t length, std::uint32_t factor) {
-    poly_cpu::map(prime, ElementOp::multiply, {out, length, 1}, {forms.data(), length, 1},
-                  {&factor, length, 0}, 1);
+    poly_cpu::word_loops().map(prime, ElementOp::multiply, {out, length, 1},
+                               {forms.data(), length, 1}, {&factor, length, 0}, 1);
   };
   forms[0] = prime.one();
   for (std::size_t known = 1; known < count; known *= 2) {
@@ -387,44 +395,14 @@ poly_cpu::Twiddles make_twiddles(const NttPrime& ntt_prime, std::size_t count, b
 
 }  // namespace
 
-HWY_EXPORT(vector_length_kernel);
-HWY_EXPORT(forward_kernel);
-HWY_EXPORT(inverse_kernel);
-HWY_EXPORT(spectra_kernel);
-HWY_EXPORT(recombine_kernel);
+HWY_EXPORT(transforms);
+const poly_cpu::NttLoops& poly_cpu::ntt_loops() { return *HWY_DYNAMIC_DISPATCH(transforms)(); }
 
 poly_cpu::NttTables::NttTables(const NttPrime& ntt_prime, std::size_t longest)
     : prime(ntt_prime),
       reach(std::min(longest, kLeafLength)),
       forward(make_twiddles(prime, reach / 2, false)),
       inverse(make_twiddles(prime, reach / 2, true)) {}
-
-std::size_t poly_cpu::vector_length() { return HWY_DYNAMIC_DISPATCH(vector_length_kernel)(); }
-
-void poly_cpu::transform(const NttTables& tables, Rows data, bool inverse) {
-  if (inverse) return HWY_DYNAMIC_DISPATCH(inverse_kernel)(tables, data.data, data.length, true);
-  const std::uint32_t bound = tables.prime.modulus().prime();
-  HWY_DYNAMIC_DISPATCH(forward_kernel)(tables, data.data, data.length, data, bound, true);
-}
-
-void poly_cpu::to_spectrum(const NttTables& tables, std::uint32_t* data, std::size_t size,
-                           Rows source, std::uint32_t bound) {
-  HWY_DYNAMIC_DISPATCH(forward_kernel)(tables, data, size, source, bound, false);
-}
-
-void poly_cpu::multiply_spectra(const NttTables& tables, const Convolution& job,
-                                std::uint32_t* spectra, std::size_t distance) {
-  HWY_DYNAMIC_DISPATCH(spectra_kernel)(tables, job, spectra, distance);
-}
-
-void poly_cpu::from_spectrum(const NttTables& tables, std::uint32_t* data, std::size_t size) {
-  HWY_DYNAMIC_DISPATCH(inverse_kernel)(tables, data, size, false);
-}
-
-void poly_cpu::recombine(const Recombination& crt, std::uint32_t* out,
-                         const std::uint32_t* residues, std::size_t distance, std::size_t count) {
-  HWY_DYNAMIC_DISPATCH(recombine_kernel)(crt, out, residues, distance, count);
-}
 
 }  // namespace camelot::detail
 #endif

@@ -37,26 +37,26 @@ struct NttTables {
   Twiddles inverse;
 };
 
-// L.
-[[nodiscard]] std::size_t vector_length();
+struct NttLoops {
+  std::size_t vector_length;  // L.
 
-// From coefficients to values in bit-reversed order, or back without the division by the length.
-void transform(const NttTables& tables, Rows data, bool inverse);
+  // From coefficients to values in bit-reversed order, or back without the division by the length.
+  void (*transform)(const NttTables& tables, Rows data, bool inverse);
+  // Puts in data[0 .. size) the spectrum of `source`, whose words are below `bound`.
+  void (*to_spectrum)(const NttTables& tables, std::uint32_t* data, std::size_t size, Rows source,
+                      std::uint32_t bound);
+  // Replaces the first spectra of the job's operands, which lie `distance` words apart, by those of
+  // its outputs divided by 2^32, in words below q.
+  void (*multiply_spectra)(const NttTables& tables, const Convolution& job, std::uint32_t* spectra,
+                           std::size_t distance);
+  // From such a product to its coefficients times size / L, in words below 2q.
+  void (*from_spectrum)(const NttTables& tables, std::uint32_t* data, std::size_t size);
+  // out[i] from residues[i], residues[distance + i], ..., one for each prime.
+  void (*recombine)(const Recombination& crt, std::uint32_t* out, const std::uint32_t* residues,
+                    std::size_t distance, std::size_t count);
+};
 
-// Puts in data[0 .. size) the spectrum of `source`, whose words are below `bound`.
-void to_spectrum(const NttTables& tables, std::uint32_t* data, std::size_t size, Rows source,
-                 std::uint32_t bound);
-
-// Replaces the first spectra of the job's operands, which lie `distance` words apart, by those of
-// its outputs divided by 2^32, in words below q.
-void multiply_spectra(const NttTables& tables, const Convolution& job, std::uint32_t* spectra,
-                      std::size_t distance);
-
-// From such a product to its coefficients times size / L, in words below 2q.
-void from_spectrum(const NttTables& tables, std::uint32_t* data, std::size_t size);
-
-// out[i] from residues[i], residues[distance + i], ..., one for each prime.
-void recombine(const Recombination& crt, std::uint32_t* out, const std::uint32_t* residues,
-               std::size_t distance, std::size_t count);
+// Those for this processor.
+[[nodiscard]] const NttLoops& ntt_loops();
 
 }  // namespace camelot::detail::poly_cpu

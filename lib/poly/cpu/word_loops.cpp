@@ -227,6 +227,10 @@ void schoolbook_kernel(Modulus modulus, const Convolution& job, std::size_t begi
   }
 }
 
+constexpr poly_cpu::WordLoops kWordLoops{map_kernel, euclid_kernel, ss_level_kernel,
+                                         schoolbook_kernel};
+const poly_cpu::WordLoops* loops() { return &kWordLoops; }
+
 }  // namespace
 }  // namespace camelot::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -234,27 +238,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace camelot::detail {
 
-HWY_EXPORT(map_kernel);
-HWY_EXPORT(euclid_kernel);
-HWY_EXPORT(ss_level_kernel);
-HWY_EXPORT(schoolbook_kernel);
-
-void poly_cpu::map(Modulus field, ElementOp op, Rows out, Rows a, Rows b, std::size_t rows) {
-  HWY_DYNAMIC_DISPATCH(map_kernel)(field, op, out, a, b, rows);
-}
-
-Degrees poly_cpu::euclid_steps(Modulus field, const EuclidSteps& job) {
-  return HWY_DYNAMIC_DISPATCH(euclid_kernel)(field, job);
-}
-
-void poly_cpu::ss_level(Modulus field, const SsLevel& level) {
-  HWY_DYNAMIC_DISPATCH(ss_level_kernel)(field, level);
-}
-
-void poly_cpu::schoolbook(Modulus field, const Convolution& job, std::size_t begin,
-                          std::size_t end) {
-  HWY_DYNAMIC_DISPATCH(schoolbook_kernel)(field, job, begin, end);
-}
+HWY_EXPORT(loops);
+const poly_cpu::WordLoops& poly_cpu::word_loops() { return *HWY_DYNAMIC_DISPATCH(loops)(); }
 
 }  // namespace camelot::detail
 #endif

@@ -140,7 +140,7 @@ class CpuTransformer final : public Transformer {
     if (!spec_.inverse) weigh(data, context);
     if (spec_.inverse && natural == backward_) reverse();
     if (tables_) {
-      poly_cpu::transform(*tables_, {data, spec_.length, 1}, backward_);
+      poly_cpu::ntt_loops().transform(*tables_, {data, spec_.length, 1}, backward_);
     } else if (network_) {
       network_->run(data, backward_, context);
     } else {

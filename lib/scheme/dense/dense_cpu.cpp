@@ -130,11 +130,11 @@ class DenseWorker final : public CpuEvaluator::Worker {
     scratch.block.resize(n * n);
     const View inner{scratch.inner.data(), n, padded};
     const View block{scratch.block.data(), n, n};
-    multiply_words(field_, scratch.scaled.data(), coefficients_.data(),
-                   tables.hg.data() + h * t * padded, t * padded);
+    tile_loops().multiply(field_, scratch.scaled.data(), coefficients_.data(),
+                          tables.hg.data() + h * t * padded, t * padded);
     scratch.multiply(inner, {tables.uh.data() + h * t, n, t, padded},
                      {{scratch.scaled.data(), t, padded}});
-    multiply_words(field_, inner.data, inner.data, tables.ug.data(), n * padded);
+    tile_loops().multiply(field_, inner.data, inner.data, tables.ug.data(), n * padded);
 
     std::uint32_t sum = 0;
     for (std::size_t g = 0; g < s; ++g) {
@@ -142,16 +142,16 @@ class DenseWorker final : public CpuEvaluator::Worker {
       if (factor != kZ) {
         scratch.multiply(block, part, {{tables.vg.data() + g * t * n, t, n}});
         for (std::size_t u = 0; u < n; ++u) {
-          multiply_words(field_, matrix(factor).row(g * n + u) + h * n, block.row(u),
-                         tables.uv.data() + u * n, n);
+          tile_loops().multiply(field_, matrix(factor).row(g * n + u) + h * n, block.row(u),
+                                tables.uv.data() + u * n, n);
         }
         continue;
       }
       scratch.multiply(block, {tables.vg.data() + g * t, n, t, padded}, {part, true});
-      multiply_words(field_, block.data, block.data, tables.uv.data(), n * n);
+      tile_loops().multiply(field_, block.data, block.data, tables.uv.data(), n * n);
       for (std::size_t v = 0; v < n; ++v) {
-        sum =
-            field_.add(sum, dot_words(field_, block.row(v), matrix(kZ).row(h * n + v) + g * n, n));
+        sum = field_.add(
+            sum, tile_loops().dot(field_, block.row(v), matrix(kZ).row(h * n + v) + g * n, n));
       }
     }
     return sum;

@@ -169,7 +169,8 @@ class TupleWorker final : public CpuEvaluator::Worker {
       scratch.multiply({scratch.product.data(), count, left.cols}, outer.slice(point, 1),
                        {right.slice(point, 1)});
       auto& sum = scratch.sums[point];
-      sum = field_.add(sum, dot_words(field_, scratch.product.data(), left.row(0, point), size));
+      sum = field_.add(sum,
+                       tile_loops().dot(field_, scratch.product.data(), left.row(0, point), size));
     }
   }
 
