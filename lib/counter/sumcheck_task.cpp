@@ -17,7 +17,10 @@ constexpr double kMostDays = 30;
 
 std::size_t least_parts(const ProofOptions& options) {
   if (options.levels) throw InvalidArgument("a sumcheck certificate has no levels");
-  return options.parts.value_or(1);
+  const std::size_t parts = options.parts.value_or(1);
+  if (parts != 0 && parts <= kMaxPeelParts) return parts;
+  throw InvalidArgument(
+      text("the number of parts must be from 1 to {}, got {}", kMaxPeelParts, parts));
 }
 
 std::string header_bytes(const Graph& graph, const PeelPlan& plan) {

@@ -26,6 +26,7 @@ class RankedGraph {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] GraphView view() const;
+  [[nodiscard]] Ranking ranking() const { return ranking_; }
   [[nodiscard]] std::size_t vertex_count() const { return order_.size(); }
   // The input's number for the vertex.
   [[nodiscard]] Vertex original(Vertex v) const { return order_[v]; }

@@ -85,7 +85,7 @@ std::vector<std::uint32_t> balanced_moduli(const PeelInstance& instance, std::ui
 
 }  // namespace
 
-SearchOrder choose_order(const Graph& graph, const Pattern& pattern, const Context& context) {
+PeelInstance choose_order(const Graph& graph, const Pattern& pattern, const Context& context) {
   // Comparing stops once it has taken about a tenth of the best time so far.
   constexpr double kSecondsPerTrial = 10 * kProfile.cpu.task;
   const unsigned k = pattern.vertex_count();
@@ -95,20 +95,20 @@ SearchOrder choose_order(const Graph& graph, const Pattern& pattern, const Conte
   const auto order = [&](const Pattern& numbered, Ranking ranking) {
     auto& shared = ranked[static_cast<unsigned>(ranking)];
     if (!shared) shared = std::make_shared<const RankedGraph>(graph, ranking, context);
-    return SearchOrder{ranking, {shared, numbered, whole}};
+    return PeelInstance(shared, numbered, whole);
   };
   if (k < 3) return order(numberings[0], Ranking::by_number);
   if (is_complete(pattern) && numberings.size() == 1)
     return order(numberings[0], Ranking::rising_degree);
 
-  std::optional<SearchOrder> best;
+  std::optional<PeelInstance> best;
   double least = INFINITY, trials = 0;
   for (const Pattern& numbered : numberings) {
     for (const Ranking ranking : {Ranking::rising_degree, Ranking::falling_degree}) {
       if (best && trials++ * kSecondsPerTrial > least) return *std::move(best);
-      SearchOrder tried = order(numbered, ranking);
-      const SearchSample sample = sample_search(tried.instance, SampleEffort::compare, context);
-      const double seconds = peel_cost(tried.instance, sample, whole).core_seconds;
+      PeelInstance tried = order(numbered, ranking);
+      const SearchSample sample = sample_search(tried, SampleEffort::compare, context);
+      const double seconds = peel_cost(tried, sample, whole).core_seconds;
       if (best && seconds >= least) continue;
       least = seconds;
       best = std::move(tried);

@@ -9,14 +9,10 @@
 
 namespace camelot::detail {
 
-struct SearchOrder {
-  Ranking ranking;
-  PeelInstance instance;  // Of the numbered pattern, in one part.
-};
-
-// The cheapest of some likely orders, by samples of their searches.
-[[nodiscard]] SearchOrder choose_order(const Graph& graph, const Pattern& pattern,
-                                       const Context& context);
+// The cheapest of some likely orders, by samples of their searches: an instance of the numbered
+// pattern, in one part.
+[[nodiscard]] PeelInstance choose_order(const Graph& graph, const Pattern& pattern,
+                                        const Context& context);
 
 // Balanced parts: `least_parts` of them, times what power of two brings one within `bytes`, or as
 // near as any does.

@@ -32,12 +32,12 @@ struct RowBody {
 
 class GpuTableMaker final : public TableMaker {
  public:
-  GpuTableMaker(const PeelInstance& instance, Ranking ranking, const Context& context)
+  GpuTableMaker(const PeelInstance& instance, const Context& context)
       : instance_(instance),
         context_(context),
         n_(instance.graph().vertex_count()),
         // Ranking it again changes nothing, but tells it which side of a list is short.
-        graph_(instance.graph().graph(), ranking, context),
+        graph_(instance.graph().graph(), instance.graph().ranking(), context),
         weights_(instance.slots() * n_, context),
         free_bytes_(graph_.spare_bytes(context, INFINITY) -
                     1.0 * sizeof(Element127) * weights_.size()) {}
@@ -120,9 +120,8 @@ class GpuTableMaker final : public TableMaker {
 
 }  // namespace
 
-std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance, Ranking ranking,
-                                            const Context& context) {
-  return std::make_unique<GpuTableMaker>(instance, ranking, context);
+std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance, const Context& context) {
+  return std::make_unique<GpuTableMaker>(instance, context);
 }
 
 }  // namespace camelot::detail

@@ -18,7 +18,7 @@ constexpr double kDefaultPartBytes = 6e9;
 
 constexpr const char* kWorkName = "listing this pattern for a sumcheck certificate";
 
-void require_choices(const PeelChoices& choices, unsigned k) {
+const PeelChoices& checked(const PeelChoices& choices, unsigned k) {
   if (choices.ranking > static_cast<unsigned>(Ranking::falling_degree)) {
     throw InvalidArgument(text("the ranking must be 0, 1 or 2, not {}", choices.ranking));
   }
@@ -32,6 +32,7 @@ void require_choices(const PeelChoices& choices, unsigned k) {
       throw InvalidArgument(text("the moduli must make from 1 to {} parts", kMaxPeelParts));
     }
   }
+  return choices;
 }
 
 void require_primes(const PeelInstance& instance) {
@@ -50,30 +51,10 @@ std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k) {
   return schedule;
 }
 
-struct PeelPlan::State {
-  State(PeelChoices chosen, PeelInstance split, const SearchSample& sample)
-      : choices(std::move(chosen)),
-        instance(std::move(split)),
-        cost(peel_cost(instance, sample, choices.moduli)) {}
-
-  // Without them, there is nothing for a GPU to do.
-  [[nodiscard]] bool has_tables() const {
-    return !cost.stages.empty() && instance.graph().graph().vertex_count() != 0;
-  }
-
-  PeelChoices choices;
-  PeelInstance instance;
-  PeelCost cost;
-};
-
 PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
-                   const Context& context) {
-  if (min_parts == 0 || min_parts > kMaxPeelParts) {
-    throw InvalidArgument(
-        text("the number of parts must be from 1 to {}, got {}", kMaxPeelParts, min_parts));
-  }
-  const SearchOrder order = choose_order(graph, pattern, context);
-  const PeelInstance& whole = order.instance;
+                   const Context& context)
+    : instance_(choose_order(graph, pattern, context)) {
+  const PeelInstance whole = instance_;
   require_primes(whole);
   const SearchSample sample = sample_search(whole, SampleEffort::forecast, context);
   const double available = available_memory(context, /*on_gpu=*/false);
@@ -81,49 +62,41 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_p
   const double bytes = context.memory_budget != 0
                            ? available
                            : std::min(available, beside_tables + kDefaultPartBytes);
-  const PeelChoices choices{static_cast<std::uint32_t>(order.ranking),
-                            choose_moduli(whole, sample, min_parts, bytes)};
-  state_ = std::make_shared<const State>(
-      choices, PeelInstance(whole.shared_graph(), whole.pattern(), choices.moduli), sample);
-  require_memory(context, /*on_gpu=*/false, state_->cost.least_bytes(), kWorkName);
+  choices_ = {static_cast<std::uint32_t>(whole.graph().ranking()),
+              choose_moduli(whole, sample, min_parts, bytes)};
+  instance_ = PeelInstance(whole.shared_graph(), whole.pattern(), choices_.moduli);
+  cost_ = peel_cost(instance_, sample, choices_.moduli);
+  require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
 }
 
 PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
-                   const Context& context) {
-  require_choices(choices, pattern.vertex_count());
-  const PeelInstance instance(
-      std::make_shared<const RankedGraph>(graph, static_cast<Ranking>(choices.ranking), context),
-      pattern, choices.moduli);
-  require_primes(instance);
-  state_ = std::make_shared<const State>(choices, instance,
-                                         sample_search(instance, SampleEffort::forecast, context));
+                   const Context& context)
+    : choices_(checked(choices, pattern.vertex_count())),
+      instance_(std::make_shared<const RankedGraph>(graph, static_cast<Ranking>(choices.ranking),
+                                                    context),
+                pattern, choices.moduli) {
+  require_primes(instance_);
+  cost_ = peel_cost(instance_, sample_search(instance_, SampleEffort::forecast, context),
+                    choices.moduli);
 }
-
-const PeelChoices& PeelPlan::choices() const noexcept { return state_->choices; }
-
-const Pattern& PeelPlan::pattern() const noexcept { return state_->instance.pattern(); }
 
 std::uint32_t PeelPlan::part_count() const noexcept {
-  const auto& moduli = state_->choices.moduli;
-  return std::accumulate(moduli.begin(), moduli.end(), std::uint32_t{1}, std::multiplies());
+  return std::reduce(choices_.moduli.begin(), choices_.moduli.end(), 1U, std::multiplies());
 }
 
-unsigned PeelPlan::prime_count() const noexcept { return state_->instance.prime_count(); }
-
 Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
-  const PeelCost& cost = state_->cost;
-  Forecast forecast{.seconds = shared_seconds(context, parts * cost.core_seconds), .parts = parts};
+  Forecast forecast{.seconds = shared_seconds(context, parts * cost_.core_seconds), .parts = parts};
   const double gpu_seconds =
-      parts * (cost.gpu_seconds + shared_seconds(context, cost.host_seconds));
-  if (use_gpu(context, state_->has_tables() ? forecast.seconds : 0, gpu_seconds) &&
-      (context.device == Device::gpu || cost.gpu_bytes <= available_memory(context, true))) {
-    require_memory(context, /*on_gpu=*/false, cost.vector_bytes, kWorkName);
-    require_memory(context, /*on_gpu=*/true, cost.gpu_bytes, kWorkName);
-    return {Device::gpu, 0, gpu_seconds, cost.vector_bytes, cost.gpu_bytes, parts};
+      parts * (cost_.gpu_seconds + shared_seconds(context, cost_.host_seconds));
+  if (use_gpu(context, has_tables() ? forecast.seconds : 0, gpu_seconds) &&
+      (context.device == Device::gpu || cost_.gpu_bytes <= available_memory(context, true))) {
+    require_memory(context, /*on_gpu=*/false, cost_.vector_bytes, kWorkName);
+    require_memory(context, /*on_gpu=*/true, cost_.gpu_bytes, kWorkName);
+    return {Device::gpu, 0, gpu_seconds, cost_.vector_bytes, cost_.gpu_bytes, parts};
   }
-  require_memory(context, /*on_gpu=*/false, cost.least_bytes(), kWorkName);
+  require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
   forecast.host_bytes =
-      std::min<double>(cost.least_bytes() + (thread_count(context) - 1) * cost.search_bytes,
+      std::min<double>(cost_.least_bytes() + (thread_count(context) - 1) * cost_.search_bytes,
                        available_memory(context, /*on_gpu=*/false));
   return forecast;
 }
@@ -136,27 +109,24 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
     }
   }
   if (parts.empty()) return;
-  const PeelInstance& instance = state_->instance;
-  const PeelCost& cost = state_->cost;
   const Forecast predicted = forecast(parts.size(), context);
   const auto prove_with = [&](TableMaker* tables) {
-    Work work(context, parts.size() * cost.core_seconds, "certifying");
+    Work work(context, parts.size() * cost_.core_seconds, "certifying");
     for (const std::uint32_t part : parts) {
-      finished(prove_part(instance, cost, header, part, tables, work, context));
+      finished(prove_part(instance_, cost_, header, part, tables, work, context));
     }
     work.finish();
   };
-  if (cost.stages.empty()) return prove_with(nullptr);
+  if (cost_.stages.empty()) return prove_with(nullptr);
   if constexpr (kWithCuda) {
-    if (predicted.device == Device::gpu && state_->has_tables()) {
+    if (predicted.device == Device::gpu && has_tables()) {
       const GpuScope scope(context);
-      const auto ranking = static_cast<Ranking>(choices().ranking);
-      return prove_with(gpu_table_maker(instance, ranking, context).get());
+      return prove_with(gpu_table_maker(instance_, context).get());
     }
   }
-  const double search_bytes = predicted.host_bytes - cost.fixed_bytes - cost.table_bytes;
-  const double table_bytes = available_memory(context, false) - cost.fixed_bytes - search_bytes;
-  prove_with(cpu_table_maker(instance, table_bytes, search_bytes, context).get());
+  const double search_bytes = predicted.host_bytes - cost_.fixed_bytes - cost_.table_bytes;
+  const double table_bytes = available_memory(context, false) - cost_.fixed_bytes - search_bytes;
+  prove_with(cpu_table_maker(instance_, table_bytes, search_bytes, context).get());
 }
 
 PeelPart PeelPlan::prove(std::string_view header, std::uint32_t part,

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +15,7 @@
 #include "camelot/field/natural.hpp"
 #include "camelot/graph/graph.hpp"
 #include "camelot/graph/pattern.hpp"
+#include "scheme/peel/cost.hpp"
 
 namespace camelot::detail {
 
@@ -40,15 +40,15 @@ struct PeelPart {
   std::string bytes;
 };
 
-// A certificate is its header and then the bytes of every part, in order. Copies share their state,
-// and calls may run at the same time.
+// A certificate is its header and then the bytes of every part, in order. Calls may run at the same
+// time.
 class PeelPlan {
  public:
   // Chooses by a seeded sample of the search, so the choices depend on neither the device, the
   // threads nor timing. The plan has `min_parts` parts, or a multiple of it if
   // context.memory_budget, or a want of free memory, demands more.
-  // Throws InvalidArgument if the count may need more than eight primes or min_parts is not from 1
-  // to kMaxPeelParts, and ResourceError if no number of parts fits in memory.
+  // Throws InvalidArgument if the count may need more than eight primes, and ResourceError if no
+  // number of parts fits in memory. `min_parts` is from 1 to kMaxPeelParts.
   PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
            const Context& context);
   // Takes stored choices, which need not be trusted: throws InvalidArgument if they are malformed.
@@ -56,11 +56,11 @@ class PeelPlan {
   PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
            const Context& context);
 
-  [[nodiscard]] const PeelChoices& choices() const noexcept;
+  [[nodiscard]] const PeelChoices& choices() const noexcept { return choices_; }
   // The pattern in the header's numbering.
-  [[nodiscard]] const Pattern& pattern() const noexcept;
+  [[nodiscard]] const Pattern& pattern() const noexcept { return instance_.pattern(); }
   [[nodiscard]] std::uint32_t part_count() const noexcept;
-  [[nodiscard]] unsigned prime_count() const noexcept;
+  [[nodiscard]] unsigned prime_count() const { return instance_.prime_count(); }
 
   // The cost of `parts` of the parts, and the device that prove() would take for so many. Its
   // `points` is 0. Its time is an estimate even when that is centuries, as for a star at a large
@@ -76,8 +76,14 @@ class PeelPlan {
                                const Context& context) const;
 
  private:
-  struct State;
-  std::shared_ptr<const State> state_;
+  // Without them, there is nothing for a GPU to do.
+  [[nodiscard]] bool has_tables() const {
+    return !cost_.stages.empty() && instance_.graph().vertex_count() != 0;
+  }
+
+  PeelChoices choices_;
+  PeelInstance instance_;
+  PeelCost cost_;
 };
 
 }  // namespace camelot::detail

@@ -69,6 +69,6 @@ inline constexpr double kGpuCellBytes = 110;
 // than kWidestGpuFrame.
 inline constexpr std::size_t kWidestGpuFrame = 1 << 18;
 [[nodiscard]] std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance,
-                                                          Ranking ranking, const Context& context);
+                                                          const Context& context);
 
 }  // namespace camelot::detail
