@@ -16,6 +16,13 @@ void check_cuda(cudaError_t status, const char* call);
 
 inline void check_launch(const char* kernel) { check_cuda(cudaGetLastError(), kernel); }
 
+template <class T>
+DeviceVector<T> device_zeros(std::size_t count, const Context& context) {
+  DeviceVector<T> values(count, context);
+  if (count != 0) gpu::zero(values.data(), count * sizeof(T), context);
+  return values;
+}
+
 inline constexpr unsigned kBlockThreads = 256;
 
 // Blocks of kBlockThreads for a grid-stride loop over `count` items. Never 0, which CUDA refuses.

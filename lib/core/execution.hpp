@@ -21,6 +21,12 @@ namespace camelot::detail {
 
 // Throws ResourceError, naming `work` and both sizes, if `bytes` exceeds available_memory().
 void require_memory(const Context& context, bool on_gpu, double bytes, std::string_view work);
+// The same, but on the GPU only under a budget: an allocation there fails cleanly by itself, and
+// asking for free memory is slow.
+inline void require_budget(const Context& context, bool on_gpu, double bytes,
+                           std::string_view work) {
+  if (!on_gpu || context.memory_budget != 0) require_memory(context, on_gpu, bytes, work);
+}
 
 // Throws Cancelled if the context's flag is set.
 void check_cancelled(const Context& context);

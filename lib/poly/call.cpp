@@ -53,11 +53,7 @@ Call::Call(const Request& request, Demand demand) : request_(request) {
     if (on_gpu) gpu_scope_ = std::make_shared<GpuScope>(context);
   }
   engine_ = make_engine(request.field, context, on_gpu);
-  // A GPU allocation fails cleanly by itself, and asking for free memory there is slow.
-  if (!engine_->in_gpu_memory() || context.memory_budget != 0) {
-    require_memory(context, engine_->in_gpu_memory(), static_cast<double>(bytes(demand.memory)),
-                   request.name);
-  }
+  require_budget(context, engine_->in_gpu_memory(), bytes(demand.memory), request.name);
 }
 
 std::size_t Call::bytes(std::size_t elements) const {

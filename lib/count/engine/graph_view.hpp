@@ -28,6 +28,11 @@ struct GraphView {
   [[nodiscard]] CAMELOT_HOST_DEVICE Vertex place(Vertex v, Vertex bound) const {
     return place_in(list(v), degree(v), bound);
   }
+  // In time O(log degree).
+  [[nodiscard]] CAMELOT_HOST_DEVICE Link link(Vertex u, Vertex v) const {
+    const Vertex at = place(u, v);
+    return at < degree(u) && list(u)[at] == v ? link(starts[u] + at) : Link::none;
+  }
   [[nodiscard]] CAMELOT_HOST_DEVICE static Vertex place_in(const Vertex* sorted, Vertex length,
                                                            Vertex bound) {
     Vertex first = 0;

@@ -84,8 +84,7 @@ void sort_arcs(Unranked in, std::size_t arcs, const Vertex* ranks, Vertex* tails
 
 // Returns the most earlier neighbours, and the most of all.
 std::vector<Vertex> split_lists(GraphView graph, Vertex* earlier, const Context& context) {
-  DeviceVector<Vertex> most(2, context);
-  gpu::zero(most.data(), 2 * sizeof(Vertex), context);
+  auto most = device_zeros<Vertex>(2, context);
   launch_for_each("ranking", graph.vertex_count, context.stream,
                   [=, most = most.data()] __device__(std::size_t v) {
                     const Vertex sizes[] = {earlier[v] = graph.place(v, v), graph.degree(v)};

@@ -227,8 +227,7 @@ CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, const Pass
           : std::min<unsigned>(round_up(most, 32), deep ? kDeepCapacity : SmallMatrix::kMaxSide);
 
   DeviceTally whole(context);
-  DeviceVector<unsigned long long> ways(2 * kTableCopies * size * (most + 1), context);
-  gpu::zero(ways.data(), ways.size() * sizeof(unsigned long long), context);
+  auto ways = device_zeros<unsigned long long>(2 * kTableCopies * size * (most + 1), context);
   const double spare = graph.spare_bytes(context, 2 * kMatrixBytes);
   for_each_matrix_batch(
       graph, NeighbourSide::earlier, size - 1, spare / 2, context,

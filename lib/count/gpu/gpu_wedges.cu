@@ -79,8 +79,7 @@ Natural gpu_count_by_wedges(const DeviceGraph& graph, WedgeShape shape, const Pa
   const std::size_t n = graph.vertex_count(), table_bytes = sizeof(Vertex) * n;
   const std::size_t arcs = shape == WedgeShape::house ? graph.arc_count() : 0;
   require_memory(context, true, 2.0 * table_bytes + 1.0 * sizeof(Vertex) * arcs, "counting");
-  DeviceVector<Vertex> triangles(arcs, context);
-  if (arcs != 0) gpu::zero(triangles.data(), sizeof(Vertex) * arcs, context);
+  auto triangles = device_zeros<Vertex>(arcs, context);
   const WedgeJob job{shape, graph.view(), triangles.data()};
   DeviceTally plus(context), minus(context);
   const auto run = [&](auto kernel) {

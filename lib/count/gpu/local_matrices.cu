@@ -54,8 +54,7 @@ DeviceVector<std::size_t> matrix_offsets(LocalMatrices local, const Context& con
 DeviceVector<std::uint32_t> make_matrices(LocalMatrices local, std::size_t words, Ranking ranking,
                                           const Context& context) {
   require_memory(context, true, 1.0 * sizeof(std::uint32_t) * words, "a vertex's neighbourhood");
-  DeviceVector<std::uint32_t> bits(words, context);
-  gpu::zero(bits.data(), sizeof(std::uint32_t) * words, context);
+  auto bits = device_zeros<std::uint32_t>(words, context);
   local.bits = bits.data();
   fill_matrices(local, ranking == Ranking::falling_degree, context.stream);
   return bits;

@@ -70,11 +70,6 @@ void TaskList::watch(const TaskQueue& queue, const Pass& pass) {
   pass.meter.advance(pass.units - reported);
 }
 
-DeviceTally::DeviceTally(const Context& context, std::size_t count)
-    : digits_(kDigits * count, context) {
-  if (count != 0) gpu::zero(digits_.data(), digits_.size() * sizeof(std::uint64_t), context);
-}
-
 std::vector<Tally> DeviceTally::values() const {
   const auto digits = digits_.to_host();
   std::vector<Tally> sums(digits.size() / kDigits);

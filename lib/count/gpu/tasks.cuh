@@ -103,7 +103,8 @@ class DeviceTally {
  public:
   static constexpr std::size_t kDigits = 4;
 
-  explicit DeviceTally(const Context& context, std::size_t count = 1);
+  explicit DeviceTally(const Context& context, std::size_t count = 1)
+      : digits_(device_zeros<std::uint64_t>(kDigits * count, context)) {}
   [[nodiscard]] std::uint64_t* digits() { return digits_.data(); }
   [[nodiscard]] std::vector<Tally> values() const;
   [[nodiscard]] Tally value() const { return values().front(); }

@@ -27,8 +27,7 @@ DeviceAdjacency::DeviceAdjacency(const DeviceGraph& graph, const Rules& rules,
   const std::size_t n = graph.vertex_count(), plane_words = rules.planes * n * warp_words(n);
   const std::size_t words = plane_words + std::size_t{rules.size} * warp_words(n);
   require_memory(context, true, 1.0 * sizeof(std::uint32_t) * words, "the adjacency matrix");
-  words_ = DeviceVector<std::uint32_t>(words, context);
-  gpu::zero(words_.data(), sizeof(std::uint32_t) * words, context);
+  words_ = device_zeros<std::uint32_t>(words, context);
   view_ = {graph.view(), graph.tails(), words_.data(), words_.data() + plane_words};
   fill_planes(view_.graph, view_.tails, graph.arc_count(), rules, words_.data(),
               words_.data() + plane_words, context.stream);

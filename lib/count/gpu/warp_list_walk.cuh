@@ -132,9 +132,8 @@ class WarpListWalk {
           return false;
         continue;
       }
-      const Vertex at = graph_.place(u, v);
-      if ((at < graph_.degree(u) && graph_.list(u)[at] == v) != joined) return false;
-      if (joined && !rules_.allows(i, slot, graph_.link(graph_.starts[u] + at))) return false;
+      const Link link = graph_.link(u, v);
+      if (joined ? !rules_.allows(i, slot, link) : link != Link::none) return false;
     }
     return true;
   }

@@ -164,11 +164,8 @@ std::size_t ResidueBasis::size_for(FieldRef field, std::size_t terms) {
 FieldRef ResidueBasis::word_field(std::size_t prime) { return {1, &word_primes().at(prime)}; }
 
 void ResidueBasis::require_room(std::size_t count) const {
-  // A GPU allocation fails cleanly by itself, and asking for free memory there is slow.
   const double bytes = static_cast<double>(count) * size() * sizeof(std::uint32_t);
-  if (context_.memory_budget != 0 || !on_gpu_) {
-    require_memory(context_, on_gpu_, bytes, "a product over a wide field");
-  }
+  require_budget(context_, on_gpu_, bytes, "a product over a wide field");
 }
 
 ResiduePlanes ResidueBasis::allocate(std::size_t count) const {

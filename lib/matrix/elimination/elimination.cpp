@@ -22,9 +22,7 @@ void require_square(const char* call, MatrixRef a) {
 
 void require_entries(const char* call, MatrixRef a, double entries, const Context& context,
                      bool on_gpu = false) {
-  // A GPU allocation fails cleanly by itself, and asking for free memory there is slow.
-  if (on_gpu && context.memory_budget == 0) return;
-  require_memory(context, on_gpu, entries * a.field.words * sizeof *a.words, call);
+  require_budget(context, on_gpu, entries * a.field.words * sizeof *a.words, call);
 }
 
 // An eliminator for `a` with `more` columns beside it, on the device that suits them.

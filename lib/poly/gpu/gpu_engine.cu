@@ -203,8 +203,7 @@ class GpuEngine final : public Engine {
   std::size_t find_last(Rows a, bool zero) override {
     if (a.length == 0) return 0;
     constexpr std::size_t kElementsByThread = 16;
-    DeviceVector<unsigned> end(1, context());
-    gpu::zero(end.data(), sizeof(unsigned), context());
+    auto end = device_zeros<unsigned>(1, context());
     find_last_kernel<Arithmetic>
         <<<stride_blocks(a.length / kElementsByThread), kBlockThreads, 0, context().stream>>>(
             a, zero, end.data());

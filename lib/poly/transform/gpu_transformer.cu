@@ -206,10 +206,8 @@ class GpuTransformer final : public Transformer {
         weight_count_(spec.weights()) {
     const FieldRef ref = spec.field.ref();
     const bool own_tables = ref.words == 1 && NttPrime::has_transform(*ref.prime, spec.length);
-    if (context.memory_budget != 0) {
-      const std::size_t entries = weight_count_ + (own_tables ? 0 : spec.length / 2);
-      require_memory(context, true, 4.0 * ref.words * entries, "a transform");
-    }
+    const std::size_t entries = weight_count_ + (own_tables ? 0 : spec.length / 2);
+    require_budget(context, true, 4.0 * ref.words * entries, "a transform");
     if (own_tables) {
       const std::uint32_t root = (spec.inverse ? spec.field.inv(spec.root) : spec.root)[0];
       tables_.emplace(NttPrime(ref.word_modulus(), root, std::countr_zero(spec.length)), home_);

@@ -82,9 +82,7 @@ void run_transformer(const Transformer& transformer, const Request& request, boo
   if (on_gpu == request.device_data) return transformer.run(data, count / length, context);
   if constexpr (kWithCuda) {
     const std::size_t words = count * request.field.words;
-    if (context.memory_budget != 0) {
-      require_memory(context, true, 1.0 * words * sizeof *data, request.name);
-    }
+    require_budget(context, true, 1.0 * words * sizeof *data, request.name);
     DeviceVector<std::uint32_t> copy({data, words}, context);
     transformer.run(copy.data(), count / length, context);
     gpu::download(data, copy.data(), words * sizeof *data, context);

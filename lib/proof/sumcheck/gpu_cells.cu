@@ -60,13 +60,11 @@ class DeviceCellTable final : public CellTable {
   DeviceCellTable(Field127 field, Background background, DeviceCells cells, const Context& context)
       : cells_(std::move(cells)),
         next_(cells_.keys.size(), context),
-        totals_(kTotalWords * (cells_.bits + 1), context),
+        totals_(device_zeros<std::uint64_t>(kTotalWords * (cells_.bits + 1), context)),
         arrays_{
             field,           background,      cells_.bits, cells_.keys.size(), cells_.keys.data(),
             cells_.t.data(), cells_.m.data(), next_.data()},
-        context_(context) {
-    gpu::zero(totals_.data(), totals_.size() * sizeof(std::uint64_t), context);
-  }
+        context_(context) {}
 
   Element127 total() override {
     const auto term = [cells = arrays_] __device__(std::size_t i) {
@@ -98,8 +96,7 @@ class DeviceCellTable final : public CellTable {
   }
 
   void read_column(std::span<Element127> column) override {
-    DeviceVector<Element127> values(column.size(), context_);
-    gpu::zero(values.data(), column.size_bytes(), context_);
+    auto values = device_zeros<Element127>(column.size(), context_);
     launch_for_each("folding a table", arrays_.count, context_.stream,
                     [cells = arrays_, values = values.data()] __device__(std::size_t i) {
                       if (cells.leads(i, cells.bits))

@@ -204,8 +204,7 @@ class DenseGpuEvaluator final : public GpuEvaluator {
       tables_.emplace_back(at_, weights, factor, field, home());
     }
     scaled_ = DeviceWords(3 * batch * at_.s * at_.g_words(), home());
-    inner_ = DeviceWords(batch * at_.s * at_.s * kDigits * at_.n_words(), home());
-    gpu::zero(inner_.data(), inner_.size() * sizeof(std::uint32_t), home());
+    inner_ = device_zeros<std::uint32_t>(batch * at_.s * at_.s * kDigits * at_.n_words(), home());
   }
 
   void add_values(const ByteBasis& basis, ResidueProducts& products, CoefficientTables coefficients,

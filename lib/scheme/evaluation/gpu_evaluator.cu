@@ -86,8 +86,7 @@ void GpuEvaluator::evaluate(Modulus field, std::span<const std::uint32_t> points
   const DeviceVector<std::uint32_t> xs(points, home_);
   for (std::size_t start = 0; start < points.size(); start += round) {
     const std::size_t count = std::min(round, points.size() - start);
-    DeviceVector<std::uint64_t> totals(PointTotals::kSlots * count, home_);
-    gpu::zero(totals.data(), totals.size() * sizeof(std::uint64_t), home_);
+    auto totals = device_zeros<std::uint64_t>(PointTotals::kSlots * count, home_);
     const auto tables = coefficients.compute(xs.data() + start, count, home_.stream);
     for (std::size_t first = 0; first < count; first += batch) {
       add_values(basis, products, tables.from(first), std::min(batch, count - first),

@@ -54,10 +54,8 @@ struct FillFrame {
         for (auto rest = rule.listed == PairRule::kEveryLink ? 0 : listed; rest != 0;
              rest &= rest - 1) {
           const Vertex own = frame.member(row), other = frame.member(32 * w + __ffs(rest) - 1);
-          if (!is_listed(frames.local.graph, rule, transposed ? other : own,
-                         transposed ? own : other)) {
-            listed ^= rest & -rest;
-          }
+          const Link link = frames.local.graph.link(own, other);
+          if (!rule.lists(transposed ? reversed(link) : link)) listed ^= rest & -rest;
         }
         const std::uint32_t below = bits_below(row, w);
         const std::uint32_t above = bits_below(frame.side, w) & ~bits_below(row + 1, w);
@@ -104,8 +102,7 @@ void for_each_frame_batch(const DeviceGraph& graph, const PeelInstance& instance
   const auto run = [&](std::size_t words, double share) {
     if (words == 0) return;
     require_memory(context, true, 1.0 * sizeof(std::uint32_t) * words, "the matrices of a search");
-    DeviceVector<std::uint32_t> blocks(words, context);
-    gpu::zero(blocks.data(), sizeof(std::uint32_t) * words, context);
+    auto blocks = device_zeros<std::uint32_t>(words, context);
     fill.frames.blocks = blocks.data();
     launch_for_each("filling frames", fill.frames.units, context.stream, fill);
     work(fill.frames, share);

@@ -31,13 +31,10 @@ DeviceSums::DeviceSums(const DeviceGraph& graph, unsigned bits, std::size_t capa
     : graph_(graph.view()),
       rule_(rule),
       context_(context),
-      tags_(capacity, context),
-      counters_(3, context),
-      digits_(4 * capacity, context),
+      tags_(device_zeros<unsigned long long>(capacity, context)),
+      counters_(device_zeros<unsigned long long>(3, context)),
+      digits_(device_zeros<std::uint64_t>(4 * capacity, context)),
       view_{capacity, graph.vertex_count(), bits, tags_.data(), digits_.data(), counters_.data()} {
-  gpu::zero(tags_.data(), tags_.size() * sizeof(std::uint64_t), context);
-  gpu::zero(counters_.data(), counters_.size() * sizeof(std::uint64_t), context);
-  gpu::zero(digits_.data(), digits_.size() * sizeof(std::uint64_t), context);
   make_rule_cells(graph, view_, rule, open, slot, context.stream);
 }
 
@@ -60,7 +57,7 @@ DeviceCells DeviceSums::cells(Field127 field, const Element127* row_weights,
         const auto sum = ElementSum::of_digits(sums.digits + 4 * sums.find(row, column));
         t[i] = field.mul(field.reduce(sum), field.mul(row_weights[row], column_weights[column]));
         const bool placed = rule.ordered ? row < column : row != column;
-        m[i] = placed && is_listed(graph, rule, row, column) != rule.complement;
+        m[i] = placed && rule.lists(graph.link(row, column)) != rule.complement;
       });
   return cells;
 }

@@ -11,14 +11,6 @@
 
 namespace camelot::detail {
 
-// Whether the rule lists the arc from `row` to `column`, in time O(log degree).
-__device__ inline bool is_listed(const GraphView& graph, const PairRule& rule, Vertex row,
-                                 Vertex column) {
-  const Vertex place = graph.place(row, column);
-  return place < graph.degree(row) && graph.list(row)[place] == column &&
-         rule.lists(graph.link(graph.starts[row] + place));
-}
-
 struct HashedSums {
   static constexpr std::size_t kFull = ~std::size_t{0};
 

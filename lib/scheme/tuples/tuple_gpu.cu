@@ -196,8 +196,7 @@ class TupleGpuEvaluator final : public GpuEvaluator {
       const DeviceBitMatrix bits(input.matrix(role, context), home());
       words_[role] =
           DeviceVector<std::uint32_t>(runs * cell_words(padded.levels) * kRunCells, home());
-      used_[role] = DeviceVector<std::uint8_t>(runs, home());
-      gpu::zero(used_[role].data(), runs, home());
+      used_[role] = device_zeros<std::uint8_t>(runs, home());
       gather_cells(bits.view(), padded, runs, words_[role].data(), used_[role].data(),
                    product_shape(shapes), role == kOuter ? wanted_.data() : nullptr, home().stream);
     }
