@@ -19,7 +19,6 @@ class Planner {
           CountMethod method = CountMethod::automatic);
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
-  ~Planner() = default;
 
   [[nodiscard]] Forecast forecast();
   [[nodiscard]] std::vector<Natural> run();

@@ -143,8 +143,8 @@ void Searcher::sample(Search& search, double worth_seconds) {
 }
 
 RootSearch Searcher::backtracking(Kind kind, const Rules& rules, RootedTotals totals) {
-  if (kind == Kind::bits) return bit_search(ranked(), bits(rules), rules, totals);
-  if (kind == Kind::local_bits) return local_bit_search(ranked(), rules, totals);
+  if (kind == Kind::bits) return bit_search(ranked(), &bits(rules), rules, totals);
+  if (kind == Kind::local_bits) return bit_search(ranked(), nullptr, rules, totals);
   return list_search(ranked(), rules, kind == Kind::meeting, totals);
 }
 

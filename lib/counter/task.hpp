@@ -14,9 +14,6 @@ using ProofInput = std::variant<Graph, classic::Instance>;
 // What stands behind a ProofPlan or a Job: a PolynomialTask or a SumcheckTask.
 class ProofTask {
  public:
-  ProofTask() = default;
-  ProofTask(const ProofTask&) = delete;
-  ProofTask& operator=(const ProofTask&) = delete;
   virtual ~ProofTask() = default;
 
   [[nodiscard]] virtual const Statement& statement() const = 0;

@@ -366,7 +366,7 @@ TEST_CASE("a sample estimates the steps of the whole search") {
   const auto bits = detail::AdjacencyBits::of(graph.graph());
   detail::CliqueWays ways;
   for (const auto& search :
-       {detail::bit_search(graph, bits, rules), detail::list_search(graph, rules, false),
+       {detail::bit_search(graph, &bits, rules), detail::list_search(graph, rules, false),
         detail::clique_search(graph, {5, 5}, ways)}) {
     const auto visitor = search.make_visitor(context);
     for (Vertex root = 0; root < search.roots; ++root) visitor->visit(root);

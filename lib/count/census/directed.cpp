@@ -7,10 +7,10 @@
 #include <array>
 
 #include "camelot/core/error.hpp"
-#include "camelot/field/wide_uint.hpp"
 #include "core/text.hpp"
 #include "count/census/digraphs.hpp"
 #include "count/engine/ranked_graph.hpp"
+#include "count/engine/roots.hpp"
 #include "count/orbits/vertex_loop.hpp"
 #include "graph/graph_access.hpp"
 
@@ -307,11 +307,8 @@ std::vector<CensusRow> directed_census(const Graph& graph, unsigned size, const 
   const auto counts = induced_counts(copies, size);
   std::vector<CensusRow> rows;
   rows.reserve(counts.size());
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    const WideUint<2> count{
-        {static_cast<std::uint64_t>(counts[i]), static_cast<std::uint64_t>(counts[i] >> 64)}};
-    rows.push_back({DigraphClasses::of(size).patterns[i], count});
-  }
+  for (const Copies count : counts)
+    rows.push_back({DigraphClasses::of(size).patterns[rows.size()], as_natural(count)});
   return rows;
 }
 

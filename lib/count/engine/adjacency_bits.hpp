@@ -1,6 +1,7 @@
 // Adjacency matrices as rows of bits: of a whole graph, or of one vertex's neighbourhood.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,6 +15,22 @@ namespace camelot::detail {
 
 using BitWord = std::uint64_t;
 inline constexpr std::size_t kBitWordBits = 64;
+
+// Word w of the set of the vertices below `end`.
+constexpr BitWord word_below(std::size_t end, std::size_t w) {
+  if (end / kBitWordBits != w) return end / kBitWordBits > w ? ~BitWord{0} : 0;
+  return (BitWord{1} << end % kBitWordBits) - 1;
+}
+
+// The member with `before` members below it.
+[[gnu::always_inline]] inline std::size_t nth_member(const BitWord* set, std::size_t before) {
+  std::size_t w = 0;
+  for (; before >= static_cast<std::size_t>(std::popcount(set[w])); ++w)
+    before -= std::popcount(set[w]);
+  BitWord word = set[w];
+  for (; before != 0; --before) word &= word - 1;
+  return w * kBitWordBits + std::countr_zero(word);
+}
 
 // Words that start on a cache line.
 class AlignedWords {

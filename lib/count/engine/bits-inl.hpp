@@ -61,10 +61,7 @@ class AdjacencyRows {
 
   // Makes `set` the vertices from `first` on.
   HWY_INLINE void fill(BitWord* set, std::size_t first = 0) const {
-    const auto below = [](std::size_t end, std::size_t w) {
-      return end / kBitWordBits > w ? ~BitWord{0} : end / kBitWordBits == w ? bit_of(end) - 1 : 0;
-    };
-    for (std::size_t w = 0; w < words(); ++w) set[w] = below(side_, w) & ~below(first, w);
+    for (std::size_t w = 0; w < words(); ++w) set[w] = word_below(side_, w) & ~word_below(first, w);
   }
 
   // Calls body(v) for each member, in increasing order.
@@ -87,7 +84,7 @@ class AdjacencyRows {
   template <class Body>
   HWY_INLINE void branch(const BitWord* set, Pace& pace, const Body& body) const {
     if (!pace.sampling()) return for_each(set, body);
-    pace.sample_branch(size(set), [&](std::size_t i) HWY_ATTR { body(member(set, i)); });
+    pace.sample_branch(size(set), [&](std::size_t i) HWY_ATTR { body(nth_member(set, i)); });
   }
 
   // The size of the intersection.
@@ -167,15 +164,6 @@ class AdjacencyRows {
       filled |= BitWord{bits[0]} << (w - first);
     }
     return filled;
-  }
-  // The member with `before` members below it.
-  static std::size_t member(const BitWord* set, std::size_t before) {
-    std::size_t w = 0;
-    for (; before >= static_cast<std::size_t>(std::popcount(set[w])); ++w)
-      before -= std::popcount(set[w]);
-    BitWord word = set[w];
-    for (; before != 0; --before) word &= word - 1;
-    return w * kBitWordBits + std::countr_zero(word);
   }
 
   const BitWord* bits_;

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "camelot/field/wide_uint.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 
@@ -60,12 +61,7 @@ class RankDraws {
 }  // namespace
 
 Natural as_natural(Tally value) {
-  std::array<std::uint32_t, sizeof(Tally) / sizeof(std::uint32_t)> words{};
-  for (auto& word : words) {
-    word = static_cast<std::uint32_t>(value);
-    value >>= 32;
-  }
-  return Natural::from_words(words);
+  return WideUint<2>{{static_cast<std::uint64_t>(value), static_cast<std::uint64_t>(value >> 64)}};
 }
 
 double thread_seconds() {

@@ -14,7 +14,6 @@ namespace {
 
 class BitSearch final : public RootVisitor {
  public:
-  // With no `whole` matrix, it searches each root's neighbourhood.
   BitSearch(const RankedGraph& graph, const AdjacencyBits* whole, const Rules& rules,
             RootedTotals totals, const Context& context)
       : RootVisitor(context), graph_(graph), whole_(whole), rules_(rules), totals_(totals) {
@@ -84,9 +83,10 @@ class BitSearch final : public RootVisitor {
   Tally copies_ = 0;
 };
 
-RootVisitor* new_bit_search(const RankedGraph& graph, const AdjacencyBits* whole,
-                            const Rules& rules, RootedTotals totals, const Context& context) {
-  return new BitSearch(graph, whole, rules, totals, context);
+std::unique_ptr<RootVisitor> new_bit_search(const RankedGraph& graph, const AdjacencyBits* whole,
+                                            const Rules& rules, RootedTotals totals,
+                                            const Context& context) {
+  return std::make_unique<BitSearch>(graph, whole, rules, totals, context);
 }
 
 }  // namespace
@@ -95,29 +95,17 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace camelot::detail {
-namespace {
 
 HWY_EXPORT(new_bit_search);
 
-RootSearch any_bit_search(const RankedGraph& graph, const AdjacencyBits* whole, const Rules& rules,
-                          RootedTotals totals, double bytes) {
-  return {graph.vertex_count(), bytes, [&graph, whole, &rules, totals](const Context& context) {
-            return std::unique_ptr<RootVisitor>(
-                HWY_DYNAMIC_DISPATCH(new_bit_search)(graph, whole, rules, totals, context));
-          }};
-}
-
-}  // namespace
-
-RootSearch bit_search(const RankedGraph& graph, const AdjacencyBits& bits, const Rules& rules,
+RootSearch bit_search(const RankedGraph& graph, const AdjacencyBits* whole, const Rules& rules,
                       RootedTotals totals) {
-  return any_bit_search(graph, &bits, rules, totals, 0);
-}
-
-RootSearch local_bit_search(const RankedGraph& graph, const Rules& rules, RootedTotals totals) {
-  return any_bit_search(
-      graph, nullptr, rules, totals,
-      sizeof(Vertex) * graph.vertex_count() + AdjacencyBits::bytes_for(graph.most_neighbours()));
+  const double local_bytes =
+      sizeof(Vertex) * graph.vertex_count() + AdjacencyBits::bytes_for(graph.most_neighbours());
+  return {graph.vertex_count(), whole != nullptr ? 0 : local_bytes,
+          [&graph, whole, &rules, totals](const Context& context) {
+            return HWY_DYNAMIC_DISPATCH(new_bit_search)(graph, whole, rules, totals, context);
+          }};
 }
 
 }  // namespace camelot::detail

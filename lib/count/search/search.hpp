@@ -57,11 +57,9 @@ struct Search {
 
 // These refer to their arguments, and sum the maps that meet the rules. The graph is ranked by
 // falling degree, so order conditions keep a search from passing through a hub unless it started at
-// one. Searches in bits need three slots.
-[[nodiscard]] RootSearch bit_search(const RankedGraph& graph, const AdjacencyBits& bits,
+// one. A search in bits needs three slots, and with no `whole` matrix makes each root's.
+[[nodiscard]] RootSearch bit_search(const RankedGraph& graph, const AdjacencyBits* whole,
                                     const Rules& rules, RootedTotals totals = {});
-[[nodiscard]] RootSearch local_bit_search(const RankedGraph& graph, const Rules& rules,
-                                          RootedTotals totals = {});
 [[nodiscard]] RootSearch list_search(const RankedGraph& graph, const Rules& rules, bool meeting,
                                      RootedTotals totals = {});
 

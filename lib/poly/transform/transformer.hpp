@@ -30,9 +30,6 @@ struct TransformSpec {
 // Threads may share one.
 class Transformer {
  public:
-  Transformer() = default;
-  Transformer(const Transformer&) = delete;
-  Transformer& operator=(const Transformer&) = delete;
   virtual ~Transformer() = default;
 
   // Transforms `batch` consecutive arrays in the device's memory. On the GPU it only enqueues.

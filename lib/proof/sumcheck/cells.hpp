@@ -26,9 +26,6 @@ struct Background {
 // The cells, on either device.
 class CellTable {
  public:
-  CellTable() = default;
-  CellTable(const CellTable&) = delete;
-  CellTable& operator=(const CellTable&) = delete;
   virtual ~CellTable() = default;
 
   // The sum of T * M, before any fold, where M is 0 or 1.

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace camelot::detail {
-namespace {
-
-// Word w of the set of the places below `end`.
-BitWord places_below(std::size_t end, std::size_t w) {
-  if (end / kBitWordBits != w) return end / kBitWordBits > w ? ~BitWord{0} : 0;
-  return (BitWord{1} << end % kBitWordBits) - 1;
-}
-
-}  // namespace
 
 double SearchFrame::bytes_for(const PeelInstance& instance) {
   return 1.0 * sizeof(Vertex) * instance.graph().vertex_count() +
@@ -40,7 +31,7 @@ void SearchFrame::root_row(Vertex root, unsigned rule, BitWord* row) const {
     std::copy_n(planes_.bits.data() + (rule * planes_.side + before) * words, words, row);
     return;
   }
-  for (std::size_t w = 0; w < words; ++w) row[w] = places_below(planes_.side, w);
+  for (std::size_t w = 0; w < words; ++w) row[w] = word_below(planes_.side, w);
   apply_rule(instance_.rules()[rule], root, before, row);
 }
 
@@ -54,8 +45,8 @@ void SearchFrame::apply_rule(const PairRule& rule, Vertex v, std::size_t before,
         if (!rule.lists(link)) listed ^= BitWord{1} << bit;
       }
     }
-    row[w] = rule.complement ? ~listed & places_below(planes_.side, w) : listed;
-    if (rule.ordered) row[w] &= ~places_below(before, w);
+    row[w] = rule.complement ? ~listed & word_below(planes_.side, w) : listed;
+    if (rule.ordered) row[w] &= ~word_below(before, w);
   }
 }
 

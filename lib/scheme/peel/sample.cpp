@@ -63,14 +63,6 @@ std::size_t set_size(std::span<const BitWord> set) {
   return size;
 }
 
-std::size_t set_member(std::span<const BitWord> set, std::size_t before) {
-  std::size_t w = 0;
-  for (; before >= set_size(set.subspan(w, 1)); ++w) before -= set_size(set.subspan(w, 1));
-  BitWord word = set[w];
-  for (; before != 0; --before) word &= word - 1;
-  return w * kBitWordBits + std::countr_zero(word);
-}
-
 std::vector<DepthSample> empty_depths(unsigned slots) {
   const std::vector<double> zeros(slots);
   return std::vector<DepthSample>(slots - 1, {.candidates = zeros, .pairs = zeros});
@@ -109,7 +101,7 @@ void descend(const PeelInstance& instance, const SearchFrame& frame, double side
       const std::size_t choices = set_size(set(0));
       const std::size_t one = random() % choices, place = std::min(one, random() % choices);
       weight *= scale * square(choices) / (2.0 * (choices - place) - 1);
-      const std::size_t v = set_member(set(0), place);
+      const std::size_t v = nth_member(set(0).data(), place);
       BitWord* to = next.data();
       for (const SetSource& source : instance.sets(depth + 1)) {
         const BitWord* row = planes.bits.data() + (source.rule * planes.side + v) * words;

@@ -36,9 +36,6 @@ struct PeelStage {
 
 class TableMaker {
  public:
-  TableMaker() = default;
-  TableMaker(const TableMaker&) = delete;
-  TableMaker& operator=(const TableMaker&) = delete;
   virtual ~TableMaker() = default;
 
   // `open` is the instance's open_slots(part), and lasts until the next call.
