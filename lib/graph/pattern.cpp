@@ -6,6 +6,7 @@
 #include "camelot/core/error.hpp"
 #include "core/integer.hpp"
 #include "core/text.hpp"
+#include "graph/pattern_text.hpp"
 #include "graph/shape.hpp"
 
 namespace camelot {
@@ -154,14 +155,7 @@ std::string Pattern::graph6() const {
 }
 
 std::string Pattern::text() const {
-  if (!directed_) return "g6:" + graph6();
-  std::string items;
-  const auto shape = detail::Shape::of(*this);
-  for (const auto& [u, v] : arcs()) items += detail::text(",{}>{}", u, v);
-  for (unsigned v = 0; v < vertex_count_; ++v) {
-    if (shape.degree(v) == 0) items += detail::text(",{}", v);
-  }
-  return items.substr(1);
+  return directed_ ? detail::pattern_items(*this) : "g6:" + graph6();
 }
 
 }  // namespace camelot

@@ -7,6 +7,7 @@
 
 #include "camelot/core/error.hpp"
 #include "camelot/graph/read.hpp"
+#include "core/text.hpp"
 #include "graph/read/formats.hpp"
 
 namespace camelot {
@@ -132,6 +133,19 @@ std::optional<Pattern> detail::pattern_from_text(std::string_view text) {
   if (!text.starts_with(kGraph6Prefix)) return from_edges(text);
   const auto list = decode_graph6(text.substr(kGraph6Prefix.size()));
   return Pattern(static_cast<unsigned>(list.vertex_count), list.edges);
+}
+
+std::string detail::pattern_items(const Pattern& pattern) {
+  std::string items;
+  std::vector<bool> joined(pattern.vertex_count());
+  for (const auto& [u, v] : pattern.is_directed() ? pattern.arcs() : pattern.edges()) {
+    items += text(",{}{}{}", u, pattern.is_directed() ? '>' : '-', v);
+    joined[u] = joined[v] = true;
+  }
+  for (std::size_t v = 0; v < joined.size(); ++v) {
+    if (!joined[v]) items += text(",{}", v);
+  }
+  return items.substr(1);
 }
 
 Pattern Pattern::parse(std::string_view text) { return detail::parse_pattern(text, false); }

@@ -14,6 +14,9 @@ namespace camelot::detail {
 // Pattern::parse(), which drops a file's directions, with the choice to keep them.
 [[nodiscard]] Pattern parse_pattern(std::string_view text, bool keep_file_arcs);
 
+// Its edges or arcs, and the vertices that stand alone, as Pattern::parse() reads them.
+[[nodiscard]] std::string pattern_items(const Pattern& pattern);
+
 [[nodiscard]] std::vector<std::string_view> split_at_commas(std::string_view text);
 
 }  // namespace camelot::detail

@@ -97,18 +97,6 @@ std::string common_name(const Pattern& pattern) {
   return joined.substr(1);
 }
 
-std::string edge_text(const Pattern& pattern) {
-  if (pattern.is_directed()) return pattern.text();
-  std::string items;
-  std::vector<bool> joined(pattern.vertex_count());
-  for (const auto& [u, v] : pattern.edges()) {
-    items += text(",{}-{}", u, v);
-    joined[u] = joined[v] = true;
-  }
-  for (std::size_t v = 0; v < joined.size(); ++v) {
-    if (!joined[v]) items += text(",{}", v);
-  }
-  return items.substr(1);
-}
+std::string edge_text(const Pattern& pattern) { return pattern_items(pattern); }
 
 }  // namespace camelot

@@ -242,9 +242,10 @@ class CliqueSearch final : public RootVisitor {
   std::vector<Tally> ways_;
 };
 
-RootVisitor* new_clique_search(const RankedGraph& graph, CliqueSizes sizes, CliqueWays* result,
-                               Natural* by_arc, const Context& context) {
-  return new CliqueSearch(graph, sizes, result, by_arc, context);
+std::unique_ptr<RootVisitor> new_clique_search(const RankedGraph& graph, CliqueSizes sizes,
+                                               CliqueWays* result, Natural* by_arc,
+                                               const Context& context) {
+  return std::make_unique<CliqueSearch>(graph, sizes, result, by_arc, context);
 }
 
 }  // namespace
@@ -263,15 +264,13 @@ RootSearch any_clique_search(const RankedGraph& graph, CliqueSizes sizes, Clique
   constexpr double kMatrices = 8;
   const double bytes = sizeof(Vertex) * graph.vertex_count() +
                        kMatrices * AdjacencyBits::bytes_for(graph.most_earlier());
-  return {
-      graph.vertex_count(),
-      bytes,
-      [=, &graph](const Context& context) {
-        return std::unique_ptr<RootVisitor>(
-            HWY_DYNAMIC_DISPATCH(new_clique_search)(graph, sizes, result, by_arc, context));
-      },
-      {},
-      [&graph, sizes](Vertex v) { return guess_clique_work(graph.earlier(v).size(), sizes.most); }};
+  const auto make = [=, &graph](const Context& context) {
+    return HWY_DYNAMIC_DISPATCH(new_clique_search)(graph, sizes, result, by_arc, context);
+  };
+  const auto weight = [&graph, sizes](Vertex v) {
+    return guess_clique_work(graph.earlier(v).size(), sizes.most);
+  };
+  return {graph.vertex_count(), bytes, make, {}, weight};
 }
 
 }  // namespace

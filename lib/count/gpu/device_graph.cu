@@ -31,7 +31,7 @@ __device__ Vertex tail_of(const std::size_t* starts, Vertex n, std::size_t arc) 
   return low;
 }
 
-// The graph as it came, on the GPU.
+// The graph as it came, on the GPU. Links and colours are null if it has none.
 struct Unranked {
   Vertex n;
   const std::size_t* starts;
@@ -97,11 +97,6 @@ std::vector<Vertex> split_lists(GraphView graph, Vertex* earlier, const Context&
   return most.to_host();
 }
 
-template <class T>
-const T* or_null(const DeviceVector<T>& values) {
-  return values.size() == 0 ? nullptr : values.data();
-}
-
 }  // namespace
 
 void sort_keys(DeviceVector<std::uint64_t>& keys, int first_bit, int end_bit,
@@ -133,7 +128,7 @@ DeviceGraph::DeviceGraph(const Graph& graph, Ranking ranking, const Context& con
   const DeviceVector<Vertex> lists(GraphAccess::neighbours(graph), context);
   const DeviceVector<Link> links(GraphAccess::links(graph), context);
   const DeviceVector<std::uint32_t> colours(graph.colours(), context);
-  const Unranked in{n, starts.data(), lists.data(), or_null(links), or_null(colours)};
+  const Unranked in{n, starts.data(), lists.data(), links.data(), colours.data()};
 
   DeviceVector<Vertex> ranks(n, context);
   starts_ = DeviceVector<std::size_t>(n + 1, context);

@@ -24,7 +24,7 @@ class DeviceGraph {
             starts_.data(),
             lists_.data(),
             earlier_.data(),
-            links_.size() == 0 ? nullptr : links_.data(),
+            links_.data(),
             colours_.data()};
   }
   [[nodiscard]] std::size_t vertex_count() const { return starts_.size() - 1; }

@@ -32,12 +32,6 @@ void fill_matrices(LocalMatrices local, bool short_side_earlier, Stream stream) 
       });
 }
 
-std::size_t fetch(const std::size_t* word, const Context& context) {
-  std::size_t value = 0;
-  gpu::download(&value, word, sizeof value, context);
-  return value;
-}
-
 // Where each root's matrix starts, and then the words of all.
 DeviceVector<std::size_t> matrix_offsets(LocalMatrices local, const Context& context) {
   const std::size_t n = local.graph.vertex_count;
@@ -66,7 +60,7 @@ void try_keeping(KeptMatrices& kept, LocalMatrices local, Ranking ranking, doubl
   constexpr double kShare = 0.25;
   local.least_members = 1;
   auto offsets = matrix_offsets(local, context);
-  const std::size_t words = fetch(offsets.data() + local.graph.vertex_count, context);
+  const std::size_t words = fetch_word(offsets.data() + local.graph.vertex_count, context);
   kept.too_large = words == 0 || sizeof(std::uint32_t) * words > kShare * bytes;
   if (kept.too_large) return;
   local.offsets = offsets.data();
@@ -90,7 +84,7 @@ void for_each_matrix_batch(const DeviceGraph& graph, NeighbourSide side, Vertex 
   }
   const auto offsets = matrix_offsets(local, context);
   local.offsets = offsets.data();
-  const std::size_t total = fetch(offsets.data() + n, context);
+  const std::size_t total = fetch_word(offsets.data() + n, context);
   const auto run = [&](std::size_t words) {
     if (words == 0) return;
     auto bits = make_matrices(local, words, graph.ranking(), context);
@@ -106,7 +100,7 @@ void for_each_matrix_batch(const DeviceGraph& graph, NeighbourSide side, Vertex 
     const auto fits = [&](std::size_t offset) { return offset - all[first] <= room; };
     end = std::partition_point(all.begin() + first + 2, all.end(), fits) - all.begin() - 1;
     local.first_arc = local.end_arc;
-    local.end_arc = fetch(local.graph.starts + end, context);
+    local.end_arc = fetch_word(local.graph.starts + end, context);
     local.first_offset = all[first];
     run(all[end] - all[first]);
   }

@@ -39,6 +39,12 @@ struct LocalMatrices {
   }
 };
 
+inline std::size_t fetch_word(const std::size_t* word, const Context& context) {
+  std::size_t value = 0;
+  gpu::download(&value, word, sizeof value, context);
+  return value;
+}
+
 // For a caller that asks again and again for one graph and side. Small matrices are made only once.
 struct KeptMatrices {
   DeviceVector<std::size_t> offsets;

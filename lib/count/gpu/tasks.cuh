@@ -168,8 +168,7 @@ void run_warps(TaskList& tasks, const std::uint64_t* keys, unsigned slices, Warp
   queue.slices = slices;
   queue.heavy = std::max(heavy, kSlicedForEachWarp * WarpRoom::kWarpsInBlock * launch.blocks);
   warp_task_kernel<<<launch.blocks, WarpRoom::kWarpsInBlock * kWarpLanes, launch.shared_bytes,
-                     pass.context.stream>>>(
-      queue, launch.room, launch.stacks.size() == 0 ? nullptr : launch.stacks.data(), body);
+                     pass.context.stream>>>(queue, launch.room, launch.stacks.data(), body);
   check_launch("searching");
   tasks.watch(queue, pass);
 }

@@ -122,12 +122,10 @@ void for_each_frame_batch(const DeviceGraph& graph, const PeelInstance& instance
       graph, side, stage.row_slot, bytes / growth, context,
       [&](const LocalMatrices& local, double share) {
         const auto offsets = block_offsets(local, layout, weights.open, context);
-        std::size_t words = 0;
-        gpu::download(&words, offsets.data() + graph.vertex_count(), sizeof words, context);
         fill.frames.local = local;
         fill.frames.offsets = offsets.data();
         fill.frames.units = local.end_arc - local.first_arc;
-        run(words, share);
+        run(fetch_word(offsets.data() + graph.vertex_count(), context), share);
       },
       &kept);
 }
