@@ -1,8 +1,6 @@
 // A graph's arrays, for code that copies or builds them whole.
 #pragma once
 
-#include <utility>
-
 #include "camelot/core/host_device.hpp"
 #include "camelot/graph/graph.hpp"
 

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <vector>
 
 #include "count/engine/adjacency_bits.hpp"
 #include "count/engine/pace.hpp"

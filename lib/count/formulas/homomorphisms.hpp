@@ -5,8 +5,6 @@
 // A tree takes time O(edges), and a cycle O(n * edges) at most, whatever its length.
 #pragma once
 
-#include <vector>
-
 #include "count/cost_model.hpp"
 #include "count/engine/roots.hpp"
 #include "graph/shape.hpp"

@@ -1,5 +1,4 @@
 #include <chrono>
-#include <memory>
 #include <thread>
 
 #include "core/integer.hpp"

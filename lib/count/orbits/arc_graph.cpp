@@ -1,7 +1,6 @@
 #include "count/orbits/arc_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "count/engine/ranked_graph.hpp"
 

@@ -1,6 +1,5 @@
 // Counting by a walk over neighbour lists.
 #include <bit>
-#include <utility>
 
 #include "count/engine/list_walk.hpp"
 #include "count/search/search.hpp"

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "camelot/field/batch.hpp"
-#include "core/integer.hpp"
 #include "field/arithmetic.hpp"
 
 namespace camelot::detail {

@@ -1,7 +1,6 @@
 #include "graph/read/column_names.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "graph/read/lines.hpp"
 

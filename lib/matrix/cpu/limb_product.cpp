@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/execution.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 #include "matrix/any_product.hpp"

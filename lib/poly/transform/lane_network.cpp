@@ -1,6 +1,5 @@
 #include "poly/transform/lane_network.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "core/execution.hpp"

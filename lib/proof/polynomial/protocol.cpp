@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <string>
 
 #include "camelot/core/error.hpp"
 #include "core/execution.hpp"

@@ -4,7 +4,6 @@
 #include "scheme/evaluation/gpu_coefficients.cuh"
 
 #include <cub/block/block_scan.cuh>
-#include <type_traits>
 
 #include "matrix/strassen_yates.hpp"
 
