@@ -61,7 +61,7 @@ class Certifier {
     forecast = plan.forecast(plan.part_count(), context).seconds;
     count = 0;
     for (std::uint32_t part = 0; part < plan.part_count(); ++part) {
-      count += plan.prove(header, part, context).count;
+      plan.prove(header, {&part, 1}, context, [&](const auto& proved) { count += proved.count; });
     }
   }
 

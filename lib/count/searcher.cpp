@@ -91,10 +91,6 @@ void Searcher::choose_target(const std::function<void()>& plan,
   }
 }
 
-double Searcher::host_seconds(double one_thread) const {
-  return shared_seconds(context_, one_thread);
-}
-
 double Searcher::setup_seconds() const {
   const auto& count = kProfile.count;
   const double words = 2.0 * (graph_.vertex_count() + graph_.edge_count());

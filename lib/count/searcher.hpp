@@ -60,7 +60,7 @@ class Searcher {
   // Its time on the clock, without setting up. A search that had no rival is sampled now.
   [[nodiscard]] double seconds(Search& search);
   // For work of this time on one thread, on the host.
-  [[nodiscard]] double host_seconds(double one_thread) const;
+  [[nodiscard]] double host_seconds(double one) const { return shared_seconds(context_, one); }
   // To bring the graph to the target and to order it.
   [[nodiscard]] double setup_seconds() const;
 

@@ -1,7 +1,5 @@
 #include "poly/plain_points.hpp"
 
-#include <numeric>
-
 #include "camelot/poly/points.hpp"
 
 namespace camelot::detail {
@@ -39,14 +37,6 @@ std::vector<std::uint32_t> interpolate_residues(Modulus modulus,
   erased_interpolate(residue_request("interpolate", prime, context),
                      input(point_forms(modulus, points)), input(values), output(coefficients));
   return coefficients;
-}
-
-std::vector<std::uint32_t> interpolate_consecutive(Modulus modulus,
-                                                   std::span<const std::uint32_t> values,
-                                                   const Context& context) {
-  std::vector<std::uint32_t> points(values.size());
-  std::iota(points.begin(), points.end(), 0U);
-  return interpolate_residues(modulus, points, values, context);
 }
 
 }  // namespace camelot::detail

@@ -23,10 +23,6 @@ namespace camelot::detail {
                                                               std::span<const std::uint32_t> values,
                                                               const Context& context);
 
-// The same at the points 0, 1, 2, ...
-[[nodiscard]] std::vector<std::uint32_t> interpolate_consecutive(
-    Modulus modulus, std::span<const std::uint32_t> values, const Context& context);
-
 // A request on host data, modulo a run-time prime that outlives it.
 [[nodiscard]] Request residue_request(const char* name, const std::uint32_t& prime,
                                       const Context& context);

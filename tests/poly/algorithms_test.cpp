@@ -136,7 +136,7 @@ void check_points(const Subject& s, std::size_t count) {
     REQUIRE(same(detail::interpolate_residues(s.modulus, points, values, s.context), f));
   }
   const Residues values = s.oracle.values(f, consecutive);
-  REQUIRE(same(detail::interpolate_consecutive(s.modulus, values, s.context), f));
+  REQUIRE(same(detail::interpolate_residues(s.modulus, consecutive, values, s.context), f));
 }
 
 // Compares every remainder and cofactor with those of the textbook algorithm.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "camelot/core/context.hpp"
+#include "camelot/core/error.hpp"
 #include "camelot/proof/forecast.hpp"
 #include "core/text.hpp"
 #include "support/command_line.hpp"

@@ -7,12 +7,6 @@
 namespace camelot::detail {
 namespace {
 
-std::uint8_t allowed_links(Link wanted, bool induced, const Graph& graph) {
-  constexpr unsigned kMutual = 1U << static_cast<unsigned>(Link::mutual);
-  const unsigned links = 1U << static_cast<unsigned>(wanted) | (induced ? 0 : kMutual);
-  return !graph.is_directed() && (links & kMutual) != 0 ? Rules::kAnyEdge : links;
-}
-
 // A name that the graph lacks gets a number that no vertex has.
 std::uint32_t colour_number(const std::string& name, const Graph& graph) {
   if (name == Pattern::kAnyColour) return Rules::kAnyColour;
@@ -22,6 +16,13 @@ std::uint32_t colour_number(const std::string& name, const Graph& graph) {
 }
 
 }  // namespace
+
+std::uint8_t listed_links(Link wanted, bool induced, const Graph& graph) {
+  if (wanted == Link::none) return induced ? Rules::kAnyEdge : 0;
+  constexpr unsigned kMutual = 1U << static_cast<unsigned>(Link::mutual);
+  const unsigned links = 1U << static_cast<unsigned>(wanted) | (induced ? 0 : kMutual);
+  return graph.is_directed() ? links : (links & kMutual) != 0 ? Rules::kAnyEdge : 0;
+}
 
 Rules Rules::of(const Pattern& pattern, const Graph& graph) {
   Rules rules{.size = pattern.vertex_count()};
@@ -33,7 +34,7 @@ Rules Rules::of(const Pattern& pattern, const Graph& graph) {
     rules.colours[j] =
         pattern.colours().empty() ? kAnyColour : colour_number(pattern.colours()[j], graph);
     for (const unsigned i : Members(shape.rows[j] & ((1U << j) - 1))) {
-      const auto links = allowed_links(shape.link(i, j), pattern.is_induced(), graph);
+      const auto links = listed_links(shape.link(i, j), pattern.is_induced(), graph);
       auto& plane = rules.plane[i][j];
       while (plane < rules.planes && rules.plane_links[plane] != links) ++plane;
       if (plane == rules.planes) rules.plane_links[rules.planes++] = links;

@@ -52,4 +52,7 @@ struct Rules {
   std::uint8_t plane_links[kMaxPlanes]{kAnyEdge};
 };
 
+// The links of the graph that suit a pair of the pattern, or those that do not if it is not joined.
+[[nodiscard]] std::uint8_t listed_links(Link wanted, bool induced, const Graph& graph);
+
 }  // namespace camelot::detail

@@ -158,8 +158,8 @@ Proof prove_any(const AnyPolynomial& polynomial, const Context& context) {
   std::vector<std::uint32_t> coefficients;
   for (const auto prime : polynomial.primes) {
     const auto points = consecutive_points(0, points_to_prove(prime, length));
-    const auto found = interpolate_consecutive(Modulus(prime), stage.evaluate(prime, points),
-                                               algebra_context(context, length));
+    const auto found = interpolate_residues(Modulus(prime), points, stage.evaluate(prime, points),
+                                            algebra_context(context, length));
     if (found.size() > length && found.back() != 0) {
       throw Error(
           text("the values modulo {} lie on no polynomial of degree at most {}: the evaluator or "

@@ -6,24 +6,9 @@
 
 #include "camelot/core/error.hpp"
 #include "count/engine/roots.hpp"
-#include "graph/shape.hpp"
+#include "count/engine/rules.hpp"
 
 namespace camelot::detail {
-namespace {
-
-PairRule rule_for(Link wanted, bool induced, bool directed_graph) {
-  const auto type = static_cast<unsigned>(wanted);
-  if (type == 0)
-    return {.listed = induced ? PairRule::kEveryLink : std::uint8_t{0}, .complement = true};
-  PairRule rule;
-  for (unsigned link = 1; link <= 3; ++link) {
-    const unsigned found = directed_graph ? link : static_cast<unsigned>(Link::mutual);
-    if ((induced ? found : found & type) == type) rule.listed |= 1U << link;
-  }
-  return rule;
-}
-
-}  // namespace
 
 PeelInstance::PeelInstance(std::shared_ptr<const RankedGraph> graph, Pattern pattern,
                            std::vector<std::uint32_t> moduli)
@@ -53,9 +38,9 @@ void PeelInstance::find_rules() {
   for (unsigned i = slots_; i-- > 0;) {
     inner_rules_ = rules_.size();
     for (unsigned j = i + 1; j < slots_; ++j) {
-      PairRule rule =
-          rule_for(pattern_.link(i, j), pattern_.is_induced(), graph_->graph().is_directed());
-      rule.ordered = ordered[i * slots_ + j];
+      const Link link = pattern_.link(i, j);
+      const PairRule rule{listed_links(link, pattern_.is_induced(), graph_->graph()),
+                          link == Link::none, ordered[i * slots_ + j]};
       const std::size_t index = std::ranges::find(rules_, rule) - rules_.begin();
       if (index == rules_.size()) rules_.push_back(rule);
       rule_of_[i * slots_ + j] = index;

@@ -129,11 +129,4 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
   prove_with(cpu_table_maker(instance_, table_bytes, search_bytes, context).get());
 }
 
-PeelPart PeelPlan::prove(std::string_view header, std::uint32_t part,
-                         const Context& context) const {
-  PeelPart result;
-  prove(header, std::span(&part, 1), context, [&](PeelPart proved) { result = std::move(proved); });
-  return result;
-}
-
 }  // namespace camelot::detail

@@ -72,8 +72,6 @@ class PeelPlan {
   // The header's bytes only start the transcripts.
   void prove(std::string_view header, std::span<const std::uint32_t> parts, const Context& context,
              const std::function<void(PeelPart)>& finished) const;
-  [[nodiscard]] PeelPart prove(std::string_view header, std::uint32_t part,
-                               const Context& context) const;
 
  private:
   // Without them, there is nothing for a GPU to do.

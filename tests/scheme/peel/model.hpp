@@ -9,7 +9,7 @@
 
 namespace camelot::test {
 
-// The bytes that `plan.prove(header, part, ...)` must give. Only the plan's choices, its numbered
+// The bytes that the plan must give for this part. Only the plan's choices, its numbered
 // pattern and its number of primes are read.
 std::string model_part(const Graph& graph, const detail::PeelPlan& plan, const std::string& header,
                        std::uint32_t part);

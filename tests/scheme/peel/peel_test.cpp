@@ -32,6 +32,12 @@ std::vector<PeelPart> all_parts(const PeelPlan& plan, const Context& context = t
   return parts;
 }
 
+PeelPart one_part(const PeelPlan& plan, std::uint32_t index, const Context& context) {
+  PeelPart found;
+  plan.prove(kHeader, {&index, 1}, context, [&](PeelPart part) { found = std::move(part); });
+  return found;
+}
+
 Natural modelled_count(const Graph& graph, const PeelPlan& plan) {
   Natural count;
   for (const PeelPart& part : all_parts(plan)) {
@@ -189,8 +195,8 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
     const PeelPlan plan = default_plan(graph, pattern);
     require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.device = Device::cpu}));
     REQUIRE(plan.forecast(1, test::context()).device == Device::gpu);
-    REQUIRE((plan.prove(kHeader, 0, test::context()).bytes ==
-             plan.prove(kHeader, 0, {.device = Device::cpu}).bytes));
+    REQUIRE((one_part(plan, 0, test::context()).bytes ==
+             one_part(plan, 0, {.device = Device::cpu}).bytes));
   }
 }
 
@@ -199,12 +205,11 @@ TEST_CASE("every instruction set and number of threads gives the same bytes") {
   for (const Pattern& pattern : {Pattern::parse("K6"), Pattern::parse("house").induced()}) {
     const PeelPlan plan(graph, pattern, /*min_parts=*/1, {.threads = 1});
     require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.threads = 3}));
-    const std::string expected =
-        plan.prove(kHeader, 0, {.device = Device::cpu, .threads = 1}).bytes;
+    const std::string expected = one_part(plan, 0, {.device = Device::cpu, .threads = 1}).bytes;
     REQUIRE(test::model_accepts(graph, plan, kHeader, 0, expected));
     for (const std::int64_t disabled : {HWY_AVX2 - 1LL, 2LL * HWY_AVX2 - 1, 0LL}) {
       hwy::DisableTargets(disabled);
-      CHECK((plan.prove(kHeader, 0, {.device = Device::cpu, .threads = 3}).bytes == expected));
+      CHECK((one_part(plan, 0, {.device = Device::cpu, .threads = 3}).bytes == expected));
     }
   }
 }
@@ -221,7 +226,7 @@ TEST_CASE("a budget is kept by more parts", "[device]") {
   REQUIRE(split.part_count() % 3 == 0);
   REQUIRE(split.forecast(1, tight).host_bytes <= tight.memory_budget);
   REQUIRE(accepted_count(graph, split, tight) == accepted_count(graph, whole));
-  REQUIRE_THROWS_AS(whole.prove(kHeader, 0, tight), ResourceError);
+  REQUIRE_THROWS_AS(one_part(whole, 0, tight), ResourceError);
 }
 
 TEST_CASE("parts are balanced, even with few roots") {
@@ -269,7 +274,7 @@ TEST_CASE("progress rises to its end, and a long part can be cancelled", "[devic
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     cancel = true;
   });
-  REQUIRE_THROWS_AS(plan.prove(kHeader, 0, context), Cancelled);
+  REQUIRE_THROWS_AS(one_part(plan, 0, context), Cancelled);
 }
 
 TEST_CASE("malformed choices are refused") {
@@ -281,6 +286,6 @@ TEST_CASE("malformed choices are refused") {
   REQUIRE_THROWS_WITH(plan({0, {1, 1}}), test::mentions("moduli"));
   REQUIRE_THROWS_WITH(plan({0, {1, 0, 1}}), test::mentions("moduli"));
   REQUIRE_THROWS_WITH(plan({0, {65536, 65536, 1}}), test::mentions("moduli"));
-  REQUIRE_THROWS_WITH(plan({0, {2, 1, 1}}).prove(kHeader, 2, {}), test::mentions("part 2"));
+  REQUIRE_THROWS_WITH(one_part(plan({0, {2, 1, 1}}), 2, {}), test::mentions("part 2"));
   REQUIRE_THROWS_AS(default_plan(graph, Pattern::parse("P3"), 0), InvalidArgument);
 }
