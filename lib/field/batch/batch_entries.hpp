@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "camelot/field/batch.hpp"
+#include "core/integer.hpp"
 #include "field/arithmetic.hpp"
 
 namespace camelot::detail {
