@@ -20,7 +20,7 @@ namespace camelot::detail {
 namespace {
 
 using Element = unsigned __int128;
-constexpr std::array<std::uint64_t, 8> kPrimeGaps{1, 25, 39, 295, 309, 507, 511, 577};
+constexpr std::array<std::uint64_t, 8> kGaps{1, 25, 39, 295, 309, 507, 511, 577};
 constexpr std::size_t kMaxParts = 100'000;
 constexpr unsigned kSoundBits = 126;
 constexpr unsigned kArcs = 1, kColours = 2;  // The bits of a header's kind.
@@ -104,7 +104,7 @@ std::size_t part_bytes(std::size_t primes, std::size_t pairs, unsigned bits) {
 // The primes of a part of this size, or 0. Under five vertices the bound is below (2^28)^4, and one
 // serves. From five on there are more pairs than primes, so part_bytes() fits only one number.
 unsigned primes_of(std::size_t size, std::size_t pairs) {
-  for (unsigned primes = 1; primes <= (pairs < 10 ? 1 : kPrimeGaps.size()); ++primes) {
+  for (unsigned primes = 1; primes <= (pairs < 10 ? 1 : kGaps.size()); ++primes) {
     for (unsigned bits = 1; bits <= rank_bits(Graph::kMaxVertices); ++bits) {
       if (part_bytes(primes, pairs, bits) == size) return primes;
     }
@@ -233,9 +233,8 @@ SumcheckVerifier::SumcheckVerifier(Graph graph, SumcheckHeader header, const Con
   }
   bound_ = count_bound();
   const Natural half = Natural(1ULL << 63) * (1ULL << 63) * 2;
-  for (Natural product = half - kPrimeGaps[0]; product <= bound_;
-       product *= half - kPrimeGaps[primes_++]) {
-    require(primes_ < kPrimeGaps.size(), "its count may need more than eight primes");
+  for (Natural product = half - kGaps[0]; product <= bound_; product *= half - kGaps[primes_++]) {
+    require(primes_ < kGaps.size(), "its count may need more than eight primes");
   }
 }
 
@@ -456,7 +455,7 @@ Verdict SumcheckVerifier::check(std::size_t part, std::string_view bytes,
   ByteReader reader(bytes.substr(count.size()));
   for (unsigned prime = 0; prime < primes_; ++prime) {
     check_cancelled(context);
-    const std::string fault = Check{*this, {kPrimeGaps[prime]}, reader}.run(part, count, team);
+    const std::string fault = Check{*this, {kGaps[prime]}, reader}.run(part, count, team);
     if (fault.empty()) continue;
     return rejected(Rejection::false_proof,
                     text("it is false: the graph contradicts {} of part {}", fault, part));

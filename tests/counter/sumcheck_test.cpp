@@ -254,6 +254,8 @@ TEST_CASE("certify forecasts, reports, stops, and refuses what is hopeless", "[d
   REQUIRE(plan.prove(test::context()) == plan.prove({.device = Device::cpu}));
 
   REQUIRE_THROWS_WITH(counter.plan(pattern, {Scheme::sumcheck, 2}), mentions("no levels"));
+  REQUIRE_THROWS_AS(counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 0}),
+                    InvalidArgument);
   REQUIRE_THROWS_WITH(counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 100'001}),
                       mentions("1 to 100000"));
   std::vector<Edge> spokes;

@@ -287,5 +287,4 @@ TEST_CASE("malformed choices are refused") {
   REQUIRE_THROWS_WITH(plan({0, {1, 0, 1}}), test::mentions("moduli"));
   REQUIRE_THROWS_WITH(plan({0, {65536, 65536, 1}}), test::mentions("moduli"));
   REQUIRE_THROWS_WITH(one_part(plan({0, {2, 1, 1}}), 2, {}), test::mentions("part 2"));
-  REQUIRE_THROWS_AS(default_plan(graph, Pattern::parse("P3"), 0), InvalidArgument);
 }
