@@ -36,6 +36,18 @@ HWY_INLINE BitWord extract_bits(BitWord word, BitWord mask) {
 #endif
 }
 
+// The common bits of each lane. On AVX2 Highway sums the bytes by nine instructions, where one
+// does.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> count_common(Tag d, const BitWord* a, const BitWord* b) {
+  const auto both = hn::And(hn::Load(d, a), hn::Load(d, b));
+#if HWY_TARGET == HWY_AVX2
+  return hn::SumsOf8(hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, Tag>(), both)));
+#else
+  return hn::PopulationCount(both);
+#endif
+}
+
 // A view of one plane of AdjacencyBits. `kWords` is the length of its rows, or 0 for any multiple
 // of 8. Sets have that length too, and are aligned as rows are.
 template <std::size_t kWords>
@@ -92,7 +104,7 @@ class AdjacencyRows {
     if constexpr (kWords == 0) {
       auto sums = hn::Zero(Tag());
       for (std::size_t w = 0; w < words(); w += hn::Lanes(Tag()))
-        sums = hn::Add(sums, met(a, b, w));
+        sums = hn::Add(sums, count_common(Tag(), a + w, b + w));
       count = total(sums);
     } else {
       for (std::size_t w = 0; w < words(); ++w) count += std::popcount(a[w] & b[w]);
@@ -112,7 +124,8 @@ class AdjacencyRows {
       }
       auto sums = hn::Zero(Tag());
       for_each(a, [&](std::size_t v) HWY_ATTR {
-        for (std::size_t w = first; w < last; w += lanes) sums = hn::Add(sums, met(row(v), b, w));
+        for (std::size_t w = first; w < last; w += lanes)
+          sums = hn::Add(sums, count_common(Tag(), row(v) + w, b + w));
       });
       return total(sums);
     } else {
@@ -145,9 +158,6 @@ class AdjacencyRows {
   }
 
  private:
-  static HWY_INLINE auto met(const BitWord* a, const BitWord* b, std::size_t w) {
-    return hn::PopulationCount(hn::And(hn::Load(Tag(), a + w), hn::Load(Tag(), b + w)));
-  }
   static HWY_INLINE std::uint64_t total(hn::Vec<Tag> sums) {
     return hn::GetLane(hn::SumOfLanes(Tag(), sums));
   }

@@ -53,7 +53,7 @@ bool Formulas::add(const Shape& shape, bool induced, double most_seconds) {
   most_seconds_ = most_seconds;
   add_term(shape);
   if (induced) {
-    const auto levels = supergraphs_.of(shape, kMaxSupergraphs);
+    const auto& levels = terms_.at(shape).supergraphs = supergraphs_.of(shape, kMaxSupergraphs);
     if (levels.empty()) return false;
     for (const auto& level : levels) {
       for (const auto& entry : level) add_term(entry.first);
@@ -159,7 +159,7 @@ void Formulas::run(Work& work) {
 Natural Formulas::copies(const Shape& shape, bool induced) {
   if (!induced) return terms_.at(shape).injections / automorphism_count(shape);
   std::array<Natural, 2> by_parity;
-  const auto levels = supergraphs_.of(shape);
+  const auto& levels = terms_.at(shape).supergraphs;
   for (std::size_t j = 0; j < levels.size(); ++j) by_parity[j % 2] += sum_injections(levels[j]);
   return (by_parity[0] - by_parity[1]) / automorphism_count(shape);
 }

@@ -58,6 +58,7 @@ class Formulas {
     ShapeCounts quotients{};  // Not filled in for a search, unless the shape is a component.
     double seconds = 0;       // On the clock.
     Natural injections{};
+    std::vector<ShapeCounts> supergraphs{};  // If its induced copies are asked for.
   };
 
   Term& add_term(const Shape& shape);

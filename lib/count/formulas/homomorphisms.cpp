@@ -10,8 +10,8 @@ namespace {
 
 using Memo = HomomorphismPlan::Memo;
 
-// Below 2^128 by enough to cover rounding.
-constexpr double kTallyLimit = 1e38;
+// Below 2^64 and 2^128 by enough to cover rounding.
+constexpr double kWordLimit = 1e19, kTallyLimit = 1e38;
 
 // For samples. The caches of one root are full after a few passes over the edges.
 constexpr std::size_t kStepsToFillCaches = 24, kMostOverdraft = 1 << 23;
@@ -183,12 +183,12 @@ template <class Run>
 void for_each_pass(const Graph& graph, const HomomorphismPlan& plan, const CostModel& model,
                    const Context& context, const Run& run) {
   // No connected shape has more homomorphisms than the star of its size (Sidorenko, 1994).
-  if (model.moment(plan.size - 1) < kTallyLimit) {
-    Tables<Tally> tables;
-    return for_each_pass(graph, plan, plan.root, tables, context, run);
-  }
-  Tables<Natural> tables;
-  for_each_pass(graph, plan, plan.root, tables, context, run);
+  const double most = model.moment(plan.size - 1);
+  const auto with = [&](auto tables) {
+    for_each_pass(graph, plan, plan.root, tables, context, run);
+  };
+  if (most < kWordLimit) return with(Tables<std::uint64_t>());
+  most < kTallyLimit ? with(Tables<Tally>()) : with(Tables<Natural>());
 }
 
 }  // namespace

@@ -91,9 +91,8 @@ class TransposedSets {
     if (length_ == 1) return std::popcount(*a & *b);
     const hn::CappedTag<BitWord, AlignedWords::kLineWords> d;
     auto sums = hn::Zero(d);
-    for (std::size_t w = 0; w < length_; w += hn::Lanes(d)) {
-      sums = hn::Add(sums, hn::PopulationCount(hn::And(hn::Load(d, a + w), hn::Load(d, b + w))));
-    }
+    for (std::size_t w = 0; w < length_; w += hn::Lanes(d))
+      sums = hn::Add(sums, count_common(d, a + w, b + w));
     return hn::GetLane(hn::SumOfLanes(d, sums));
   }
 
