@@ -176,7 +176,7 @@ Search Searcher::choose(const Pattern& pattern, CountMethod method, double to_be
   }
   std::vector<Search> found;
   for (const Kind kind : kinds(method)) {
-    const auto orders = plan_orders(pattern, kind, model(), 1, rooting);
+    const auto orders = plan_orders(pattern, kind, model(), 1, rooting, on_gpu_);
     found.insert(found.end(), orders.begin(), orders.end());
     if (!found.empty() &&
         (!automatic || std::min(found.back().seconds, to_beat) < kProfile.count.order_plan))
@@ -201,7 +201,8 @@ Search Searcher::choose(const Pattern& pattern, CountMethod method, double to_be
   };
   for (const auto& search : found) consider(search, 1);
   if (worth(clock(*best)) > kProfile.count.more_orders_from && clock(*best) < 2 * to_beat) {
-    for (const auto& search : plan_orders(pattern, best->kind, model(), kMoreOrders, rooting)) {
+    for (const auto& search :
+         plan_orders(pattern, best->kind, model(), kMoreOrders, rooting, on_gpu_)) {
       if (search.pattern != best->pattern) consider(search, 2.0 / kMoreOrders);
     }
   }

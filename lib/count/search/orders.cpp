@@ -19,13 +19,14 @@ constexpr auto kTimes = kProfile.count;
 class OrderPlanner {
  public:
   OrderPlanner(const Pattern& pattern, Kind kind, const CostModel& model, std::size_t most,
-               Rooting rooting)
+               Rooting rooting, bool for_gpu)
       : pattern_(pattern),
         shape_(Shape::of(pattern)),
         kind_(kind),
         model_(model),
         most_(most),
-        rooting_(rooting) {
+        rooting_(rooting),
+        edge_first_(for_gpu || kind != Kind::bits || 5 * model.degree(0) < model.vertices()) {
     const double side = kind == Kind::local_bits ? model.degree(2) + 1 : model.vertices();
     words_ = static_cast<double>(AdjacencyBits::words_for(static_cast<std::size_t>(side)));
     words_ = std::min(words_, 4 + (words_ - 4) / 3);
@@ -96,12 +97,11 @@ class OrderPlanner {
     return {v, maps * step.found, seconds};
   }
 
-  // The first two vertices are joined if any are, so that the GPU can share the work by edges.
   [[nodiscard]] VertexMask allowed(VertexMask placed) const {
     const VertexMask left = shape_.all() & ~placed;
     const unsigned depth = size_of(placed);
     if (depth < rooted_slots(rooting_)) return 1U << depth;
-    if (shape_.edge_count() == 0 || depth > 1) return left;
+    if (!edge_first_ || shape_.edge_count() == 0 || depth > 1) return left;
     if (placed != 0) return shape_.neighbours(placed) != 0 ? shape_.neighbours(placed) : left;
     const unsigned least = kind_ == Kind::local_bits ? shape_.size - 1 : 1;
     VertexMask firsts = 0;
@@ -155,6 +155,7 @@ class OrderPlanner {
   const CostModel& model_;
   const std::size_t most_;
   const Rooting rooting_;
+  const bool edge_first_;  // The GPU shares its work by edges, and a sparse graph has few.
   std::vector<Order> best_;
   double words_ = 0;
   double tried_ = 0;
@@ -167,7 +168,7 @@ class OrderPlanner {
 }  // namespace
 
 std::vector<Search> plan_orders(const Pattern& pattern, Kind kind, const CostModel& model,
-                                std::size_t most, Rooting rooting) {
+                                std::size_t most, Rooting rooting, bool for_gpu) {
   if (kind != Kind::lists && pattern.vertex_count() < 3) return {};
   const Shape shape = Shape::of(pattern);
   if (rooting != Rooting::none &&
@@ -177,7 +178,7 @@ std::vector<Search> plan_orders(const Pattern& pattern, Kind kind, const CostMod
   if (kind == Kind::meeting &&
       (pattern.is_induced() || !shape.is_plain() || shape.is_clique() || shape.edge_count() < 2))
     return {};
-  return OrderPlanner(pattern, kind, model, most, rooting).searches();
+  return OrderPlanner(pattern, kind, model, most, rooting, for_gpu).searches();
 }
 
 }  // namespace camelot::detail

@@ -53,7 +53,7 @@ struct Search {
 // kind does not suit the pattern.
 [[nodiscard]] std::vector<Search> plan_orders(const Pattern& pattern, Search::Kind kind,
                                               const CostModel& model, std::size_t most,
-                                              Rooting rooting);
+                                              Rooting rooting, bool for_gpu);
 
 // These refer to their arguments, and sum the maps that meet the rules. The graph is ranked by
 // falling degree, so order conditions keep a search from passing through a hub unless it started at
