@@ -128,8 +128,10 @@ JobFile parse_job(std::string_view bytes, const Context& context) {
     }
     job.input = job.statement.pattern ? ProofInput(parse_graph(input, context))
                                       : ProofInput(parse_instance(input));
-    if (sumcheck ? digest_of(job.input) != job.statement.input
-                 : input_mismatch(job.input, job.statement).has_value()) {
+    const auto* weights = std::get_if<classic::Instance>(&job.input);  // These have one encoding.
+    if (weights != nullptr ? job.statement.primes != std::vector{weights->prime()}
+        : sumcheck         ? digest_of(job.input) != job.statement.input
+                           : input_mismatch(job.input, job.statement).has_value()) {
       throw ParseError("its input is not in its one order, or does not suit its statement");
     }
     return job;

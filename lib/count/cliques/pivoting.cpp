@@ -184,8 +184,7 @@ class CliqueSearch final : public RootVisitor {
   HWY_INLINE std::optional<std::size_t> choose_pivot(const Rows& rows, BitWord* set, unsigned held,
                                                      std::size_t& pivots) {
     auto members = rows.size(set);
-    pace().tick(2 * members * rows.row_steps());
-    pace().tick_node();
+    pace().tick_node(2 * members * rows.row_steps());
     std::size_t best = 0;
     constexpr auto kNone = ~std::uint64_t{0};
     auto fewest_missed = kNone;

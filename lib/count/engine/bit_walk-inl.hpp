@@ -20,6 +20,13 @@ class BitWalk {
       : rows_(rows), rules_(rules), pace_(pace) {
     scratch.grow((Rules::kSlots + 1) * Rules::kSlots * rows.words());
     sets_ = scratch.data();
+    for (unsigned j = 1; j < rules.size; ++j) {
+      for (unsigned i = 0; i < j; ++i) {
+        const BitWord joined = rules.are_joined(i, j), ordered = rules.are_ordered(i, j);
+        narrowings_[i][j] = {joined - 1, (joined | rules.are_apart(i, j)) - 1, ordered - 1,
+                             rows.plane(rules.plane[i][j]).row(0)};
+      }
+    }
   }
 
   [[nodiscard]] HWY_INLINE const Rows& rows() const { return rows_; }
@@ -59,15 +66,10 @@ class BitWalk {
   // False if that leaves a later slot with no candidate.
   HWY_INLINE bool place(unsigned slot, std::size_t v) {
     images_[slot] = v;
-    pace_.tick_node();
-    pace_.tick(3 + 2 * (rules_.size - slot) * rows_.row_steps());
-    for (unsigned later = slot + 1; later < rules_.size; ++later) {
-      const bool joined = rules_.are_joined(slot, later);
-      const Narrowing how{.flip = joined ? 0 : ~BitWord{0},
-                          .free = joined || rules_.are_apart(slot, later) ? 0 : ~BitWord{0},
-                          .below = rules_.are_ordered(slot, later) ? 0 : ~BitWord{0}};
-      const BitWord* around = rows_.plane(rules_.plane[slot][later]).row(v);
-      if (!narrow(candidates(slot + 1, later), candidates(slot, later), around, v, how))
+    pace_.tick_node(3 + 2 * (rules_.size - slot) * rows_.row_steps());
+    for (unsigned later = slot + 1, size = rules_.size; later < size; ++later) {
+      if (!narrow(candidates(slot + 1, later), candidates(slot, later), v,
+                  narrowings_[slot][later]))
         return false;
     }
     return true;
@@ -78,10 +80,12 @@ class BitWalk {
   // keep the vertices below v.
   struct Narrowing {
     BitWord flip, free, below;
+    const BitWord* plane;
   };
 
-  HWY_INLINE bool narrow(BitWord* HWY_RESTRICT to, const BitWord* HWY_RESTRICT from,
-                         const BitWord* HWY_RESTRICT around, std::size_t v, Narrowing how) const {
+  HWY_INLINE bool narrow(BitWord* HWY_RESTRICT to, const BitWord* HWY_RESTRICT from, std::size_t v,
+                         const Narrowing& how) const {
+    const BitWord* around = how.plane + v * rows_.words();
     const std::size_t own = v / kBitWordBits;
     const BitWord in_own = ~bit_of(v) & (how.below | -bit_of(v));
     if constexpr (Rows::kVectors) {
@@ -117,6 +121,7 @@ class BitWalk {
   Pace& pace_;
   BitWord* sets_;
   Vertex images_[Rules::kSlots]{};
+  Narrowing narrowings_[Rules::kSlots][Rules::kSlots];
 };
 
 }  // namespace camelot::detail::HWY_NAMESPACE

@@ -63,8 +63,7 @@ class ListWalk {
     return rules_.colours[slot] == Rules::kAnyColour || rules_.colours[slot] == graph_.colours()[v];
   }
   bool place(unsigned slot, Vertex v) {
-    pace_.tick(3);
-    pace_.tick_node();
+    pace_.tick_node(3);
     const std::size_t needed = std::popcount(rules_.joined[slot]);
     if (graph_.neighbours(v).size() < needed) return false;
     placement_.place(slot, v);

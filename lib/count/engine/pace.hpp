@@ -22,9 +22,9 @@ class Pace {
     if (steps_ >= next_check_) check();
   }
 
-  // Records a node of the search. It takes no steps of its own here, but a sample that stands in
-  // for the GPU charges for it, as a warp's cost is mostly by the node.
-  void tick_node() { steps_ += node_steps_; }
+  // The same at a node of the search. A sample that stands in for the GPU charges more for it, as a
+  // warp's cost is mostly by the node.
+  void tick_node(std::size_t steps) { tick(steps + node_steps_); }
   void charge_nodes(std::size_t steps) { node_steps_ = steps; }
 
   // Calls body(i) for each i < count; in a sample, for only some, which stand for the rest. So the
