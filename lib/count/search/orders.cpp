@@ -26,7 +26,7 @@ class OrderPlanner {
         model_(model),
         most_(most),
         rooting_(rooting),
-        edge_first_(for_gpu || kind != Kind::bits || 5 * model.degree(0) < model.vertices()) {
+        edge_first_(for_gpu || kind != Kind::bits || model.vertices() > 64 + 5 * model.degree(0)) {
     const double side = kind == Kind::local_bits ? model.degree(2) + 1 : model.vertices();
     words_ = static_cast<double>(AdjacencyBits::words_for(static_cast<std::size_t>(side)));
     words_ = std::min(words_, 4 + (words_ - 4) / 3);
@@ -155,7 +155,7 @@ class OrderPlanner {
   const CostModel& model_;
   const std::size_t most_;
   const Rooting rooting_;
-  const bool edge_first_;  // The GPU shares its work by edges, and a sparse graph has few.
+  const bool edge_first_;  // The GPU shares its work by edges, and large graphs have few.
   std::vector<Order> best_;
   double words_ = 0;
   double tried_ = 0;
