@@ -52,11 +52,12 @@ class BitWalk {
   template <class Leaf>
   void walk(unsigned slot, unsigned stop, const Leaf& leaf) {
     if (slot == stop) return leaf();
-    rows_.branch(candidates(slot, slot), pace_, [&](std::size_t v) HWY_ATTR {
-      if (!place(slot, v)) return;
-      if (slot + 1 == stop) return leaf();
-      walk(slot + 1, stop, leaf);
-    });
+    rows_.branch(candidates(slot, slot), pace_,
+                 [&](std::size_t v) HWY_ATTR __attribute__((always_inline)) {
+                   if (!place(slot, v)) return;
+                   if (slot + 1 == stop) return leaf();
+                   walk(slot + 1, stop, leaf);
+                 });
   }
 
   // As place(), and false too if the root is no candidate.

@@ -34,7 +34,8 @@ class BitSearch final : public RootVisitor {
     const Tally before = copies_;
     with_rows(local_ ? local_->bits() : *whole_, [&](auto rows) HWY_ATTR {
       BitWalk walk(rows, rules_, pace(), sets_);
-      const auto leaf = [&]() HWY_ATTR { copies_ += count_last_two(walk); };
+      const auto leaf = [&]() HWY_ATTR
+                        __attribute__((always_inline)) { copies_ += count_last_two(walk); };
       const auto from_arc = [&]() HWY_ATTR {
         const Tally earlier = copies_;
         if (rules_.size == 3) copies_ += rows.size(walk.candidates(2, 2));
