@@ -98,6 +98,7 @@ double first_count_seconds(std::size_t target, Device device) {
       detail::text("/proc/{}/exe --first {} {}", getpid(), target, static_cast<int>(device));
   double least = INFINITY;
   for (int run = 0; run < 3 && (run == 0 || least < 1.5); ++run) {
+    // NOLINTNEXTLINE(bugprone-command-processor): the command holds only numbers.
     FILE* const child = popen(command.c_str(), "r");
     std::array<char, 32> printed{};
     bench::require(child != nullptr && fgets(printed.data(), printed.size(), child) != nullptr &&

@@ -18,7 +18,7 @@ constexpr double kDefaultPartBytes = 6e9;
 
 constexpr const char* kWorkName = "listing this pattern for a sumcheck certificate";
 
-const PeelChoices& checked(const PeelChoices& choices, unsigned k) {
+PeelChoices checked(const PeelChoices& choices, unsigned k) {
   if (choices.ranking > static_cast<unsigned>(Ranking::falling_degree)) {
     throw InvalidArgument(text("the ranking must be 0, 1 or 2, not {}", choices.ranking));
   }
