@@ -1,5 +1,6 @@
 // Counting on the GPU, from a graph in host memory to the answer, the choice of device, and the
 // accuracy of forecasts. It needs the published graphs of CAMELOT_TEST_DATA.
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -109,16 +110,27 @@ double first_count_seconds(std::size_t target, Device device) {
   return least;
 }
 
+bool child_finds_gpu() {
+  const pid_t child = fork();
+  if (child == 0) _exit(gpu_available() ? 0 : 1);
+  int status = 1;
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+// CUDA starts sooner while another process holds the GPU, so this one must not have touched it.
 void automatic_rows(const bench::Suite& suite) {
+  if (!child_finds_gpu()) return;
+  std::vector<bench::Row> rows;
   for (std::size_t i = 0; i < kTargets.size(); ++i) {
     const auto name = "gpu/automatic/" + kTargets[i].name();
-    if (!suite.wants(name)) continue;
-    bench::report({name,
-                   first_count_seconds(i, Device::automatic),
-                   "s",
-                   {{"CPU", first_count_seconds(i, Device::cpu)},
-                    {"GPU", first_count_seconds(i, Device::gpu)}}});
+    if (!suite.asks_for(name)) continue;
+    rows.push_back({name,
+                    first_count_seconds(i, Device::automatic),
+                    "s",
+                    {{"CPU", first_count_seconds(i, Device::cpu)},
+                     {"GPU", first_count_seconds(i, Device::gpu)}}});
   }
+  for (const auto& row : rows) bench::report(row);
 }
 
 // The real time over the forecast: its least, median and greatest value among the questions.
@@ -156,8 +168,8 @@ int main(int argc, char** argv) {
     time_first_count(kTargets.at(std::stoul(argv[2])), static_cast<Device>(std::stoi(argv[3])));
     return 0;
   }
-  gpu_rows(suite);
   automatic_rows(suite);
+  gpu_rows(suite);
   forecast_rows(suite, Device::cpu,
                 {{"K8", kDsjc},
                  {"K8", "C125.9.clq"},

@@ -24,10 +24,13 @@ std::string cpu_name() {
 
 }  // namespace
 
-bool Suite::wants(const std::string& name) const {
+bool Suite::asks_for(const std::string& name) const {
   const auto matches = [&](const std::string& word) { return name.find(word) != name.npos; };
-  if (!filters_.empty() && std::ranges::none_of(filters_, matches)) return false;
-  return !name.starts_with("gpu/") || gpu_available();
+  return filters_.empty() || std::ranges::any_of(filters_, matches);
+}
+
+bool Suite::wants(const std::string& name) const {
+  return asks_for(name) && (!name.starts_with("gpu/") || gpu_available());
 }
 
 void report(const Row& row) {

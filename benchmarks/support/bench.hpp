@@ -24,6 +24,8 @@ class Suite {
   Suite(int argc, char** argv) : filters_(argv + 1, argv + argc) {}
   // Whether to run the row. False for "gpu/" rows where there is no GPU.
   [[nodiscard]] bool wants(const std::string& name) const;
+  // The same, without looking for a GPU.
+  [[nodiscard]] bool asks_for(const std::string& name) const;
 
  private:
   std::vector<std::string> filters_;

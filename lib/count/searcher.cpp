@@ -1,7 +1,6 @@
 #include "count/searcher.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
@@ -80,15 +79,16 @@ void Searcher::choose_target(const std::function<void()>& plan,
   most_worth_ = 2 * kProfile.gpu.start;
   plan();
   const double on_cpu = seconds();
-  const bool hasty = on_cpu > std::exchange(most_worth_, kNever);
-  if (use_gpu(context_, on_cpu, 0)) {
-    on_gpu_ = true;
+  const bool hasty = on_cpu > most_worth_;
+  on_gpu_ = use_gpu(context_, on_cpu, 0);
+  const bool tried = on_gpu_;
+  if (tried) {
+    most_worth_ = on_cpu * kProfile.count.gpu_clock_share;
     plan();
     on_gpu_ = use_gpu(context_, on_cpu, seconds() + setup_seconds());
-    if (!on_gpu_) plan();
-  } else if (hasty) {
-    plan();
   }
+  most_worth_ = kNever;
+  if (!on_gpu_ && (tried || hasty)) plan();
 }
 
 double Searcher::setup_seconds() const {

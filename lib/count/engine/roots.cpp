@@ -133,6 +133,7 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
   RankDraws draws(search);
   const double start = thread_seconds();
   const double worth = worth_seconds / kStepSeconds;
+  const double speedup = search.node_steps == 0 ? kProfile.speedup(thread_count(context)) : 1;
   double sum = 0, probes = 0, allowed = 0;
   const auto probe = [&](std::size_t rank) {
     const Vertex root = search.by_degree.empty() ? rank : search.by_degree[rank];
@@ -156,7 +157,7 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
     return steps;
   };
   const auto more = [&] {
-    const double steps = pace.steps(), cost = std::min(estimate(), worth);
+    const double steps = pace.steps(), cost = std::min(estimate() / speedup, worth);
     if (probes < kFewestProbes)
       return steps < cost * (4 * probes < kFewestProbes ? 1 : kHastyShare);
     return steps < allowed;
@@ -170,7 +171,7 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
       sum += probe(rank) / draws.chance(rank);
     }
     ++probes;
-    const double cost = std::min(estimate(), worth);
+    const double cost = std::min(estimate() / speedup, worth);
     allowed = std::min(kMostSteps, kShare * cost);
     // The first probes of a skewed search miss most of it, and would end the sample too soon.
     if (search.weight) allowed = std::max(allowed, std::min(kHastyShare * cost, kSkewedSteps));

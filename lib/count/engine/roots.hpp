@@ -98,8 +98,8 @@ struct Estimate {
 };
 
 // Estimates sum_over_roots() by running a thinned search from some roots. It takes about a
-// hundredth of the lesser of that time and `worth_seconds`, and under 0.1 s unless roots are costly
-// to set up. The seconds are infinite if a visitor would not fit in memory.
+// hundredth of the lesser of its time on the clock and `worth_seconds`, and under 0.1 s unless
+// roots are costly to set up. The seconds are infinite if a visitor would not fit in memory.
 [[nodiscard]] Estimate sample_roots(const RootSearch& search, const Context& context,
                                     double worth_seconds = std::numeric_limits<double>::infinity());
 
