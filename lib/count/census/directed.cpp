@@ -29,27 +29,16 @@ using Degrees = std::array<std::uint32_t, 4>;
 unsigned bits_of(Link link) { return static_cast<unsigned>(link); }
 
 // The graph, numbered by degree.
-struct LinkedGraph {
-  explicit LinkedGraph(const Graph& original)
-      : graph(GraphAccess::renumbered(original, rank_order(original, Ranking::rising_degree))),
-        starts(GraphAccess::starts(graph)),
-        ends(GraphAccess::neighbours(graph)),
-        links(GraphAccess::links(graph)),
-        middles(starts.begin(), starts.end() - 1),
-        degrees(graph.vertex_count()) {
-    for (Vertex v = 0; v < degrees.size(); ++v) {
-      for (auto i = starts[v]; i < starts[v + 1]; ++i) {
-        ++degrees[v][bits_of(links[i])];
-        middles[v] += ends[i] < v ? 1 : 0;
-      }
+struct LinkedGraph : GraphView {
+  explicit LinkedGraph(const RankedGraph& ranked)
+      : GraphView(ranked.view()), degrees(vertex_count) {
+    for (Vertex v = 0; v < vertex_count; ++v) {
+      for (auto i = starts[v]; i < starts[v + 1]; ++i) ++degrees[v][bits_of(links[i])];
     }
   }
+  // Where the vertex's higher neighbours start.
+  [[nodiscard]] std::size_t middle(Vertex v) const { return starts[v] + earlier[v]; }
 
-  Graph graph;
-  std::span<const std::size_t> starts;
-  std::span<const Vertex> ends;
-  std::span<const Link> links;
-  std::vector<std::size_t> middles;  // Where each vertex's higher neighbours start.
   std::vector<Degrees> degrees;
 };
 
@@ -69,13 +58,13 @@ class CopyCounter {
   void visit(Vertex v) {
     add_stars(graph_.degrees[v]);
     const auto first = graph_.starts[v], end = graph_.starts[v + 1];
-    if (first == graph_.middles[v]) return;
+    if (first == graph_.middle(v)) return;
     if (apexes_.size() <= end - first) apexes_.resize(end - first + 1);
-    for (auto i = first; i < end; ++i) marks_[graph_.ends[i]] = bits_of(graph_.links[i]);
-    for (auto i = first; i < graph_.middles[v]; ++i) {
-      visit_edge(v, graph_.ends[i], bits_of(graph_.links[i]));
+    for (auto i = first; i < end; ++i) marks_[graph_.lists[i]] = bits_of(graph_.links[i]);
+    for (auto i = first; i < graph_.middle(v); ++i) {
+      visit_edge(v, graph_.lists[i], bits_of(graph_.links[i]));
     }
-    for (auto i = first; i < end; ++i) marks_[graph_.ends[i]] = 0;
+    for (auto i = first; i < end; ++i) marks_[graph_.lists[i]] = 0;
     if (size_ == 4) add_squares(v);
   }
 
@@ -120,10 +109,10 @@ class CopyCounter {
   void visit_edge(Vertex v, Vertex u, unsigned link) {
     ++copies_[link];
     // Size 3 needs only the apexes below u.
-    const auto end = size_ == 4 ? graph_.starts[u + 1] : graph_.middles[u];
+    const auto end = size_ == 4 ? graph_.starts[u + 1] : graph_.middle(u);
     std::size_t found = 0;
     for (auto i = graph_.starts[u]; i < end; ++i) {
-      const Vertex w = graph_.ends[i];
+      const Vertex w = graph_.lists[i];
       apexes_[found] = {w, marks_[w] + 4 * bits_of(graph_.links[i])};
       found += marks_[w] != 0 ? 1 : 0;
     }
@@ -188,8 +177,8 @@ class CopyCounter {
     for (const auto [w, corner] : apexes) apex_marks_[w] = corner;
     for (const auto [w, corner] : apexes.first(apexes.size() - 1)) {
       auto* counts = cliques_.data() + (link | as_third(corner));
-      for (auto i = graph_.middles[w]; graph_.ends[i] != u; ++i) {
-        ++counts[as_fourth(apex_marks_[graph_.ends[i]]) |
+      for (auto i = graph_.middle(w); graph_.lists[i] != u; ++i) {
+        ++counts[as_fourth(apex_marks_[graph_.lists[i]]) |
                  with_link(2, 3, bits_of(graph_.links[i]))];
       }
     }
@@ -198,13 +187,13 @@ class CopyCounter {
 
   // Those whose highest vertex is v. Each wedge closes one with every earlier wedge to its end.
   void add_squares(Vertex v) {
-    if (graph_.middles[v] - graph_.starts[v] < 2) return;
+    if (graph_.middle(v) - graph_.starts[v] < 2) return;
     check_cancelled(context_);
     std::array<std::array<std::uint64_t, 9>, 9> squares{};
-    for (auto i = graph_.starts[v]; i < graph_.middles[v]; ++i) {
+    for (auto i = graph_.starts[v]; i < graph_.middle(v); ++i) {
       const unsigned first = 3 * (bits_of(graph_.links[i]) - 1);
-      for (auto j = graph_.starts[graph_.ends[i]]; graph_.ends[j] != v; ++j) {
-        const Vertex w = graph_.ends[j];
+      for (auto j = graph_.starts[graph_.lists[i]]; graph_.lists[j] != v; ++j) {
+        const Vertex w = graph_.lists[j];
         const unsigned kind = first + bits_of(graph_.links[j]) - 1;
         if (slots_[w] == 0) {
           ends_.push_back({w});
@@ -295,7 +284,8 @@ std::vector<CensusRow> directed_census(const Graph& graph, unsigned size, const 
     const Context fitted =
         with_fitting_threads(context, graph, 48.0 * n + 10.0 * graph.edge_count(),
                              (size == 4 ? 96.0 : 9.0) * n, "counting");
-    const LinkedGraph linked(graph);
+    const RankedGraph ranked(graph, Ranking::rising_degree, context);
+    const LinkedGraph linked(ranked);
     for (const auto& counter :
          visit_vertices<CopyCounter>(fitted, "counting", n, linked, size, fitted)) {
       for (DigraphCode code = 0; counter && code < copies.size(); ++code) {

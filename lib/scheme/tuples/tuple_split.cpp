@@ -48,10 +48,8 @@ class LengthEstimator {
   }
 
   [[nodiscard]] double operator()(const std::vector<unsigned>& group) const {
-    std::vector<std::pair<unsigned, unsigned>> pairs;
-    for (unsigned b = 0; b < group.size(); ++b) {
-      for (unsigned a = 0; a < b; ++a) pairs.emplace_back(a, b);
-    }
+    constexpr std::pair<unsigned, unsigned> kPairs[] = {{0, 1}, {0, 2}, {1, 2}};
+    const auto pairs = std::span(kPairs).first(group.size() * (group.size() - 1) / 2);
     // Every order of the images is taken to be as likely as any other.
     double total = 0;
     double orders = 0;
