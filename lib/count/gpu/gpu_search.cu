@@ -106,8 +106,8 @@ void add_maps(const DeviceGraph& graph, const Rules& rules, Search::Kind kind, M
     TaskList tasks(units, context);
     run_warps(tasks, nullptr, slices, room, body, part, heavy);
   };
-  const double spare = graph.spare_bytes(context, kWantedBytes);
   if (kind == Search::Kind::local_bits) {
+    const double spare = graph.spare_bytes(context, kWantedBytes);
     const WarpRoom room{0, WarpBitWalk::stack_words(rules, graph.most_neighbours()), spare / 4};
     const auto batch = [&](const LocalMatrices& local, double share) {
       run(local.end_arc - local.first_arc, room,
@@ -125,9 +125,11 @@ void add_maps(const DeviceGraph& graph, const Rules& rules, Search::Kind kind, M
     return run(walk_units(graph, rules), {WarpListWalk::kStackWords},
                ListWalkBody{rules, graph.view(), graph.tails(), totals, bits}, pass);
   }
-  run(walk_units(graph, rules),
-      {0, WarpBitWalk::stack_words(rules, graph.vertex_count()), spare / 4},
-      BitWalkBody<WholeMatrix>{rules, whole->view(), totals, 0}, pass);
+  WarpRoom room{0, WarpBitWalk::stack_words(rules, graph.vertex_count())};
+  if (room.stack_words > WarpRoom::kMaxSharedWords)
+    room.spare_bytes = graph.spare_bytes(context, kWantedBytes) / 4;
+  run(walk_units(graph, rules), room, BitWalkBody<WholeMatrix>{rules, whole->view(), totals, 0},
+      pass);
 }
 
 }  // namespace
