@@ -85,9 +85,18 @@ Natural AnyField::order_over(unsigned bits) const {
 }
 
 AnyElement AnyField::root_of_unity(unsigned levels) const {
-  const Natural half = order_over(1);
+  // The least non-residue is a prime. By Euler's form of reciprocity, a prime g is a residue
+  // exactly if p or -p is an odd square modulo 4g.
+  const auto is_residue = [&](std::uint32_t g) {
+    const std::uint32_t rest = prime() % (4 * g);
+    for (std::uint64_t x = 1; x < 2 * g; x += 2) {
+      if (const auto square = x * x % (4 * g); square == rest || square == 4 * g - rest)
+        return true;
+    }
+    return false;
+  };
   AnyElement base = add(one(), one());
-  while (pow(base, half) == one()) base = add(base, one());  // Euler's criterion.
+  for (std::uint32_t g = 2; !is_prime(g) || is_residue(g); ++g) base = add(base, one());
   return pow(base, order_over(levels));
 }
 

@@ -264,3 +264,18 @@ TEST_CASE("a plan refuses what it cannot do", "[poly]") {
   CHECK_THROWS_WITH(DynamicNttPlan(DynamicField(17), 2, {.root = DynamicField(5)(4)}),
                     mentions("moduli differ"));
 }
+
+TEST_CASE("the usual root is a power of the least non-residue", "[poly]") {
+  std::vector<std::string> primes{"22000801", kPrime31, kPrime33, kLargest64, kBls381Scalars};
+  for (mpz_class p = 3; p < 3000; mpz_nextprime(p.get_mpz_t(), p.get_mpz_t()))
+    primes.push_back(p.get_str());
+  for (const auto& prime : primes) {
+    const ExactField exact(prime);
+    mpz_class least = 2;
+    while (mpz_legendre(least.get_mpz_t(), exact.p.get_mpz_t()) == 1) ++least;
+    const std::size_t length = std::size_t{1} << std::min(20UL, mpz_scan1(exact.p.get_mpz_t(), 1));
+    CAPTURE(prime);
+    REQUIRE(DynamicNttPlan(exact.field, length).root().value() ==
+            natural_of(exact.power(least, (exact.p - 1) / length)));
+  }
+}
