@@ -73,8 +73,9 @@ struct Profile {
     double orbit_edge = 2e-5;
     double small_orbit_edge = 1e-6;
     double gpu_setup = 5e-4;
-    double gpu_share = 0.01;        // The GPU's time over one core's, for a search with no sample.
-    double gpu_clock_share = 0.05;  // Generously, the same over the time of all cores.
+    double gpu_ordered_from = 1000;  // Vertices and arcs. The host orders fewer sooner.
+    double gpu_share = 0.01;         // The GPU's time over one core's, for a search with no sample.
+    double gpu_clock_share = 0.05;   // Generously, the same over the time of all cores.
     double gpu_task = 1e-8;  // The least share of a search that repays taking it from the queue.
     double gpu_fine_slices_from = 0.03;
     // The GPU's time for each step and each node of a sample of the CPU's search.

@@ -4,6 +4,7 @@
 
 #include "core/cuda.cuh"
 #include "core/execution.hpp"
+#include "core/profile.hpp"
 #include "count/gpu/device_graph.hpp"
 #include "graph/graph_access.hpp"
 
@@ -124,6 +125,18 @@ DeviceGraph::DeviceGraph(const Graph& graph, Ranking ranking, const Context& con
   const auto n = static_cast<Vertex>(graph.vertex_count());
   const std::size_t arcs = 2 * graph.edge_count();
   require_memory(context, true, 52.0 * n + 30.0 * arcs, "ordering the graph");
+  if (n + arcs < kProfile.count.gpu_ordered_from && !graph.is_directed() && !graph.is_coloured()) {
+    const RankedGraph ranked(graph, ranking, context);
+    std::vector<Vertex> tails;
+    for (Vertex v = 0; v < n; ++v) tails.resize(ranked.start(v + 1), v);
+    starts_ = DeviceVector(GraphAccess::starts(ranked.graph()), context);
+    lists_ = DeviceVector(GraphAccess::neighbours(ranked.graph()), context);
+    earlier_ = DeviceVector<Vertex>({ranked.view().earlier, n}, context);
+    tails_ = DeviceVector(tails, context);
+    most_earlier_ = ranked.most_earlier();
+    most_neighbours_ = ranked.most_neighbours();
+    return;
+  }
   const DeviceVector<std::size_t> starts(GraphAccess::starts(graph), context);
   const DeviceVector<Vertex> lists(GraphAccess::neighbours(graph), context);
   const DeviceVector<Link> links(GraphAccess::links(graph), context);
