@@ -13,26 +13,12 @@
 namespace camelot {
 namespace {
 
-using detail::ByteReader;
-
 // Every classic file starts with a prime and one size, and goes on in Montgomery forms.
-struct ClassicHeader {
-  std::uint32_t prime;
-  std::int64_t size;
-};
-
 constexpr std::uint64_t file_bytes(std::uint64_t elements) {
   return sizeof(std::uint32_t) + sizeof(std::int64_t) + elements * sizeof(std::uint32_t);
 }
 
 constexpr std::size_t weight_count(std::size_t k) { return detail::kWeightMatrices << 2 * k; }
-
-ClassicHeader read_header(ByteReader& reader) {
-  const auto prime = reader.word("the modulus");
-  const auto size = reader.field<std::int64_t>("the size");
-  detail::require_classic_prime(prime);
-  return {prime, size};
-}
 
 void require_point_count(std::int64_t count) {
   if (count >= 0 && count <= std::int64_t{classic::kMaxPoints}) return;
@@ -40,22 +26,33 @@ void require_point_count(std::int64_t count) {
       detail::text("the count must be from 0 to {}, got {}", classic::kMaxPoints, count));
 }
 
-std::vector<std::uint32_t> read_elements(ByteReader& reader, std::uint32_t prime,
-                                         std::uint64_t count, const char* what) {
-  auto elements = reader.words(count, what);
-  detail::require_reduced(elements, prime, "element");
-  const Modulus field(prime);
-  for (auto& element : elements) element = field.from_form(element);
-  return elements;
+// Returns body(prime, size, read), where read(count, what) gives the file's next array.
+template <class Body>
+auto parse_classic(std::string_view bytes, const Body& body) {
+  return detail::parse_untrusted([&] {
+    detail::ByteReader reader(bytes);
+    const auto prime = reader.word("the modulus");
+    const auto size = reader.field<std::int64_t>("the size");
+    detail::require_classic_prime(prime);
+    auto result = body(prime, size, [&](std::uint64_t count, const char* what) {
+      auto elements = reader.words(count, what);
+      detail::require_reduced(elements, prime, "element");
+      const Modulus field(prime);
+      for (auto& element : elements) element = field.from_form(element);
+      return elements;
+    });
+    reader.expect_end();
+    return result;
+  });
 }
 
-std::string file_of(ClassicHeader header,
+std::string file_of(std::uint32_t prime, std::int64_t size,
                     std::initializer_list<std::span<const std::uint32_t>> arrays) {
   std::string bytes;
-  detail::append_field(bytes, header.prime);
-  detail::append_field(bytes, header.size);
+  detail::append_field(bytes, prime);
+  detail::append_field(bytes, size);
   for (const auto array : arrays) {
-    detail::append_words(bytes, detail::point_forms(Modulus(header.prime), array));
+    detail::append_words(bytes, detail::point_forms(Modulus(prime), array));
   }
   return bytes;
 }
@@ -86,40 +83,27 @@ void require_valid(const classic::Evaluations& evaluations) {
 }
 
 std::string instance_bytes(const classic::Instance& instance) {
-  return file_of({instance.prime(), instance.k()}, {instance.weights()});
+  return file_of(instance.prime(), instance.k(), {instance.weights()});
 }
 
 classic::Instance parse_instance(std::string_view bytes) {
-  return parse_untrusted([&] {
-    ByteReader reader(bytes);
-    const auto [prime, k] = read_header(reader);
+  return parse_classic(bytes, [](std::uint32_t prime, std::int64_t k, const auto& read) {
     require_classic_k(k);
-    auto weights = read_elements(reader, prime, weight_count(k), "the weights");
-    reader.expect_end();
-    return classic::Instance(prime, k, std::move(weights));
+    return classic::Instance(prime, k, read(weight_count(k), "the weights"));
   });
 }
 
 classic::Evaluations parse_evaluations(std::string_view bytes) {
-  return parse_untrusted([&] {
-    ByteReader reader(bytes);
-    const auto [prime, count] = read_header(reader);
+  return parse_classic(bytes, [](std::uint32_t prime, std::int64_t count, const auto& read) {
     require_point_count(count);
-    classic::Evaluations result{prime, read_elements(reader, prime, count, "the points"),
-                                read_elements(reader, prime, count, "the values")};
-    reader.expect_end();
-    return result;
+    return classic::Evaluations{prime, read(count, "the points"), read(count, "the values")};
   });
 }
 
 Proof parse_classic_proof(std::string_view bytes) {
-  return parse_untrusted([&] {
-    ByteReader reader(bytes);
-    const auto [prime, count] = read_header(reader);
+  return parse_classic(bytes, [](std::uint32_t prime, std::int64_t count, const auto& read) {
     require_point_count(count);
-    auto coefficients = read_elements(reader, prime, count, "the coefficients");
-    reader.expect_end();
-    return Proof({prime}, std::move(coefficients));
+    return Proof({prime}, read(count, "the coefficients"));
   });
 }
 
@@ -173,7 +157,7 @@ void write_instance(const std::filesystem::path& path, const Instance& instance)
 void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations) {
   detail::require_valid(evaluations);
   const auto& [prime, x, y] = evaluations;
-  detail::write_file(path, file_of({prime, std::ssize(x)}, {x, y}));
+  detail::write_file(path, file_of(prime, std::ssize(x), {x, y}));
 }
 
 void write_proof(const std::filesystem::path& path, const Proof& proof) {
@@ -183,7 +167,7 @@ void write_proof(const std::filesystem::path& path, const Proof& proof) {
   }
   detail::require_classic_prime(proof.primes()[0]);
   const auto& coefficients = proof.coefficients();
-  detail::write_file(path, file_of({proof.primes()[0], std::ssize(coefficients)}, {coefficients}));
+  detail::write_file(path, file_of(proof.primes()[0], std::ssize(coefficients), {coefficients}));
 }
 
 }  // namespace classic
