@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "matrix/any_product.hpp"
 #include "matrix/elimination/eliminator.hpp"
+#include "poly/call.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -72,24 +73,16 @@ class Elimination {
 
  private:
   static bool takes_gpu(const char* call, MatrixRef a, std::size_t cols, const Context& context) {
-    check_cancelled(context);
-    if (a.on_gpu) {
-      if (context.device == Device::cpu) {
-        throw InvalidArgument(text("{}: the data is on the GPU, the context is not", call));
-      }
-      require_gpu(context);
-      return true;
-    }
     const auto side = static_cast<double>(std::min(a.rows, cols));
     const double macs =
         word_products_for(a.field) * side * (1.0 * a.rows * cols - 2 * side * side / 3);
     // The GPU meets the host for each strip of rows, and its thinner products run below its peak.
     constexpr double kRowsForCall = 32;
     constexpr double kThinness = 4;
-    return use_gpu(context, shared_seconds(context, kProfile.matrix.mac * macs),
-                   kProfile.gpu.call * word_products_for(a.field) * a.rows / kRowsForCall +
-                       kThinness * kProfile.matrix.gpu_mac * macs +
-                       kProfile.gpu.copy_word * a.rows * cols * a.field.words);
+    return runs_on_gpu({call, a.field, context, a.on_gpu, {}}, kProfile.matrix.mac * macs,
+                       kProfile.gpu.call * word_products_for(a.field) * a.rows / kRowsForCall +
+                           kThinness * kProfile.matrix.gpu_mac * macs +
+                           kProfile.gpu.copy_word * a.rows * cols * a.field.words);
   }
 
   bool on_gpu_;
