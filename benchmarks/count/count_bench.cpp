@@ -170,12 +170,12 @@ void large_rows(const std::string& name) {
 
 int main(int argc, char** argv) {
   const bench::Suite suite(argc, argv);
+  const std::string large = "cpu/count/ten million edges";
+  if (suite.wants(large)) large_rows(large);  // First, for the process's peak memory.
   if (const char* folder = std::getenv("CAMELOT_TEST_DATA")) {
     published_rows(suite, std::filesystem::path(folder) / "graphs");
   } else {
     std::cerr << "CAMELOT_TEST_DATA is not set, so the published graphs are left out\n";
   }
   hub_rows(suite);
-  const std::string large = "cpu/count/ten million edges";
-  if (suite.wants(large)) large_rows(large);
 }
