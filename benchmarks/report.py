@@ -21,7 +21,7 @@ DOCS = ROOT / "docs"
 BLOCK = re.compile(r"(<!-- figures: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 # A heading says these.
 AREA = re.compile(
-    "^..u/((point|pays|count|census|forecast|check|matrix|poly|code|field)/)?"
+    "^..u/((point|pays|count|automatic|stop|census|forecast|check|matrix|poly|code|field)/)?"
 )
 WORDS = {
     "_bits": " bits",
@@ -77,7 +77,7 @@ def figures(rows: list[Row]) -> str:
     def line(row: Row) -> list[str]:
         return [
             job_of(row.name),
-            row.name[:3].upper(),
+            "either" if "/automatic/" in row.name else row.name[:3].upper(),
             quantity(row.value, row.unit),
             "; ".join(f"{peer}: {quantity(x, row.unit)}" for peer, x in row.peers.items()),
             f"{row.baseline_name}: {quantity(row.baseline, row.unit)}" if row.baseline else "",
