@@ -14,6 +14,7 @@
 #include "count_peers.hpp"
 #include "graph/shape.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -118,9 +119,7 @@ void published_rows(const bench::Suite& suite, const std::filesystem::path& fold
 // A hub joined to a cycle, with a million edges. It has as many C4, C5 and diamonds as spokes.
 void hub_rows(const bench::Suite& suite) {
   constexpr Vertex kRim = 500'000;
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < kRim; ++v) edges.insert(edges.end(), {{v, (v + 1) % kRim}, {v, kRim}});
-  const Graph wheel(kRim + 1, edges);
+  const Graph wheel = bench::wheel(kRim);
   const auto row = [&](const std::string& job, const std::function<bool()>& right) {
     const auto name = "cpu/count/" + job + " in a wheel of a million edges";
     if (suite.wants(name))

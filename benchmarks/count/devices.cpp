@@ -10,12 +10,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
-#include <random>
 
 #include "camelot/count/count.hpp"
 #include "camelot/graph/read.hpp"
 #include "core/text.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -55,16 +55,8 @@ const std::vector<Question> kTargets{{"K7", kDsjc, "763310525"},
                                      {"induced C6", "brock200_2.clq", "154046347"}};
 
 Graph load(const std::string& file) {
-  if (file != kRandom)
-    return read_graph(std::filesystem::path(std::getenv("CAMELOT_TEST_DATA")) / "graphs" / file);
-  std::mt19937_64 random(1);
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < 1000; ++v) {
-    for (Vertex u = 0; u < v; ++u) {
-      if (random() % 2 == 0) edges.emplace_back(u, v);
-    }
-  }
-  return {1000, edges};
+  if (file == kRandom) return bench::random_graph(1000, 2, 1);
+  return read_graph(std::filesystem::path(std::getenv("CAMELOT_TEST_DATA")) / "graphs" / file);
 }
 
 // Counts that no published table has are checked against the CPU's.

@@ -1,12 +1,12 @@
 // The time from Context::cancel to the end of a count, where single steps are at their longest.
 #include <atomic>
 #include <chrono>
-#include <random>
 #include <thread>
 
 #include "camelot/core/error.hpp"
 #include "count/planner.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 using detail::CountMethod;
@@ -14,24 +14,9 @@ using detail::CountMethod;
 namespace {
 
 // About the largest that the searches over bits take.
-Graph dense_graph() {
-  constexpr Vertex kVertices = 16'000;
-  std::mt19937_64 random(1);
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < kVertices; ++v) {
-    for (Vertex u = 0; u < v; ++u) {
-      if (random() % 4 == 0) edges.emplace_back(u, v);
-    }
-  }
-  return {kVertices, edges};
-}
+Graph dense_graph() { return bench::random_graph(16'000, 4, 1); }
 
-Graph wheel() {
-  constexpr Vertex kRim = 10'000'000;
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < kRim; ++v) edges.insert(edges.end(), {{v, (v + 1) % kRim}, {v, kRim}});
-  return {kRim + 1, edges};
-}
+Graph large_wheel() { return bench::wheel(10'000'000); }
 
 // Cancels once the search has had a second to get under way.
 double seconds_to_stop(const Graph& graph, const Pattern& pattern, CountMethod method,
@@ -77,6 +62,6 @@ int main(int argc, char** argv) {
   rows(dense, dense_graph, "bit search in neighbourhoods, dense", Pattern::parse("wheel6"),
        CountMethod::local_bit_search);
   rows(dense, dense_graph, "list search, dense", cycle, CountMethod::list_search);
-  rows(hub, wheel, "list search, wheel", Pattern::parse("star5").induced(),
+  rows(hub, large_wheel, "list search, wheel", Pattern::parse("star5").induced(),
        CountMethod::list_search);
 }

@@ -9,6 +9,7 @@
 #include "camelot/graph/read.hpp"
 #include "core/text.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -31,12 +32,6 @@ void orbit_rows(const bench::Suite& suite, const std::string& label,
     const Graph graph = make();
     bench::report({name, seconds([&] { return edge_orbits(graph, 5, kOneThread); })});
   }
-}
-
-Graph wheel(Vertex rim) {
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < rim; ++v) edges.insert(edges.end(), {{v, rim}, {v, (v + 1) % rim}});
-  return {rim + 1, edges};
 }
 
 void published_rows(const bench::Suite& suite, const std::filesystem::path& folder) {
@@ -63,7 +58,7 @@ void published_rows(const bench::Suite& suite, const std::filesystem::path& fold
 
 int main(int argc, char** argv) {
   const bench::Suite suite(argc, argv);
-  orbit_rows(suite, "wheel of 200,000", [] { return wheel(200'000); });
+  orbit_rows(suite, "wheel of 200,000", [] { return bench::wheel(200'000); });
   if (const char* data = std::getenv("CAMELOT_TEST_DATA")) {
     published_rows(suite, std::filesystem::path(data) / "graphs");
   }

@@ -5,12 +5,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
-#include <random>
 
 #include "camelot/camelot.hpp"
 #include "plain_search.hpp"
 #include "scheme/peel/plan.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -30,20 +30,9 @@ Graph paley_graph(Vertex order) {
   return {order, edges};
 }
 
-Graph half_dense_graph(Vertex n) {
-  std::mt19937_64 random(n);
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < n; ++v) {
-    for (Vertex u = 0; u < v; ++u) {
-      if (random() % 2 == 0) edges.emplace_back(u, v);
-    }
-  }
-  return {n, edges};
-}
-
 std::optional<Graph> load(const std::string& file) {
   if (file == "Paley") return paley_graph(281);
-  if (file == "random") return half_dense_graph(1000);
+  if (file == "random") return bench::random_graph(1000, 2, 1000);
   const char* data = std::getenv("CAMELOT_TEST_DATA");
   if (data == nullptr) return std::nullopt;
   return read_graph(std::filesystem::path(data) / "graphs" / file);

@@ -1,11 +1,11 @@
 // Verifying sumcheck certificates on one thread. The GPU makes them, where there is one.
 #include <cstdlib>
-#include <random>
 #include <string>
 
 #include "camelot/counter/counter.hpp"
 #include "camelot/graph/read.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -24,17 +24,6 @@ double check_seconds(const SubgraphCounter& counter, const Pattern& pattern) {
       5);
 }
 
-template <class Joined>
-Graph graph_of(Vertex n, Joined joined) {
-  std::vector<Edge> edges;
-  for (Vertex v = 0; v < n; ++v) {
-    for (Vertex u = 0; u < v; ++u) {
-      if (joined(u, v)) edges.emplace_back(u, v);
-    }
-  }
-  return {n, edges};
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -43,15 +32,13 @@ int main(int argc, char** argv) {
     std::vector<bool> square(281);
     for (unsigned x = 1; x < 281; ++x) square[x * x % 281] = true;
     const SubgraphCounter counter(
-        graph_of(281, [&](Vertex u, Vertex v) -> bool { return square[v - u]; }));
+        bench::graph_of(281, [&](Vertex u, Vertex v) -> bool { return square[v - u]; }));
     bench::report({name, check_seconds(counter, Pattern::parse("K8"))});
   }
   // Without a GPU, certifying this takes many minutes.
   if (const char* name = "cpu/check/K7, 1,000 vertices of density 1/2";
       suite.wants(name) && gpu_available()) {
-    std::mt19937_64 random(1);
-    const SubgraphCounter counter(
-        graph_of(1000, [&](Vertex, Vertex) { return random() % 2 == 0; }));
+    const SubgraphCounter counter(bench::random_graph(1000, 2, 1));
     bench::report({name, check_seconds(counter, Pattern::parse("K7"))});
   }
   const char* folder = std::getenv("CAMELOT_TEST_DATA");
