@@ -32,6 +32,7 @@ PeelInstance::PeelInstance(std::shared_ptr<const RankedGraph> graph, Pattern pat
 }
 
 void PeelInstance::find_rules() {
+  static_assert(PairRule::kEveryLink == Rules::kAnyEdge);  // listed_links() gives the second.
   std::vector<bool> ordered(std::size_t{slots_} * slots_);
   for (const auto& [i, j] : order_conditions(pattern_)) ordered[i * slots_ + j] = true;
   rule_of_.resize(ordered.size());
