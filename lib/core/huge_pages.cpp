@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <memory>
+
 namespace camelot::detail {
 
 void prefer_huge_pages(void* data, std::size_t bytes) noexcept {

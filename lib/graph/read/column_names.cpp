@@ -1,6 +1,7 @@
 #include "graph/read/column_names.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "graph/read/lines.hpp"
 
