@@ -7,10 +7,6 @@ endif()
 
 file(GLOB_RECURSE files RELATIVE ${root} ${root}/lib/*/*.?pp ${root}/lib/*/*.cu ${root}/lib/*/*.cuh
      ${root}/include/camelot/*/*.hpp)
-# Headers that have moved keep their released paths. Those only forward, and no layer uses them.
-set(forwarding graph/census graph/certificate graph/counter graph/job proof/classic proof/options)
-list(JOIN forwarding "|" forwarding)
-list(FILTER files EXCLUDE REGEX "^include/camelot/(${forwarding})\\.hpp$")
 
 foreach(file IN LISTS files)
   string(REGEX MATCH "^(lib|include/camelot)/([^/]+)/" _ ${file})
@@ -22,7 +18,7 @@ foreach(file IN LISTS files)
   foreach(line IN LISTS lines)
     string(REGEX MATCH "[\"<](camelot/)?([^/\">]+)" _ "${line}")
     list(FIND camelot_layers ${CMAKE_MATCH_2} used)
-    if(used EQUAL -1 OR used GREATER own OR line MATCHES "camelot/(${forwarding})\\.hpp|\\.\\./")
+    if(used EQUAL -1 OR used GREATER own OR line MATCHES "\\.\\./")
       message(SEND_ERROR "${file} points up the layers: ${line}")
     endif()
   endforeach()

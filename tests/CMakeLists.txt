@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+set(CAMELOT_PRECOMPILE ON)  # For everyone who builds the tests: Catch2 is slow to parse.
 
 add_library(camelot_test_support STATIC support/main.cpp)
 target_compile_options(camelot_test_support PRIVATE -O0)  # It holds Catch2, which is slow to optimise.
@@ -15,11 +16,9 @@ function(camelot_test_program target)
 endfunction()
 
 # A program with no cases, whose precompiled headers all the others share.
-if(CAMELOT_PRECOMPILE)
-  file(CONFIGURE OUTPUT no_cases.cpp CONTENT "")
-  camelot_test_program(camelot_test_headers ${CMAKE_CURRENT_BINARY_DIR}/no_cases.cpp)
-  camelot_precompile(camelot_test_headers <support/test.hpp> <camelot/camelot.hpp>)
-endif()
+file(CONFIGURE OUTPUT no_cases.cpp CONTENT "")
+camelot_test_program(camelot_test_headers ${CMAKE_CURRENT_BINARY_DIR}/no_cases.cpp)
+camelot_precompile(camelot_test_headers <support/test.hpp> <camelot/camelot.hpp>)
 
 # One Catch2 program, run as up to three tests. The last two show as skipped where they cannot run.
 #   NAME       on the CPU.
@@ -28,9 +27,7 @@ endif()
 function(camelot_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY;DATA" "" "")
   camelot_test_program(${name}_tests ${arg_UNPARSED_ARGUMENTS})
-  if(CAMELOT_PRECOMPILE)
-    target_precompile_headers(${name}_tests REUSE_FROM camelot_test_headers)
-  endif()
+  target_precompile_headers(${name}_tests REUSE_FROM camelot_test_headers)
   if(arg_DATA)
     add_test(NAME ${name} COMMAND ${name}_tests "~[data]~[.]")
     add_test(NAME ${name}_data COMMAND ${name}_tests --data)
