@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "camelot/core/context.hpp"
@@ -19,9 +20,11 @@ struct MotifOptions {
   std::size_t samples = 100;
   /// @brief One seed gives the same graphs on any machine and any number of threads.
   std::uint64_t seed = 0;
-  /// @brief About how many switches succeed for each edge of each graph, from 1 to 10^6. A trial
-  /// run sets the number of attempts, which is at most 32 times this for each edge.
+  /// @brief About how many switches succeed for each edge that can move, from 1 to 10^6. Trial runs
+  /// set the number of attempts, and there are more if the graphs still resemble the first.
   unsigned switches = 10;
+  /// @brief Whether the random graphs keep two sides. If unset, as has_two_sides() says.
+  std::optional<bool> sides{};
 };
 
 /// @brief One connected pattern, in a graph and in random graphs with the same degrees.
@@ -37,10 +40,15 @@ struct MotifRow {
   double p_fewer = 1;  ///< The same, for as many or fewer.
 };
 
+/// @brief Whether the graph was given sides, or has no odd cycle among 20 or more independent ones,
+/// which is no accident. It takes time O(n + edges).
+[[nodiscard]] bool has_two_sides(const Graph& graph);
+
 /// @brief Compares the count of each connected pattern with its counts in random graphs.
 ///
 /// The random graphs keep each vertex's degree. In a directed graph they keep its one-way arcs in,
-/// its one-way arcs out and its mutual pairs (Milo and others, 2002). Colours are ignored. Each is
+/// its one-way arcs out and its mutual pairs (Milo and others, 2002). With colours or sides, they
+/// keep those numbers for each colour and side of neighbour. Each is
 /// drawn by its own chain of edge switches, which starts at `graph` and tends to the uniform
 /// distribution. The time is that of a census and O(switches * edges) for each sample.
 /// @param graph The graph to count in.
@@ -48,8 +56,9 @@ struct MotifRow {
 /// @param options The samples.
 /// @param context Its threads, memory budget, progress and cancellation apply.
 /// @return The connected patterns of census(), in its order.
-/// @throws InvalidArgument if `size` or an option is out of range.
-/// @throws ResourceError if the work does not fit in memory.
+/// @throws InvalidArgument if `size` or an option is out of range, or sides are asked of a graph
+/// that has none.
+/// @throws ResourceError if the work does not fit in memory, or the chain does not mix.
 /// @throws Cancelled if the context's flag is set.
 [[nodiscard]] std::vector<MotifRow> motifs(const Graph& graph, unsigned size,
                                            const MotifOptions& options = {},

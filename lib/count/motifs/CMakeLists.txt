@@ -1,4 +1,5 @@
 camelot_sources(camelot
   motifs.cpp
+  stubs.cpp
   switching.cpp
 )

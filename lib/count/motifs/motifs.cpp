@@ -64,7 +64,54 @@ void check(const MotifOptions& options) {
   }
 }
 
+// The sides of a graph with no odd cycle. The least vertex of each component is on the first.
+struct Bipartition {
+  std::vector<bool> second;
+  std::size_t cycles = 0;  // Independent ones.
+};
+
+std::optional<Bipartition> bipartition(const Graph& graph) {
+  const Vertex n = graph.vertex_count();
+  Bipartition found{std::vector<bool>(n), graph.edge_count()};
+  std::vector<bool> seen(n);
+  std::vector<Vertex> stack;
+  for (Vertex root = 0; root < n; ++root) {
+    if (!seen[root]) stack.push_back(root);
+    seen[root] = true;
+    while (!stack.empty()) {
+      const Vertex u = stack.back();
+      stack.pop_back();
+      for (const Vertex v : graph.neighbours(u)) {
+        if (seen[v] && found.second[v] == found.second[u]) return std::nullopt;
+        if (seen[v]) continue;
+        seen[v] = true;
+        found.second[v] = !found.second[u];
+        --found.cycles;
+        stack.push_back(v);
+      }
+    }
+  }
+  return found;
+}
+
+// Vertices of one kind have the same colour and side.
+std::vector<std::uint32_t> kinds_of(const Graph& graph, bool with_sides) {
+  std::vector<std::uint32_t> kinds(graph.colours().begin(), graph.colours().end());
+  if (!with_sides) return kinds;
+  const auto found = graph.sides() != nullptr ? Bipartition{*graph.sides()} : bipartition(graph);
+  if (!found) throw InvalidArgument("the graph has an odd cycle, so it has no two sides to keep");
+  kinds.resize(graph.vertex_count());
+  for (std::size_t v = 0; v < kinds.size(); ++v) kinds[v] = 2 * kinds[v] + found->second[v];
+  return kinds;
+}
+
 }  // namespace
+
+bool has_two_sides(const Graph& graph) {
+  constexpr std::size_t kManyCycles = 20;
+  return graph.sides() != nullptr ||
+         bipartition(graph).value_or(Bipartition()).cycles >= kManyCycles;
+}
 
 std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptions& options,
                              const Context& context) {
@@ -79,8 +126,8 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   for (std::size_t i = 0; i < observed.size(); ++i) {
     places[i] = as_directed ? digraph_class(observed[i].pattern) : i;
   }
-  const auto attempts =
-      SwitchingChain::attempts_for(graph, options.switches, options.seed, context);
+  const Stubs stubs(graph, kinds_of(graph, options.sides ? *options.sides : has_two_sides(graph)));
+  const auto relaxation = SwitchingChain::relaxation(stubs, options.seed, context);
 
   // Samples run side by side while each has room for a census, which may be many times its graph.
   constexpr double kCensusOverChain = 16;
@@ -92,23 +139,35 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   Context each = inner_context(context, threads / side_by_side);
   each.memory_budget = memory / side_by_side;
 
-  std::vector<Moments> moments(observed.size());
-  std::mutex mutex;
-  ProgressMeter meter(context, "counting in random graphs", options.samples);
-  parallel_for(inner_context(context, side_by_side), options.samples,
-               [&](std::size_t sample, unsigned) {
-                 const Graph drawn = [&] {
-                   SwitchingChain chain(graph, options.seed, sample);
-                   chain.run(attempts, context);
-                   return chain.graph(as_directed);
-                 }();
-                 const auto rows = census(drawn, size, each);
-                 const std::scoped_lock lock(mutex);
-                 for (std::size_t i = 0; i < observed.size(); ++i) {
-                   moments[i].add(rows[places[i]].count, observed[i].count);
-                 }
-                 meter.advance(1);
-               });
+  // Together the samples show a memory of the start that is too slight for the trial runs to see.
+  constexpr double kShareLeft = 0.005;
+  std::vector<Moments> moments;
+  for (auto attempts = options.switches * relaxation;; attempts *= 2) {
+    moments.assign(observed.size(), {});
+    Memory left(stubs);
+    std::mutex mutex;
+    ProgressMeter meter(context, "counting in random graphs", options.samples);
+    parallel_for(inner_context(context, side_by_side), options.samples,
+                 [&](std::size_t sample, unsigned) {
+                   Memory own(stubs);
+                   const Graph drawn = [&] {
+                     SwitchingChain chain(stubs, options.seed, sample);
+                     chain.run(attempts, context);
+                     own.add(chain.mates());
+                     return chain.graph(as_directed);
+                   }();
+                   const auto rows = census(drawn, size, each);
+                   const std::scoped_lock lock(mutex);
+                   left += own;
+                   for (std::size_t i = 0; i < observed.size(); ++i) {
+                     moments[i].add(rows[places[i]].count, observed[i].count);
+                   }
+                   meter.advance(1);
+                 });
+    if (left.is_below(kShareLeft)) break;
+    if (attempts == 0 || attempts > 16 * SwitchingChain::most_attempts(stubs))
+      SwitchingChain::refuse_unmixed(attempts);
+  }
 
   std::vector<MotifRow> rows;
   for (std::size_t i = 0; i < observed.size(); ++i) {

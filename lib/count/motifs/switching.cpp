@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "camelot/core/error.hpp"
 #include "core/execution.hpp"
-#include "count/engine/ranked_graph.hpp"
+#include "core/text.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -18,185 +19,205 @@ constexpr std::uint64_t mix(std::uint64_t word) {
   return word ^ word >> 31;
 }
 
-// Whether no other undirected graph has the same degrees, as with a star or a clique. Just those
-// graphs can be taken apart by removing vertices that are joined to all the rest or to none.
-bool is_threshold(const Graph& graph) {
-  const auto order = rank_order(graph, Ranking::rising_degree);
-  std::size_t low = 0, high = order.size();
-  while (low < high) {
-    const auto removed_hubs = order.size() - high;
-    if (graph.neighbours(order[low]).size() == removed_hubs) {
-      ++low;
-    } else if (graph.neighbours(order[high - 1]).size() == removed_hubs + (high - low - 1)) {
-      --high;
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
-SwitchingChain::SwitchingChain(const Graph& start, std::uint64_t seed, std::uint64_t stream)
-    : vertex_count_(start.vertex_count()),
-      directed_(start.is_directed()),
+SwitchingChain::SwitchingChain(const Stubs& stubs, std::uint64_t seed, std::uint64_t stream)
+    : stubs_(stubs),
       state_(mix(mix(seed + kGolden) + stream * kGolden)),
-      pairs_(vertex_count_, start.edge_count()) {
-  ends_.reserve(2 * start.edge_count());
-  const auto add_edges = [&](Vertex u, Link wanted) {
-    const auto around = start.neighbours(u);
-    const auto links = start.links(u);
-    for (std::size_t i = 0; i < around.size(); ++i) {
-      const Link link = directed_ ? links[i] : Link::mutual;
-      if (link != wanted || (link == Link::mutual && around[i] < u)) continue;
-      ends_.push_back(u);
-      ends_.push_back(around[i]);
-      pairs_.insert(u, around[i]);
-    }
-  };
-  for (Vertex u = 0; u < vertex_count_; ++u) add_edges(u, Link::mutual);
-  mutual_count_ = ends_.size() / 2;
-  if (!directed_) return;
-  first_arcs_.push_back(mutual_count_);
-  for (Vertex u = 0; u < vertex_count_; ++u) {
-    add_edges(u, Link::out);
-    first_arcs_.push_back(ends_.size() / 2);
+      mates_(stubs.mates),
+      pairs_(stubs.graph.vertex_count(), stubs.graph.edge_count()) {
+  for (Index s = 0; s < mates_.size(); ++s) {
+    if (s < mates_[s]) pairs_.insert(stubs.owners[s], partner(s));
   }
 }
 
 double SwitchingChain::bytes(const Graph& graph) {
   return 8.0 * PairSet::word_count(graph.vertex_count(), graph.edge_count()) +
-         24.0 * graph.vertex_count() + 64.0 * graph.edge_count();
+         40.0 * graph.vertex_count() + 100.0 * graph.edge_count();
 }
 
-std::uint64_t SwitchingChain::attempts_for(const Graph& graph, unsigned switches,
-                                           std::uint64_t seed, const Context& context) {
-  constexpr std::uint64_t kLeastEdges = 64;  // Small graphs need leaps, which seldom succeed.
-  constexpr std::uint64_t kLeastTrial = 4096;
-  constexpr std::uint64_t kMostAttemptsForASwitch = 32;
-  const std::uint64_t n = graph.vertex_count(), edges = graph.edge_count();
-  if (edges < 2 || (!graph.is_directed() && is_threshold(graph))) return 0;
-  // A switch moves two gaps as well, so a dense graph is mixed once its gaps are.
-  const auto moving = graph.is_directed() ? edges : std::min(edges, n * (n - 1) / 2 - edges);
-  const auto trial = std::max(edges, kLeastTrial);
-  const auto successes = SwitchingChain(graph, seed, ~std::uint64_t{0}).run(trial, context);
-  const auto wanted = __uint128_t{std::max(moving, kLeastEdges)} * trial / (successes + 1);
-  const auto most = kMostAttemptsForASwitch * std::max(edges, kLeastEdges);
-  return switches * static_cast<std::uint64_t>(std::min<__uint128_t>(wanted, most));
+std::uint64_t SwitchingChain::most_attempts(const Stubs& stubs) {
+  return (std::uint64_t{1} << 24) + 512 * stubs.size();
+}
+
+void SwitchingChain::refuse_unmixed(std::uint64_t attempts) {
+  throw ResourceError(
+      text("the degrees leave so few switches that {} attempts gave no random graph, so there are "
+           "no sound statistics",
+           attempts));
+}
+
+std::uint64_t SwitchingChain::relaxation(const Stubs& stubs, std::uint64_t seed,
+                                         const Context& context) {
+  constexpr std::uint64_t kLeastSuccesses = 64;  // Small graphs need leaps, which seldom succeed.
+  constexpr double kShareLeft = 0.3;
+  if (stubs.is_rigid()) return 0;
+  // One run of a small graph would show little but chance.
+  const auto trials = std::clamp<std::size_t>(4096 / stubs.size(), 1, 8);
+  std::vector<SwitchingChain> chains;
+  for (std::size_t i = 0; i < trials; ++i) chains.emplace_back(stubs, seed, ~i);
+  // By then each pair of stubs has been tried many times.
+  const double exhaustive = (1 << 14) + 64.0 * stubs.size() * stubs.size();
+  std::uint64_t attempts = 0, successes = 0;
+  for (std::uint64_t step = stubs.size() / 4 + kLeastSuccesses;; step = attempts / 3) {
+    Memory memory(stubs);
+    std::uint64_t moved_stubs = 0;
+    for (auto& chain : chains) {
+      successes += chain.run(step, context);
+      memory.add(chain.mates_);
+      for (Index s = 0; s < stubs.size(); ++s) moved_stubs += chain.mates_[s] != stubs.mates[s];
+    }
+    attempts += step;
+    if (successes >= std::max(trials * kLeastSuccesses, moved_stubs / 2) &&
+        memory.is_below(kShareLeft))
+      return attempts;
+    if (successes == 0 && attempts * trials > exhaustive) return 0;
+    if (attempts > most_attempts(stubs)) refuse_unmixed(attempts);
+  }
 }
 
 std::uint64_t SwitchingChain::random_word() { return mix(state_ += kGolden); }
 
-std::size_t SwitchingChain::random_below(std::size_t bound) {
+SwitchingChain::Index SwitchingChain::random_below(std::size_t bound) {
   return __uint128_t{random_word()} * bound >> 64;
 }
 
-SwitchingChain::Exchange SwitchingChain::propose() {
-  const auto i = random_below(ends_.size()), mutual_ends = 2 * mutual_count_;
-  if (i < mutual_ends) return {i, random_below(mutual_ends)};
-  return {i | 1, (mutual_ends + random_below(ends_.size() - mutual_ends)) | 1};
+SwitchingChain::Exchange SwitchingChain::propose(unsigned turn) {
+  const auto& [graph, owners, mates, bin_of, bins, groups, first_out, out_count] = stubs_;
+  const auto within = [&](const auto& run) { return run.first + random_below(run.count); };
+  if (turn % 2 == 0) {
+    const Index s = random_below(owners.size());
+    return {s, within(groups[groups.size() == 1 ? 0 : bins[bin_of[s]].group])};
+  }
+  const auto& bin = bins[random_below(bins.size())];
+  const auto& group = groups[bin.group];
+  const Index s = within(bin);
+  return {s, within(turn % 4 == 1 ? bin : bins[group.first_bin + random_below(group.bin_count)])};
 }
 
-bool SwitchingChain::try_switch(Exchange exchange) {
-  const auto [i, j] = exchange;
-  const Vertex a = ends_[i ^ 1], b = ends_[i], c = ends_[j ^ 1], d = ends_[j];
+// It is its own inverse.
+void SwitchingChain::exchange(Exchange stubs) {
+  const auto [s, t] = stubs;
+  if (mates_[s] == t) return;
+  std::swap(mates_[s], mates_[t]);
+  mates_[mates_[s]] = s;
+  mates_[mates_[t]] = t;
+}
+
+bool SwitchingChain::try_switch(Exchange stubs) {
+  const Vertex a = stubs_.owners[stubs.s], b = partner(stubs.s);
+  const Vertex c = stubs_.owners[stubs.t], d = partner(stubs.t);
   if (a == d || c == b || pairs_.contains(a, d) || pairs_.contains(c, b)) return false;
   pairs_.erase(a, b);
   pairs_.erase(c, d);
   pairs_.insert(a, d);
   pairs_.insert(c, b);
-  std::swap(ends_[i], ends_[j]);
+  exchange(stubs);
   return true;
 }
 
 // Either way round, a triangle is chosen with the same chance: that follows its out-degrees.
 bool SwitchingChain::try_reversal() {
-  const auto ab = random_below(ends_.size() / 2);
-  if (ab < mutual_count_) return false;
-  const Vertex a = ends_[2 * ab], b = ends_[2 * ab + 1];
-  if (first_arcs_[b] == first_arcs_[b + 1]) return false;
-  const auto bc = first_arcs_[b] + random_below(first_arcs_[b + 1] - first_arcs_[b]);
-  const Vertex c = ends_[2 * bc + 1];
+  const auto& [graph, owners, mates, bin_of, bins, groups, first_out, out_count] = stubs_;
+  const Index ab = random_below(owners.size());
+  const Vertex a = owners[ab], b = partner(ab);
+  if (ab - first_out[a] >= out_count[a] || out_count[b] == 0) return false;
+  const Index bc = first_out[b] + random_below(out_count[b]);
+  const Vertex c = partner(bc);
   if (!pairs_.contains(c, a)) return false;
-  for (auto ca = first_arcs_[c]; ca < first_arcs_[c + 1]; ++ca) {
-    if (ends_[2 * ca + 1] != a) continue;
-    ends_[2 * ab + 1] = c;
-    ends_[2 * bc + 1] = a;
-    ends_[2 * ca + 1] = b;
+  for (Index ca = first_out[c]; ca < first_out[c] + out_count[c]; ++ca) {
+    if (partner(ca) != a) continue;
+    exchange({ab, bc});
+    exchange({bc, ca});
     return true;
   }
   return false;
 }
 
 bool SwitchingChain::try_leap() {
-  leap_.assign(1, propose());
+  leap_.assign(1, propose(0));
   do {
-    leap_.push_back(propose());
+    leap_.push_back(propose(0));
   } while (random_word() % 2 == 0);
   moved_.clear();
-  for (const auto [i, j] : leap_) moved_.insert(moved_.end(), {i / 2, j / 2});
+  for (const auto [s, t] : leap_) moved_.insert(moved_.end(), {s, t, mates_[s], mates_[t]});
   std::ranges::sort(moved_);
   moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
 
   const auto erase = [&](std::size_t count) {
-    for (const auto e : std::span(moved_).first(count))
-      pairs_.erase(ends_[2 * e], ends_[2 * e + 1]);
+    for (const Index s : std::span(moved_).first(count)) {
+      if (s < mates_[s]) pairs_.erase(stubs_.owners[s], partner(s));
+    }
   };
-  // Returns how many went in before the first loop or repeat.
+  // Returns how many stubs came before the first loop or repeat.
   const auto insert = [&] {
     std::size_t count = 0;
     for (; count < moved_.size(); ++count) {
-      const Vertex u = ends_[2 * moved_[count]], v = ends_[2 * moved_[count] + 1];
+      const Index s = moved_[count];
+      if (s > mates_[s]) continue;
+      const Vertex u = stubs_.owners[s], v = partner(s);
       if (u == v || pairs_.contains(u, v)) break;
       pairs_.insert(u, v);
     }
     return count;
   };
+  const auto links = [&] {
+    std::uint64_t sum = 0;
+    for (const Index s : moved_)
+      sum += mix(mix(stubs_.bin_of[s] * kGolden + stubs_.owners[s]) + partner(s));
+    return sum;
+  };
+  const auto before = links();
   erase(moved_.size());
-  for (const auto [i, j] : leap_) std::swap(ends_[i], ends_[j]);
+  for (const auto stubs : leap_) exchange(stubs);
   const auto inserted = insert();
-  if (inserted == moved_.size()) return true;
+  if (inserted == moved_.size()) return links() != before;
   erase(inserted);
   std::ranges::reverse(leap_);
-  for (const auto [i, j] : leap_) std::swap(ends_[i], ends_[j]);
+  for (const auto stubs : leap_) exchange(stubs);
   insert();
   return false;
 }
 
 std::uint64_t SwitchingChain::run(std::uint64_t attempts, const Context& context) {
   constexpr std::uint64_t kRoundsBetweenChecks = 1 << 12;
-  constexpr std::size_t kRound = 16;
-  if (ends_.empty()) return 0;
+  constexpr unsigned kRound = 16;
+  if (mates_.empty()) return 0;
+  const bool directed = stubs_.graph.is_directed();
   std::uint64_t successes = 0;
   std::array<Exchange, kRound> exchanges{};
-  // In a directed graph, a round has one leap and two reversals.
-  const auto switches = std::span(exchanges).first(directed_ ? kRound - 3 : kRound);
   for (std::uint64_t round = 0; round * kRound < attempts; ++round) {
     if (round % kRoundsBetweenChecks == 0) check_cancelled(context);
     // Proposals do not depend on the state, so their memory can be fetched ahead.
-    for (auto& exchange : switches) {
-      exchange = propose();
-      __builtin_prefetch(&ends_[exchange.i]);
-      __builtin_prefetch(&ends_[exchange.j]);
+    for (unsigned turn = 0; turn < kRound; ++turn) {
+      const auto [s, t] = exchanges[turn] = propose(turn);
+      for (const Index stub : {s, t}) {
+        __builtin_prefetch(&mates_[stub]);
+        __builtin_prefetch(&stubs_.owners[stub]);
+      }
     }
-    for (const auto exchange : switches) successes += try_switch(exchange) ? 1 : 0;
-    if (!directed_) continue;
+    for (const auto [s, t] : exchanges) {
+      for (const Index stub : {s, t}) __builtin_prefetch(&stubs_.owners[mates_[stub]]);
+    }
+    for (const auto stubs : exchanges) successes += try_switch(stubs) ? 1 : 0;
+    if (!directed) continue;
     successes += try_leap() ? 1 : 0;
-    for (int turn = 0; turn < 2; ++turn) successes += try_reversal() ? 1 : 0;
+    for (int turn = 0; turn < 4; ++turn) successes += try_reversal() ? 1 : 0;
   }
   return successes;
 }
 
 Graph SwitchingChain::graph(bool as_directed) const {
-  const bool directed = directed_ || as_directed;
+  const bool directed = stubs_.graph.is_directed() || as_directed;
   std::vector<Edge> edges;
-  edges.reserve(ends_.size() / 2 + (directed ? mutual_count_ : 0));
-  for (std::size_t e = 0; e < ends_.size() / 2; ++e) {
-    edges.emplace_back(ends_[2 * e], ends_[2 * e + 1]);
-    if (directed && e < mutual_count_) edges.emplace_back(ends_[2 * e + 1], ends_[2 * e]);
+  edges.reserve(mates_.size() / (directed ? 1 : 2));
+  for (const auto& group : stubs_.groups) {
+    for (Index s = group.first; group.link != Link::in && s < group.first + group.count; ++s) {
+      if (directed || s < mates_[s]) edges.emplace_back(stubs_.owners[s], partner(s));
+    }
   }
-  return directed ? Graph::directed(vertex_count_, edges) : Graph(vertex_count_, edges);
+  const auto n = stubs_.graph.vertex_count();
+  return directed ? Graph::directed(n, edges) : Graph(n, edges);
 }
 
 }  // namespace camelot::detail

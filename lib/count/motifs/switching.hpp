@@ -1,12 +1,13 @@
 // Random graphs with given degrees, by a Markov chain of edge switches.
 //
-// The state is a list of the edges' ends, and every graph with the right degrees has equally many
+// The state is a matching of the stubs, and every graph with the right degrees has equally many
 // states. A move is as likely to be proposed as its inverse, and one that would make a loop or join
 // a pair twice leaves the state as it is, and still counts. So the uniform distribution is
 // stationary (Fosdick and others, 2018). The moves are these:
 //
-// - A switch exchanges an end of two mutual pairs, or the heads of two one-way arcs. Switches reach
-//   every undirected graph (Taylor, 1981).
+// - A switch exchanges the mates of two stubs of one group. Switches reach every undirected graph
+//   (Taylor, 1981). Half of them take their stubs from random bins, so that a few edges still meet
+//   beside the many of a hub.
 // - A reversal turns a one-way triangle round, which switches alone may never do (Rao, Jana and
 //   Bandyopadhyay, 1996).
 // - A leap is any number of switches, of which only the end must be a simple graph. Keeping mutual
@@ -17,52 +18,54 @@
 #include <vector>
 
 #include "camelot/core/context.hpp"
-#include "camelot/graph/graph.hpp"
 #include "count/motifs/pair_set.hpp"
+#include "count/motifs/stubs.hpp"
 
 namespace camelot::detail {
 
 class SwitchingChain {
  public:
   // Each `stream` of a seed is another sequence of moves.
-  SwitchingChain(const Graph& start, std::uint64_t seed, std::uint64_t stream);
+  SwitchingChain(const Stubs& stubs, std::uint64_t seed, std::uint64_t stream);
 
-  // With one graph().
+  // With its stubs and one graph().
   [[nodiscard]] static double bytes(const Graph& graph);
-  // The attempts in which about `switches` moves succeed for each edge, by a trial run. It must not
-  // depend on a sample's own moves: stopping after so many successes is not uniform.
-  [[nodiscard]] static std::uint64_t attempts_for(const Graph& graph, unsigned switches,
-                                                  std::uint64_t seed, const Context& context);
+  // The attempts after which trial runs have switched about every edge that can move, and forgotten
+  // most of the start; 0 if no move applies. It must not depend on a sample's own moves: stopping
+  // after so many successes is not uniform. Throws ResourceError past most_attempts().
+  [[nodiscard]] static std::uint64_t relaxation(const Stubs& stubs, std::uint64_t seed,
+                                                const Context& context);
+  [[nodiscard]] static std::uint64_t most_attempts(const Stubs& stubs);
+  [[noreturn]] static void refuse_unmixed(std::uint64_t attempts);
 
   // Makes these attempts, rounded up to whole rounds. Returns how many succeeded.
   std::uint64_t run(std::uint64_t attempts, const Context& context);
   // With `as_directed`, an undirected graph comes as mutual pairs.
   [[nodiscard]] Graph graph(bool as_directed = false) const;
+  [[nodiscard]] std::span<const Stubs::Index> mates() const { return mates_; }
 
  private:
-  // Two places in ends_.
+  using Index = Stubs::Index;
   struct Exchange {
-    std::size_t i, j;
+    Index s, t;
   };
 
   std::uint64_t random_word();
-  std::size_t random_below(std::size_t bound);
-  Exchange propose();
+  Index random_below(std::size_t bound);
+  Exchange propose(unsigned turn);
+  void exchange(Exchange stubs);
+  [[nodiscard]] Vertex partner(Index stub) const { return stubs_.owners[mates_[stub]]; }
 
-  bool try_switch(Exchange exchange);
+  bool try_switch(Exchange stubs);
   bool try_reversal();
   bool try_leap();
 
-  std::size_t vertex_count_;
-  bool directed_;
+  const Stubs& stubs_;
   std::uint64_t state_;
-  // Edge e joins entries 2e and 2e + 1. Mutual pairs come first, then tails and heads, by tail.
-  std::vector<Vertex> ends_;
-  std::size_t mutual_count_ = 0;
-  std::vector<std::size_t> first_arcs_;  // The first edge with each tail.
+  std::vector<Index> mates_;
   PairSet pairs_;
   std::vector<Exchange> leap_;
-  std::vector<std::size_t> moved_;
+  std::vector<Index> moved_;
 };
 
 }  // namespace camelot::detail

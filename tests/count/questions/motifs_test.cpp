@@ -11,17 +11,21 @@
 #include "support/test.hpp"
 
 using namespace camelot;
+using detail::Stubs;
 using detail::SwitchingChain;
 
 namespace {
 
-// Each vertex's links of each kind.
-using Degrees = std::vector<std::array<int, 4>>;
+// Each vertex's links of each kind, to each of two colours.
+using Degrees = std::vector<std::array<int, 8>>;
+
+int shade(const Graph& graph, Vertex v) { return graph.is_coloured() ? 4 * graph.colours()[v] : 0; }
 
 Degrees degrees_of(const Graph& graph) {
   Degrees degrees(graph.vertex_count());
   for (Vertex u = 0; u < degrees.size(); ++u) {
-    for (const Vertex v : graph.neighbours(u)) ++degrees[u][static_cast<int>(graph.link(u, v))];
+    for (const Vertex v : graph.neighbours(u))
+      ++degrees[u][static_cast<int>(graph.link(u, v)) + shade(graph, v)];
   }
   return degrees;
 }
@@ -34,16 +38,16 @@ std::set<std::vector<Edge>> realisations(const Graph& graph) {
   std::vector<Edge> arcs;
   const std::function<void(Vertex, Vertex)> extend = [&](Vertex u, Vertex v) {
     if (u == n) return void(found.insert(Graph::directed(n, arcs).arcs()));
-    if (v == n) return left[u] == std::array<int, 4>{} ? extend(u + 1, u + 2) : void();
+    if (v == n) return left[u] == Degrees::value_type{} ? extend(u + 1, u + 2) : void();
     extend(u, v + 1);
     for (const auto& [here, there] : {std::pair(1, 2), std::pair(2, 1), std::pair(3, 3)}) {
-      if (left[u][here] == 0 || left[v][there] == 0) continue;
+      if (left[u][here + shade(graph, v)] == 0 || left[v][there + shade(graph, u)] == 0) continue;
       const auto size = arcs.size();
       if (here != 2) arcs.emplace_back(u, v);
       if (here != 1) arcs.emplace_back(v, u);
-      --left[u][here], --left[v][there];
+      --left[u][here + shade(graph, v)], --left[v][there + shade(graph, u)];
       extend(u, v + 1);
-      ++left[u][here], ++left[v][there];
+      ++left[u][here + shade(graph, v)], ++left[v][there + shade(graph, u)];
       arcs.resize(size);
     }
   };
@@ -69,13 +73,19 @@ TEST_CASE("the chain is uniform over all graphs with the same degrees", "[motifs
       "0<>1,2<>3,0>2,2>1,1>3,3>0",  // Only a leap can move it.
       "0<>1,1<>2,3<>4,0>2,3>1,4>0,2>3");
   CAPTURE(text);
-  const auto graph = graph_of(text);
+  auto graph = graph_of(text);
+  if (GENERATE(false, true)) {
+    std::vector<std::string> colours(graph.vertex_count(), "a");
+    colours[1] = colours.back() = "b";
+    graph = graph.with_colours(colours);
+  }
+  const Stubs stubs(graph, graph.colours());
   const auto all = realisations(graph);
   constexpr double kEach = 40;
-  const auto attempts = SwitchingChain::attempts_for(graph, MotifOptions().switches, 1, {});
+  const auto attempts = MotifOptions().switches * SwitchingChain::relaxation(stubs, 1, {});
   std::map<std::vector<Edge>, double> seen;
   for (std::size_t sample = 0; sample < kEach * all.size(); ++sample) {
-    SwitchingChain chain(graph, 1, sample);
+    SwitchingChain chain(stubs, 1, sample);
     chain.run(attempts, {});
     ++seen[chain.graph().arcs()];
   }
@@ -93,8 +103,9 @@ TEST_CASE("the chain keeps degrees in a graph too large for a matrix", "[motifs]
   for (std::size_t i = 0; i < words.size(); i += 2)
     arcs.emplace_back(66 * words[i], 66 * words[i + 1]);
   const auto graph = GENERATE_REF(Graph(kVertices, arcs), Graph::directed(kVertices, arcs));
-  SwitchingChain chain(graph, 1, 0);
-  CHECK(chain.run(50'000, {}) > 25'000);
+  const Stubs stubs(graph, {});
+  SwitchingChain chain(stubs, 1, 0);
+  CHECK(chain.run(50'000, {}) > 15'000);
   CHECK(chain.graph() != graph);
   CHECK((degrees_of(chain.graph()) == degrees_of(graph)));
 }
@@ -118,6 +129,60 @@ TEST_CASE("motifs have the statistics of the uniform distribution", "[motifs]") 
   CHECK(fixed.mean == 6);
   CHECK(fixed.deviation == 0);
   CHECK(std::isnan(fixed.z));
+}
+
+TEST_CASE("motifs mix a few edges beside a hub's many", "[motifs]") {
+  // The hub's neighbours hold a random 2-regular graph on 15 vertices, and a K4 for each triangle.
+  std::vector<double> graphs{1, 0,
+                             0};  // The 2-regular ones, by the length of the last vertex's cycle.
+  for (int n = 3; n <= 15; ++n) {
+    double sum = 0, paths = n - 1;
+    for (int length = 3; length <= n; ++length)
+      sum += (paths *= n - length + 1) / 2 * graphs[n - length];
+    graphs.push_back(sum);
+  }
+  const double exact = 15 * 14 * 13 / 6.0 * graphs[12] / graphs[15];
+  std::vector<Edge> edges;
+  for (Vertex v = 1; v <= 20'000; ++v) edges.emplace_back(0, v);
+  for (Vertex v = 0; v < 15; ++v) edges.emplace_back(1 + v, 1 + v / 3 * 3 + (v + 1) % 3);
+  const auto clique = motifs(Graph(20'001, edges), 4, {.switches = GENERATE(1U, 10U)}).back();
+  CHECK(clique.count == 5);
+  CHECK(std::abs(exact - 0.184) < 0.001);
+  CHECK(std::abs(clique.mean - exact) < 4 * std::sqrt(exact / 100));
+}
+
+TEST_CASE("motifs keep sides and colours", "[motifs]") {
+  const auto hexagon = graph_of("C6");
+  const auto triangles = [](const Graph& graph, std::optional<bool> sides = {}) {
+    return motifs(graph, 3, {.sides = sides}).back().mean;
+  };
+  CHECK(triangles(hexagon) > 0.1);
+  CHECK(triangles(hexagon, true) == 0);
+  CHECK(triangles(hexagon.with_sides({false, true, false, true, false, true})) == 0);
+  CHECK(triangles(hexagon.with_sides({false, true, false, true, false, true}), false) > 0.1);
+  CHECK(triangles(hexagon.with_colours({"a", "b", "a", "b", "a", "b"})) == 0);
+  CHECK_THROWS_WITH(triangles(graph_of("C5"), true), test::mentions("odd cycle"));
+
+  const auto words = test::random_words(4000, 600, 1);
+  std::vector<Edge> edges;
+  for (std::size_t i = 0; i < words.size(); i += 2)
+    edges.emplace_back(words[i] / 2, 300 + words[i + 1] / 3);
+  for (const auto& row : motifs(Graph(500, edges), 4, {.samples = 30}))
+    CHECK_FALSE(std::abs(row.z) > 4);
+}
+
+TEST_CASE("motifs answer where no switch applies, and refuse where too few do", "[motifs]") {
+  constexpr Vertex kSize = 600;
+  std::vector<Edge> nested;
+  for (Vertex u = 0; u < kSize; ++u) {
+    for (Vertex v = 0; v < u; ++v) nested.emplace_back(u, v);
+  }
+  CHECK(motifs(Graph::directed(kSize, nested), 3, {.samples = 2}).front().deviation == 0);
+  // With one arc turned, only its triangles can move.
+  std::swap(nested[1].first, nested[1].second);
+  nested.resize(200 * 199 / 2);
+  CHECK_THROWS_WITH(motifs(Graph::directed(200, nested), 3, {.samples = 2}),
+                    test::mentions("few switches"));
 }
 
 TEST_CASE("motifs follow the seed and not the threads", "[motifs]") {
@@ -150,10 +215,11 @@ TEST_CASE("motifs keep to their limits and their context", "[motifs]") {
 TEST_CASE("motifs average the censuses of the chain's graphs", "[motifs]") {
   const auto graph = test::random_graph(16, 0.4, 1);
   const unsigned size = GENERATE(4, 5);
-  const auto attempts = SwitchingChain::attempts_for(graph, 10, 3, {});
+  const Stubs stubs(graph, {});
+  const auto attempts = 10 * SwitchingChain::relaxation(stubs, 3, {});
   std::map<std::string, double> means;
   for (const unsigned sample : {0, 1}) {
-    SwitchingChain chain(graph, 3, sample);
+    SwitchingChain chain(stubs, 3, sample);
     chain.run(attempts, {});
     for (const auto& [pattern, count] : census(chain.graph(), size)) {
       means[pattern.graph6()] += count.to_double() / 2;
