@@ -1,6 +1,8 @@
 camelot_sources(camelot
   graph.cpp
   pattern.cpp
+  pattern_file.cpp
+  pattern_names.cpp
   pattern_text.cpp
   read/build.cpp
   read/colour_table.cpp
@@ -24,6 +26,7 @@ camelot_sources(camelot
   read/pajek.cpp
   read/read.cpp
   read/rows.cpp
+  read/sizes.cpp
   read/spelling.cpp
   read/survey.cpp
   read/lines.cpp

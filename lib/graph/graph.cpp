@@ -101,6 +101,16 @@ Graph Graph::with_colours(const std::vector<std::string>& colours) const {
   return graph;
 }
 
+Graph Graph::with_sides(std::vector<bool> second) const {
+  if (second.size() != vertex_count()) {
+    throw InvalidArgument(detail::text("a graph of {} vertices needs a side for each, got {}",
+                                       vertex_count(), second.size()));
+  }
+  Graph graph = *this;
+  graph.sides_ = std::make_shared<const std::vector<bool>>(std::move(second));
+  return graph;
+}
+
 Link Graph::link(Vertex u, Vertex v) const {
   if (!adjacent(u, v)) return Link::none;
   if (!is_directed()) return Link::mutual;
@@ -137,14 +147,21 @@ std::vector<Edge> Graph::edges() const {
   return pairs;
 }
 
+std::uint32_t detail::GraphAccess::edge_count_word(std::size_t edges) {
+  if (edges <= std::numeric_limits<std::uint32_t>::max()) return edges;
+  throw ResourceError(text(
+      "the digest of a directed or coloured graph takes fewer than 2^32 edges, and this has {}",
+      edges));
+}
+
 std::vector<std::uint32_t> detail::GraphAccess::words(const Graph& graph) {
   const std::uint32_t kind =
       (graph.is_directed() ? kDirected : 0) + (graph.is_coloured() ? kColoured : 0);
   std::vector<std::uint32_t> words;
-  words.reserve(1 + 2 * graph.edge_count());
-  if (kind != 0) words = {kNotPlain, kind};
-  words.push_back(graph.vertex_count());
-  if (kind != 0) words.push_back(graph.edge_count());
+  const auto n = static_cast<std::uint32_t>(graph.vertex_count());
+  words = {n};
+  if (kind != 0) words = {kNotPlain, kind, n, edge_count_word(graph.edge_count())};
+  words.reserve(words.size() + (kind == 0 ? 2 : 3) * graph.edge_count());
   for (Vertex u = 0; u < graph.vertex_count(); ++u) {
     const auto around = graph.neighbours(u);
     for (std::size_t i = 0; i < around.size(); ++i) {

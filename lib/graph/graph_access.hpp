@@ -32,6 +32,8 @@ struct GraphAccess {
   // kNotPlain and its kind.
   static constexpr std::uint32_t kNotPlain = ~std::uint32_t{0}, kDirected = 1, kColoured = 2;
   [[nodiscard]] static std::vector<std::uint32_t> words(const Graph& graph);
+  // Throws ResourceError if it does not fit.
+  [[nodiscard]] static std::uint32_t edge_count_word(std::size_t edges);
 
   // The graph whose vertex i is order[i], which is a permutation, in time O(n + edges).
   [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order);

@@ -11,11 +11,10 @@ namespace camelot::detail {
 // Throws ParseError or InvalidArgument.
 [[nodiscard]] std::optional<Pattern> pattern_from_text(std::string_view text);
 
-// Pattern::parse(), which drops a file's directions, with the choice to keep them.
-[[nodiscard]] Pattern parse_pattern(std::string_view text, bool keep_file_arcs);
-
 // Its edges or arcs, and the vertices that stand alone, as Pattern::parse() reads them.
 [[nodiscard]] std::string pattern_items(const Pattern& pattern);
+
+[[nodiscard]] std::optional<unsigned> small_number(std::string_view text);
 
 [[nodiscard]] std::vector<std::string_view> split_at_commas(std::string_view text);
 

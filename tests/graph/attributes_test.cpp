@@ -74,9 +74,8 @@ TEST_CASE("an attribute gives colours") {
   CHECK(colours("*Vertices 2\n1 a 0.1 0.2 box ic Red\n2 b ic \"Sky blue\"", "ic") ==
         "Red;Sky blue;");
   CHECK(colours("*Vertices 2\n*Partition sex\n*Vertices 2\n1\n2", "sex") == "1;2;");
-  CHECK_THROWS_WITH(colours(kGraphml, "colour"), mentions("they have \"name\", \"kind\""));
-  CHECK_THROWS_WITH(colours("graph [ node [id 1 c 1] node [id 2] ]", "c"),
-                    mentions("\"2\" has no"));
+  CHECK_THROWS_WITH(colours(kGraphml, "colour"), mentions("they have \"kind\", \"name\""));
+  CHECK(colours("graph [ node [id 1 c 1] node [id 2] ]", "c") == "1;;");
   CHECK_THROWS_WITH(colours("graph [ node [id 1 c 1] node [id 2 c 1.0] ]", "c"),
                     mentions("two spellings"));
   CHECK_THROWS_AS(colours("1 2", "c"), InvalidArgument);
@@ -105,6 +104,7 @@ TEST_CASE("a table gives colours") {
   CHECK_THROWS_WITH(colours(wide), mentions("more columns"));
   CHECK_THROWS_WITH(colours("1 r\n2 r\n3 b"), mentions("1 of the 3 vertices, such as \"0\""));
   CHECK_THROWS_WITH(colours("0 r\n1 r\n2 b\n1 b"), mentions("table:4: \"1\" has two colours"));
-  CHECK_THROWS_WITH(colours("0,r\n1,NA\n2,b"), mentions("table:2: the colour of \"1\" is missing"));
+  CHECK_THROWS_WITH(colours("0,r\n1,NA\n2,b"),
+                    mentions("table:2: the colour of \"1\" may be missing"));
   CHECK_THROWS_WITH(colours("0 r\n1 dark red\n2 b"), mentions("double quotes"));
 }

@@ -76,7 +76,11 @@ class Graph {
   /// @brief The same graph, with vertex v in the colour named `colours[v]`, in time O(n log n).
   /// @throws InvalidArgument unless there is one name for each vertex.
   [[nodiscard]] Graph with_colours(const std::vector<std::string>& colours) const;
-  /// @brief The same vertices and edges, with no directions and no colours, in time O(1).
+  /// @brief The same graph, known to have two sides, such as users and films. `second[v]` says
+  /// whether v is on the second. Only motifs() uses them: they are no part of digest() or of `==`.
+  /// @throws InvalidArgument unless there is one entry for each vertex.
+  [[nodiscard]] Graph with_sides(std::vector<bool> second) const;
+  /// @brief The same vertices and edges, with no directions, colours or sides, in time O(1).
   [[nodiscard]] Graph plain() const noexcept {
     Graph graph;
     graph.lists_ = lists_;
@@ -129,12 +133,16 @@ class Graph {
     return colouring_ ? colouring_->colours : std::span<const std::uint32_t>();
   }
 
+  /// @brief What with_sides() was given; null if it was not called.
+  [[nodiscard]] const std::vector<bool>* sides() const noexcept { return sides_.get(); }
+
   /// @brief SHA-256 of n and the sorted pairs u < v, all as little-endian 32-bit words. It takes
   /// time O(n + edges).
   ///
   /// With directions or colours, the words are instead: 2^32 - 1, which no n is; 1 if directed plus
   /// 2 if coloured; n; the number of edges; u, v and link(u, v) for each sorted pair u < v; and if
   /// coloured, colours(), the number of names, and each name's length and its bytes, one a word.
+  /// @throws ResourceError if it has directions or colours, and 2^32 edges or more.
   [[nodiscard]] Digest digest() const;
 
   /// @brief Whether the two have the same vertices, edges, directions and colours, in time O(n +
@@ -173,6 +181,7 @@ class Graph {
   std::shared_ptr<const Lists> lists_;
   std::shared_ptr<const std::vector<Link>> links_;  // Beside the neighbours.
   std::shared_ptr<const Colouring> colouring_;
+  std::shared_ptr<const std::vector<bool>> sides_;
 };
 
 }  // namespace camelot

@@ -38,19 +38,21 @@ class Pattern {
   /// those arcs, and an induced copy no others.
   /// @throws InvalidArgument as the constructor does, or for more than 9 vertices.
   [[nodiscard]] static Pattern directed(unsigned vertex_count, const std::vector<Edge>& arcs);
-  /// @brief Reads a pattern, not induced. `text` is the first of these that fits:
+  /// @brief Reads a pattern. `text` is the first of these that fits:
   ///
   /// - a name, in either case: `K6`, `C6`, `P6`, `star6`, `wheel6` or `empty6`, where the number
   ///   counts vertices; a complete multipartite graph such as `K3,3`; `triangle`, `claw`, `paw`,
-  ///   `diamond`, `house`, `bowtie`, `prism` or `octahedron`;
+  ///   or any other that common_name() gives. A triad such as `030T` is directed and induced, and
+  ///   no other pattern is induced;
   /// - `g6:` and a graph6 string;
   /// - edges such as `0-1,1-2,2-0`. The vertices are the numbers that appear, in order, and a
   ///   number alone is a vertex that need have no edge. `0>1` is an arc, and makes the pattern
   ///   directed;
-  /// - the path of a graph file, whose directions are dropped.
-  /// @throws ParseError if it is none of these, or the number of vertices is out of range.
+  /// - the path of a graph file. Its arcs are kept, and its vertices' `colour_attribute`.
+  /// @throws ParseError if it is none of these, or the number of vertices is out of range, or the
+  /// file has loops, kinds of edge or colours that the pattern would lose.
   /// @throws IoError if the file cannot be read.
-  [[nodiscard]] static Pattern parse(std::string_view text);
+  [[nodiscard]] static Pattern parse(std::string_view text, std::string_view colour_attribute = {});
 
   /// @brief The same pattern, with copies that must (or need not) be induced.
   [[nodiscard]] Pattern induced(bool induced = true) const;

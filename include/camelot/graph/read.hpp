@@ -22,7 +22,7 @@ namespace camelot {
 enum class GraphFormat {
   automatic,         ///< `auto`: told from the content, and failing that from the file's extension.
   edge_list,         ///< `edgelist`: an edge a row, as a delimited table or as words.
-  dimacs,            ///< `dimacs`: a `p` line, then `e` or `a` lines.
+  dimacs,            ///< `dimacs`: a `p` line, then `e` or `a` lines, or PACE's pairs.
   matrix_market,     ///< `mtx`: a square Matrix Market matrix.
   metis,             ///< `metis`: a line of sizes, then each vertex's neighbours.
   graph6,            ///< `graph6`: one graph a line.
@@ -35,6 +35,7 @@ enum class GraphFormat {
   adjacency_list,    ///< `adjlist`: a vertex and its neighbours on each row.
   sif,               ///< `sif`: Cytoscape's rows of a vertex, a relation and its targets.
   lgl,               ///< `lgl`: a line `# VERTEX`, then a line for each neighbour.
+  lad,               ///< `lad`: the number of vertices, then each one's degree and neighbours.
 };
 
 /// @brief The format's name, as listed with GraphFormat.
@@ -51,6 +52,22 @@ enum class LabelRule {
   /// Stray punctuation is dropped, equal integers are one vertex, and a row with a missing value is
   /// no edge.
   values,
+};
+
+/// @brief What to make of an edge that is listed with the weight 0. A matrix that has every entry
+/// lists no edge for a 0.
+enum class ZeroRule {
+  refuse,  ///< Refuse the file.
+  keep,    ///< It is an edge.
+  drop,    ///< It is no edge, though its ends are vertices.
+};
+
+/// @brief What a file says of its edges' directions.
+enum class Directions {
+  none,      ///< That they have none. A symmetric matrix says so too.
+  possible,  ///< Nothing, but each row names one end first.
+  named,     ///< Its header has names such as `source` and `target`.
+  declared,  ///< That there are arcs.
 };
 
 /// @brief Settles what a file leaves open.
@@ -78,8 +95,17 @@ struct ReadOptions {
   /// none.
   std::string colour_attribute{};
   /// @brief A table of each vertex and its colour; empty for none. `FILE#NAME` takes the colours
-  /// from the column with that name or number.
+  /// from the column with that name or number. A vertex that the table or the attribute leaves out
+  /// has the colour with the empty name.
   std::filesystem::path colour_table{};
+  /// @brief What to make of an edge of weight 0.
+  ZeroRule zeros = ZeroRule::refuse;
+  /// @brief Whether to take the rows as they are, whatever sizes an edge list, DIMACS or Pajek
+  /// declares. Otherwise declared vertices count, and a file with too few edges is refused.
+  bool ignore_sizes = false;
+  /// @brief The version of the rules of reading, 1 or 2. A certificate that was made under version
+  /// 1 may need it to verify.
+  unsigned reading = 2;
 };
 
 /// @brief A graph, and what reading it found.
@@ -101,6 +127,13 @@ struct GraphFile {
   bool weights_dropped = false;     ///< Whether the file gives its edges weights or other numbers.
   /// @brief The notes that may mean a misread file: all but those on a header or on two sides.
   std::vector<std::string> warnings{};
+  Directions directions = Directions::none;  ///< What the file says of directions.
+  /// @brief The names of up to 20 attributes that vertices have.
+  std::vector<std::string> vertex_attributes{};
+  /// @brief The same for edges, without positive weights. A column with no name is `column 3`, and
+  /// a negative weight is `sign`.
+  std::vector<std::string> edge_attributes{};
+  std::string colour_name{};  ///< The attribute or the column that gave the colours.
 };
 
 /// @brief Reads a graph file, in memory proportional to its size and time O(size log size).

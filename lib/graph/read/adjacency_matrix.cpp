@@ -21,9 +21,7 @@ std::optional<double> entry_of(std::string_view cell) {
   if (cell.empty() || cell == "0" || cell == "FALSE" || cell == "False") return 0;
   if (cell == "1" || cell == "TRUE" || cell == "True") return 1;
   if (is_missing(cell)) return std::nullopt;
-  std::string number(cell);
-  std::ranges::replace(number, ',', '.');
-  return to_real(number);
+  return cell.starts_with('{') ? std::nullopt : weight_in(cell);
 }
 
 bool is_numbering(const std::vector<std::string>& names) {
@@ -90,6 +88,9 @@ class MatrixFile {
   }
 
   Parsed finish() && {
+    if (source_.options.zeros == ZeroRule::keep && source_.options.reading > 1) {
+      throw InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept");
+    }
     const bool two_sides = source_.options.bipartite;
     Parsed parsed;
     for (const Row& title : survey_.titles) parsed.note(title.line, "skipped a title");
@@ -99,7 +100,9 @@ class MatrixFile {
     parsed.file.format = GraphFormat::adjacency_matrix;
     parsed.file.weights_dropped = !binary_;
     const bool by_name = two_sides || names_match();
-    parsed.states_directions = !two_sides && !is_symmetric();
+    parsed.directions = Directions::declared;
+    parsed.lists_both_ways = true;
+    if (negative_) list_attribute(parsed.file.edge_attributes, "sign");
     if (!by_name && !column_names_.empty() && (!frame_.row_names || is_numbering(row_names_))) {
       if (!frame_.row_names || !is_numbering(column_names_)) row_names_ = column_names_;
     }
@@ -145,6 +148,7 @@ class MatrixFile {
       }
       if (*entry == 0) continue;
       binary_ &= *entry == 1;
+      negative_ |= *entry < 0;
       zero_diagonal_ &= row != column;
       source_.budget.push(entries_, {row, column});
     }
@@ -208,7 +212,7 @@ class MatrixFile {
   std::vector<std::string> row_names_, column_names_;
   std::vector<Edge> entries_;  // Those that are not zero, in order.
   std::size_t missing_ = 0;
-  bool binary_ = true, zero_diagonal_ = true;
+  bool binary_ = true, zero_diagonal_ = true, negative_ = false;
   std::optional<LineError> fault_;
 };
 

@@ -5,7 +5,9 @@
 #include <cstddef>
 
 #include "camelot/core/context.hpp"
+#include "camelot/core/error.hpp"
 #include "core/execution.hpp"
+#include "core/text.hpp"
 
 namespace camelot::detail {
 
@@ -16,9 +18,14 @@ class ReadBudget {
 
   // Throws ResourceError unless `bytes` more may be held.
   void take(double bytes) {
-    // The system's figure already leaves out what is held, and the context's does not.
-    const bool over = context_.memory_budget != 0 && held_ + bytes > context_.memory_budget;
-    require_memory(context_, false, over ? held_ + bytes : bytes, "reading the graph");
+    // How much more the rest of the file will need is not known, so the advice has no figure.
+    if (context_.memory_budget != 0 && held_ + bytes > context_.memory_budget) {
+      throw ResourceError(
+          text("reading the graph needs more than the {} of memory that is allowed",
+               format_bytes(context_.memory_budget)),
+          {{Setting::memory_budget, "SIZE", "to allow more, or leave it out to use what is free"}});
+    }
+    require_memory(context_, false, bytes, "reading the graph");
     held_ += bytes;
   }
   void give_back(double bytes) { held_ -= bytes; }

@@ -18,6 +18,7 @@ std::uint64_t count_loops(const std::vector<Edge>& pairs) {
 void require_one_spelling(std::span<const std::string> colours) {
   std::map<std::string, std::string_view> spellings;
   for (const auto& colour : colours) {
+    if (colour.empty()) continue;
     const auto [other, fresh] =
         spellings.emplace(plain_spelling(without_punctuation(colour)), colour);
     if (fresh) continue;
@@ -30,6 +31,23 @@ void require_one_spelling(std::span<const std::string> colours) {
 }
 
 }  // namespace
+
+void list_attribute(std::vector<std::string>& attributes, std::string_view name) {
+  constexpr std::size_t kMaxListed = 20;
+  if (attributes.size() < kMaxListed && std::ranges::find(attributes, name) == attributes.end()) {
+    attributes.emplace_back(name);
+  }
+}
+
+bool Parsed::weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line) {
+  file.weights_dropped |= weight != 1;
+  if (weight < 0) list_attribute(file.edge_attributes, "sign");
+  if (weight != 0 || options.zeros == ZeroRule::keep) return true;
+  if (options.zeros == ZeroRule::drop || is_loop) return false;
+  throw LineError(line, "an edge has the weight 0",
+                  {{Setting::zeros, "keep", "if such an entry is an edge"},
+                   {Setting::zeros, "drop", "if it stands for no edge"}});
+}
 
 void require_vertices_fit(std::size_t vertex_count, std::size_t text_bytes) {
   const auto most = std::clamp(text_bytes, kVertexAllowance, Graph::kMaxVertices);
@@ -66,11 +84,24 @@ GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& bu
         mutual_ends / 2 - std::min(two_way, mutual_ends / 2);  // An edge gives both arcs at once.
   }
   file.repeats = arcs + two_way - kept;
-  file.directions_dropped = !options.directed && parsed.states_directions && arcs != 0;
+  const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
+  file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
+  file.directions_dropped = !options.directed && file.directions >= Directions::named;
+  if (file.first_side != 0) {
+    std::vector<bool> second(file.first_side);
+    second.resize(n, true);
+    file.graph = file.graph.with_sides(std::move(second));
+  }
   if (!options.colour_attribute.empty() || !options.colour_table.empty()) {
     for (auto& colour : parsed.colours) {
       if (options.labels == LabelRule::values) colour = plain_spelling(without_punctuation(colour));
     }
+    parsed.colours.resize(n);
+    if (const std::size_t bare = std::ranges::count(parsed.colours, ""); bare != 0) {
+      file.notes.push_back(
+          file.warnings.emplace_back(text("{} of the {} vertices have no colour", bare, n)));
+    }
+    if (file.colour_name.empty()) file.colour_name = options.colour_attribute;
     file.graph = file.graph.with_colours(parsed.colours);
     if (options.labels == LabelRule::checked) require_one_spelling(file.graph.colour_names());
   }

@@ -1,5 +1,5 @@
 // A table of vertices and their colours. The graph is known, so the column of vertices is the one
-// that names them all.
+// that names them all, or else names nothing but them.
 #include <algorithm>
 
 #include "graph/read/labels.hpp"
@@ -65,16 +65,17 @@ class ColourTable {
     const auto colour =
         column.empty() ? find_colours(columns) : find_column(survey_, header_, column);
     std::erase(columns, colour);
+    parsed_.file.colour_name = header_[colour];
     std::optional<Attempt> best;
     for (const VertexNames* names : {&parsed_.file.names, &parsed_.ids}) {
       if (names->size() != parsed_.vertex_count) continue;
       VertexFinder finder(source_, *names);
       for (const auto i : columns) {
         Attempt next = attempt(finder, i, colour);
-        if (best && is_whole(*best) && is_whole(next) && best->colours != next.colours) {
+        if (best && is_fit(next) && merit(*best) == merit(next) && best->colours != next.colours) {
           survey_.refuse(0, "the rows name every vertex in two ways, which give different colours");
         }
-        if (!best || (!is_whole(*best) && (is_whole(next) || next.coloured > best->coloured))) {
+        if (!best || merit(next) > merit(*best)) {
           best = std::move(next);
         }
       }
@@ -86,8 +87,13 @@ class ColourTable {
  private:
   static constexpr std::size_t kMaxWidth = 32;
 
-  [[nodiscard]] bool is_whole(const Attempt& attempt) const {
-    return !attempt.fault && attempt.coloured == parsed_.vertex_count;
+  // With vertices left out and rows left over, the table may spell or number them in another way.
+  [[nodiscard]] bool is_fit(const Attempt& attempt) const {
+    return !attempt.fault && (attempt.coloured == parsed_.vertex_count ||
+                              (attempt.coloured != 0 && attempt.strangers == 0));
+  }
+  [[nodiscard]] std::pair<bool, std::size_t> merit(const Attempt& attempt) const {
+    return {is_fit(attempt), attempt.coloured};
   }
 
   [[nodiscard]] std::size_t find_colours(const std::vector<std::size_t>& columns) const {
@@ -115,13 +121,13 @@ class ColourTable {
         result.strangers += !is_first;
       } else if (colour.empty() ||
                  (is_missing(colour) && source_.options.labels != LabelRule::text)) {
-        std::vector<Advice> advice;
-        if (!colour.empty())
-          advice.push_back({Setting::labels, "text", "if that is a colour's name"});
+        if (colour.empty() || source_.options.labels == LabelRule::values) continue;
         result.fault.emplace(
             row.line(),
-            text("the colour of {} is missing: {}", excerpt(row[vertex_column]), excerpt(colour)),
-            advice);
+            text("the colour of {} may be missing: {}", excerpt(row[vertex_column]),
+                 excerpt(colour)),
+            std::vector<Advice>{{Setting::labels, "text", "if that is a colour's name"},
+                                {Setting::labels, "values", "if the vertex has none"}});
       } else if (is_first) {
         first.emplace(*vertex, colour);
       } else if (result.colours[*vertex].empty()) {
@@ -149,11 +155,13 @@ class ColourTable {
 
   std::vector<std::string> finish(Attempt attempt) {
     if (attempt.fault) throw LineError(*attempt.fault);
-    if (!is_whole(attempt)) {
+    if (!is_fit(attempt)) {
       const std::size_t bare = std::ranges::find(attempt.colours, "") - attempt.colours.begin();
-      survey_.refuse(0, text("no row gives a colour to {} of the {} vertices, such as {}",
-                             parsed_.vertex_count - attempt.coloured, parsed_.vertex_count,
-                             excerpt(parsed_.file.names[bare])));
+      survey_.refuse(
+          0,
+          text("no row gives a colour to {} of the {} vertices, such as {}, and {} name no vertex",
+               parsed_.vertex_count - attempt.coloured, parsed_.vertex_count,
+               excerpt(parsed_.file.names[bare]), quantity(attempt.strangers, "row")));
     }
     if (attempt.strangers != 0) {
       parsed_.note(text("skipped {} of the table of colours, for vertices that the graph lacks",

@@ -44,6 +44,10 @@ constexpr std::string_view kMeasures =
     "weight weights score combinedscore time timestamp date year count value rating degree type "
     "kind sign distance length cost capacity strength frequency pvalue relation interaction "
     "group class color colour category community cluster";
+constexpr std::string_view kNoWeights =
+    "time timestamp t date year month day start end type kind relation interaction group class "
+    "color "
+    "colour category community cluster layer label name pvalue";
 constexpr std::string_view kTags = "label name description";
 constexpr std::string_view kKinds =
     "user customer member person people author actor student director employee voter item movie "
@@ -104,6 +108,55 @@ std::vector<NamedPair> named_pairs(const std::vector<std::string>& names) {
   std::ranges::stable_sort(pairs, {},
                            [](const auto& pair) { return std::ranges::min(pair.columns); });
   return pairs;
+}
+
+Way way_of(std::string_view first, std::string_view second, bool between) {
+  constexpr std::pair<std::string_view, std::string_view> kWays[] = {
+      {"tail", "head"},        {"pre", "post"},  {"presynaptic", "postsynaptic"},
+      {"regulator", "target"}, {"tf", "target"}, {"follower", "followee"},
+      {"follower", "followed"}};
+  const auto a = essence(first), b = essence(second);
+  if (a == "head" && b == "tail") return between ? Way::forward : Way::doubtful;
+  for (const auto& [from, to] : kWays) {
+    if (a == from && b == to) return Way::forward;
+    if (a == to && b == from) return Way::backward;
+  }
+  return Way::unknown;
+}
+
+std::optional<IdColumns> id_columns(const std::vector<std::string>& names) {
+  IdColumns found;
+  std::array<std::string_view, 2> spaces;
+  for (const std::size_t side : {0, 1}) {
+    const std::string_view mark = side == 0 ? ":START_ID" : ":END_ID";
+    const auto is_marked = [&](const std::string& name) { return name.find(mark) != name.npos; };
+    if (std::ranges::count_if(names, is_marked) != 1) return std::nullopt;
+    const auto name = std::ranges::find_if(names, is_marked);
+    found.columns[side] = name - names.begin();
+    spaces[side] = std::string_view(*name).substr(name->find(mark) + mark.size());
+  }
+  found.two_spaces = spaces[0] != spaces[1];
+  return found;
+}
+
+bool is_weight_name(std::string_view name) {
+  const auto word = squeezed(name.substr(0, name.find(':')));  // Neo4j has weight:float.
+  return is_among(word, "weight weights w value edgeweight");
+}
+
+std::optional<std::size_t> weight_column(const std::vector<std::string>& names,
+                                         const std::vector<std::size_t>& numbers, Ends ends) {
+  const auto name = [&](std::size_t i) {
+    return i < names.size() ? std::string_view(names[i]) : "";
+  };
+  std::optional<std::size_t> first;
+  for (const auto i : numbers) {
+    if (i == ends[0] || i == ends[1]) continue;
+    if (is_weight_name(name(i))) return i;
+    const bool is_other = is_id_name(name(i)) || is_among(squeezed(name(i)), kNoWeights);
+    if (!first && i > std::ranges::min(ends) && !is_other) first = i;
+  }
+  return first;
 }
 
 bool is_index_name(std::string_view name) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,26 @@ struct NamedPair {
 
 // In order of their first column.
 [[nodiscard]] std::vector<NamedPair> named_pairs(const std::vector<std::string>& names);
+
+// The way of an arc between two columns, where names that choose no columns still give it.
+enum class Way { unknown, forward, backward, doubtful };
+// `head` before `tail` is doubtful: an arc leads to its head, and a triple of a knowledge graph
+// from it. A column `between` the two makes it a triple.
+[[nodiscard]] Way way_of(std::string_view first, std::string_view second, bool between);
+
+// Neo4j's :START_ID and :END_ID.
+struct IdColumns {
+  Ends columns{};
+  bool two_spaces = false;  // As in :START_ID(Person) and :END_ID(Movie).
+};
+[[nodiscard]] std::optional<IdColumns> id_columns(const std::vector<std::string>& names);
+
+// Which column of `numbers` holds the weights: one that is named so, or else the first after the
+// ends that is not named as something else.
+[[nodiscard]] std::optional<std::size_t> weight_column(const std::vector<std::string>& names,
+                                                       const std::vector<std::size_t>& numbers,
+                                                       Ends ends);
+[[nodiscard]] bool is_weight_name(std::string_view name);
 
 // Lower-case letters and digits alone.
 [[nodiscard]] std::string squeezed(std::string_view name);

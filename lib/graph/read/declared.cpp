@@ -2,14 +2,9 @@
 
 #include <algorithm>
 
-namespace camelot::detail {
+#include "graph/read/column_names.hpp"
 
-void list_attribute(std::vector<std::string>& attributes, std::string_view name) {
-  constexpr std::size_t kMaxListed = 20;
-  if (attributes.size() < kMaxListed && std::ranges::find(attributes, name) == attributes.end()) {
-    attributes.emplace_back(name);
-  }
-}
+namespace camelot::detail {
 
 void set_value(ReadBudget& budget, std::vector<std::string>& values, std::size_t place,
                std::string_view value) {
@@ -29,16 +24,27 @@ std::size_t DeclaredGraph::add_node(std::optional<std::string_view> id, std::siz
 void DeclaredGraph::describe(std::size_t node, std::string_view attribute, std::string_view value) {
   if (attribute == "name") set_value(source_.budget, names_, node, value);
   if (attribute == "label") set_value(source_.budget, captions_, node, value);
-  if (source_.options.colour_attribute.empty()) return;
-  list_attribute(attributes_, attribute);
+  list_attribute(parsed_.file.vertex_attributes, attribute);
   if (attribute == source_.options.colour_attribute) {
     set_value(source_.budget, colours_, node, value);
   }
 }
 
-void DeclaredGraph::add_edge(std::string_view source, std::string_view target,
-                             std::optional<bool> directed, std::size_t line) {
+void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
+                                  std::string_view value) {
+  const auto weight = is_weight_name(attribute) ? to_real(value) : std::nullopt;
+  if (weight) {
+    parsed_.file.weights_dropped = true;
+    edges_[edge].weight = *weight;
+  } else if (!value.empty()) {
+    list_attribute(parsed_.file.edge_attributes, attribute);
+  }
+}
+
+std::size_t DeclaredGraph::add_edge(std::string_view source, std::string_view target,
+                                    std::optional<bool> directed, std::size_t line) {
   source_.budget.push(edges_, {{labels_.add(source), labels_.add(target)}, directed, line});
+  return edges_.size() - 1;
 }
 
 Parsed DeclaredGraph::finish(bool directed) {
@@ -55,17 +61,18 @@ Parsed DeclaredGraph::finish(bool directed) {
       declared[vertices.back()] = true;
     }
   }
-  for (const auto& [ends, own_direction, line] : edges_) {
+  for (const auto& [ends, own_direction, line, weight] : edges_) {
     for (const auto end : {ends.first, ends.second}) {
       if (declared[labels_.vertex(end)]) continue;
       throw LineError(
           line, text("the edge names node {}, which is not declared", excerpt(labels_.label(end))));
     }
+    if (!parsed_.weigh(source_.options, weight, ends.first == ends.second, line)) continue;
     parsed_.add(source_.budget, {labels_.vertex(ends.first), labels_.vertex(ends.second)},
                 own_direction.value_or(directed));
   }
   parsed_.vertex_count = ids.size();
-  parsed_.states_directions = true;
+  parsed_.directions = Directions::declared;
   parsed_.file.names = to_names(std::move(ids));
   const auto by_vertex = [&](std::vector<std::string>& by_place) {
     source_.budget.take(by_place.empty() ? 0 : sizeof(std::string) * vertices.size());
@@ -77,7 +84,7 @@ Parsed DeclaredGraph::finish(bool directed) {
     rename_vertices(source_, parsed_, by_vertex(captions_));
   }
   parsed_.colours = by_vertex(colours_);
-  require_colours(source_, parsed_, attributes_);
+  require_colours(source_, parsed_);
   return std::move(parsed_);
 }
 

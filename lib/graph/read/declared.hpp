@@ -19,9 +19,10 @@ class DeclaredGraph {
   // Keeps an attribute if it is the node's name, label or colour.
   void describe(std::size_t node, std::string_view attribute, std::string_view value);
   // If `directed` is unset, the edge is as finish() says.
-  void add_edge(std::string_view source, std::string_view target, std::optional<bool> directed,
-                std::size_t line);
-  void add_weight() { parsed_.file.weights_dropped = true; }
+  std::size_t add_edge(std::string_view source, std::string_view target,
+                       std::optional<bool> directed, std::size_t line);
+  // For the edge at this place, which add_edge() returned.
+  void describe_edge(std::size_t edge, std::string_view attribute, std::string_view value);
 
   // Throws LineError if a node is declared twice, or an edge names one that is not declared.
   [[nodiscard]] Parsed finish(bool directed);
@@ -35,6 +36,7 @@ class DeclaredGraph {
     Edge ends;
     std::optional<bool> directed;
     std::size_t line;
+    double weight = 1;
   };
 
   const Source& source_;
@@ -42,12 +44,8 @@ class DeclaredGraph {
   std::vector<Node> nodes_;
   std::vector<Connection> edges_;
   std::vector<std::string> names_, captions_, colours_;  // By the nodes' places.
-  std::vector<std::string> attributes_;
   Parsed parsed_;
 };
-
-// Adds `name` to a short list of the attributes that a file has.
-void list_attribute(std::vector<std::string>& attributes, std::string_view name);
 
 // Sets `values[place]`, which may be past the end.
 void set_value(ReadBudget& budget, std::vector<std::string>& values, std::size_t place,

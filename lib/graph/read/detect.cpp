@@ -208,11 +208,23 @@ GraphFormat detect_format(const Source& source, GraphFormat by_extension) {
     return by_extension;
   }
   if (is_table) return edge_list;
+  const bool may_be_lad = options.reading > 1 && !options.header;
+  if (may_be_lad && is_lad(source.lines(), 1) && !is_lad(source.lines(), 0)) {
+    throw LineError(
+        0, "this is LAD with labels, which Camelot does not read; save the graph as GraphML");
+  }
   const auto refuse = [](const char* name, const char* format) {
     throw LineError(0, text("this may be {} or an edge list", name),
                     {{Setting::format, format, text("if it is {}", name)},
                      {Setting::format, "edgelist", "if each row is an edge"}});
   };
+  if (may_be_lad && is_lad(source.lines(), 0)) {
+    // Rows "1 x" alone are also a star's edges, under their number.
+    auto rows = source.lines();
+    rows.next_content("");
+    if (is_rectangular(rows) && rows.next_content("") && rows.word() == "1") refuse("LAD", "lad");
+    return lad;
+  }
   const auto headed = is_lgl(source.lines());
   if (!headed) refuse("LGL", "lgl");
   if (*headed) return lgl;

@@ -29,13 +29,28 @@ class EdgeListReader {
         declared_(declared),
         header_(find_header(source, survey, parsed_)),
         ends_(find_ends(source, survey, header_, declared, parsed_)),
-        way_(find_way()) {}
+        way_(find_way()),
+        weights_(find_weights()) {}
 
   Parsed read() {
-    const bool bipartite = source_.options.bipartite || declared_.bipartite;
+    const ReadOptions& options = source_.options;
+    const auto ids = options.reading > 1 ? id_columns(header_.names) : std::nullopt;
+    const bool two_spaces =
+        ids && ids->two_spaces && std::ranges::is_permutation(ids->columns, ends_);
+    const bool bipartite = options.bipartite || declared_.bipartite || two_spaces;
+    const Sizes sizes = options.ignore_sizes      ? Sizes()
+                        : header_.sizes.line != 0 ? header_.sizes
+                                                  : declared_.sizes;
+    if (survey_.broken_line != 0 && !options.ignore_sizes) {
+      refuse_sizes(
+          survey_.broken_line,
+          "the last row is shorter than the others and has no line end; the file may be cut short");
+    }
     LabelledGraph::read(source_, bipartite, survey_.head, parsed_, [&](LabelledGraph& graph) {
       add_rows(graph);
       account_for_marked_lines(graph);
+      if (sizes.edges) require_edges(source_, parsed_, survey_.rows, *sizes.edges, sizes.line);
+      if (sizes.vertices) add_isolated(graph, sizes, bipartite);
     });
     if (declared_.dynamic) replay();
     describe();
@@ -54,15 +69,42 @@ class EdgeListReader {
     return std::nullopt;
   }
 
+  [[nodiscard]] std::optional<std::size_t> find_weights() const {
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
+      if (survey_.column(i).is_numeric()) numbers.push_back(i);
+    }
+    return declared_.dynamic ? std::nullopt : weight_column(header_.names, numbers, ends_);
+  }
+
+  void add_isolated(LabelledGraph& graph, const Sizes& sizes, bool bipartite) const {
+    const auto n = *sizes.vertices;
+    if (header_.sizes.line != 0 && !sizes.edges) {
+      if (n == survey_.rows || n == graph.size()) return;
+      refuse_sizes(sizes.line, text("{} is the number neither of the rows nor of their vertices; "
+                                    "if it counts isolated vertices, write it as \"# Nodes: {}\"",
+                                    n, n));
+    }
+    if (sizes.second_side) graph.fill(1, *sizes.second_side, sizes.line);
+    if (!bipartite || sizes.second_side) return graph.fill(0, n, sizes.line);
+    if (n != graph.size())
+      refuse_sizes(sizes.line,
+                   text("{} vertices are declared, but the two sides have {}", n, graph.size()));
+  }
+
   void add_rows(LabelledGraph& graph) {
     constexpr std::size_t kEventColumns = 4;
-    const auto needed = std::max({ends_[0] + 1, ends_[1] + 1, way_.value_or(0) + 1, kEventColumns});
+    const auto needed = std::max({ends_[0] + 1, ends_[1] + 1, way_.value_or(0) + 1,
+                                  weights_.value_or(0) + 1, kEventColumns});
+    const Column& weights = survey_.column(weights_.value_or(Survey::kMaxColumns));
+    const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
     RowReader row(source_, survey_.dialect, needed);
     const Row& first = survey_.first();
     const bool has_copies = header_.is_first_row && survey_.copies != 0;
     RowReader whole(source_, survey_.dialect, Survey::kMaxColumns);
     bool directed = declared_.directed.value_or(true);
-    if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic) {
+    if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic &&
+        !weighs) {
       // The first row was counted last.
       auto& pairs = survey_.plain_pairs;
       if (!header_.is_first_row) std::rotate(pairs.begin(), pairs.end() - 1, pairs.end());
@@ -74,6 +116,11 @@ class EdgeListReader {
       if (has_copies && whole.next() && std::ranges::equal(whole.fields(), first.fields)) continue;
       if (row.line() < first.line + header_.is_first_row) continue;
       if (way_) directed = row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+      if (weighs) {
+        const double weight = weight_in(row[*weights_]).value_or(1);
+        graph.add_weighed(row[ends_[0]], row[ends_[1]], directed, weight, row.line());
+        continue;
+      }
       const bool added = graph.add_edge(row[ends_[0]], row[ends_[1]], directed, row.line());
       if (added && declared_.dynamic) add_event(row);
     }
@@ -153,20 +200,29 @@ class EdgeListReader {
       file.column_names[side] = header_[ends_[side]];
     }
     const auto pairs = named_pairs({file.column_names[0], file.column_names[1]});
-    parsed_.states_directions =
-        way_ || declared_.directed.value_or(!pairs.empty() && pairs[0].has_direction);
+    const auto& [first, second] = file.column_names;
+    const bool named =
+        (!pairs.empty() && pairs[0].has_direction) || way_of(first, second, false) != Way::unknown;
+    if (named) parsed_.directions = Directions::named;
+    if (way_ || declared_.directed || id_columns(header_.names))
+      parsed_.directions = Directions::declared;
     for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
       const Column& column = survey_.column(i);
       const bool is_index = i < ends_[0] && column.is_key() && column.sort() == Sort::integer;
-      if (i == ends_[0] || i == ends_[1] || is_index || !column.is_numeric()) continue;
-      const auto is_bare = [&](const Row& row) { return row[i] == "{}"; };
-      if (file.weights_dropped || std::ranges::all_of(survey_.data(), is_bare)) continue;
-      file.weights_dropped = true;
-      const bool is_weight = squeezed(header_[i]) == "weight" || column.most <= 1;
-      if (column.zeros != 0 && is_weight) {
-        parsed_.note(text("{} with 0 in column {} still count as edges",
-                          quantity(column.zeros, "row"), i + 1));
-      }
+      const auto is_bare = [&](const Row& row) { return row[i] == "{}" || row[i].empty(); };
+      if (i == ends_[0] || i == ends_[1] || i == way_ || is_index ||
+          std::ranges::all_of(survey_.data(), is_bare))
+        continue;
+      file.weights_dropped |= column.is_numeric();
+      // Numbers with no name may be kinds of edge, unless they are all 1.
+      const auto is_weight = [&](const Row& row) {
+        return row[i].starts_with('{')
+                   ? is_bare(row) || (weight_in(row[i]) && row[i].find(',') == row[i].npos)
+                   : is_weight_name(header_[i]) || weight_in(row[i]) == 1;
+      };
+      if (std::ranges::all_of(survey_.data(), is_weight)) continue;
+      list_attribute(file.edge_attributes,
+                     header_[i].empty() ? text("column {}", i + 1) : header_[i]);
     }
   }
 
@@ -181,7 +237,7 @@ class EdgeListReader {
   Parsed parsed_;
   Header header_;
   Ends ends_;
-  std::optional<std::size_t> way_;
+  std::optional<std::size_t> way_, weights_;
   std::vector<Event> events_;
 };
 
@@ -190,7 +246,13 @@ class EdgeListReader {
 Parsed read_table(const Source& source) {
   const ReadOptions& options = source.options;
   Survey survey = survey_of(source);
+  const Declaration declared = read_declaration(source);
   if (survey.head.empty()) {
+    if (const Sizes& sizes = declared.sizes; sizes.line != 0 && !options.ignore_sizes) {
+      Parsed parsed{.vertex_count = sizes.vertices.value_or(0) + sizes.second_side.value_or(0)};
+      require_edges(source, parsed, 0, sizes.edges.value_or(0), sizes.line);
+      if (sizes.edges) return parsed;
+    }
     if (options.format != GraphFormat::automatic) return {};
     std::vector<Advice> advice{{Setting::format, "edgelist", "if that is meant"}};
     if (!trimmed(survey.last_preamble).empty() && !is_blank(survey.last_preamble[0])) {
@@ -198,7 +260,6 @@ Parsed read_table(const Source& source) {
     }
     throw LineError(0, "there is no edge", advice);
   }
-  const Declaration declared = read_declaration(source);
   const bool guessing =
       options.format == GraphFormat::automatic && !options.columns && !declared.konect;
   if (guessing || options.format == GraphFormat::adjacency_matrix) {

@@ -23,7 +23,10 @@ class EndsFinder {
       if (survey_.column(3).arrows != 0) survey_.refuse(0, "a row holds more than one edge");
       return {0, 2};
     }
-    if (const auto named = by_names()) return *named;
+    if (const auto ids = id_columns(header_.names); ids && options_.reading > 1)
+      return ids->columns;
+    require_upright();
+    if (const auto named = by_names()) return oriented(*named);
     const Ends ends = evidence_.leading();
     const auto objection = evidence_.against_leading(ends);
     if (is_declared(ends)) {
@@ -32,7 +35,7 @@ class EndsFinder {
     }
     if (objection) refuse(ends, *objection);
     require_one_reading(ends);
-    return ends;
+    return oriented(ends);
   }
 
   void require_even_rows() const {
@@ -62,6 +65,48 @@ class EndsFinder {
  private:
   [[nodiscard]] bool is_settled() const {
     return options_.columns || options_.format == GraphFormat::edge_list;
+  }
+
+  [[nodiscard]] Ends oriented(Ends ends) const {
+    if (options_.reading == 1) return ends;
+    const auto [a, b] = std::minmax(ends[0], ends[1]);
+    const Way way = way_of(header_[a], header_[b], b > a + 1);
+    if (way == Way::doubtful && options_.directed) {
+      survey_.refuse(
+          0, "an arc leads from its tail to its head, but a knowledge graph's the other way",
+          {{Setting::columns, numbers_of({b, a}), "if they lead to the head"},
+           {Setting::columns, numbers_of({a, b}), "if they lead from it"}});
+    }
+    return way == Way::forward ? Ends{a, b} : way == Way::backward ? Ends{b, a} : ends;
+  }
+
+  // An edge_index has a row of sources and a row of targets, and perhaps one of weights.
+  void require_upright() const {
+    if (is_settled()) return;
+    const auto pairs =
+        named_pairs({std::string(survey_.first()[0]), std::string(survey_.head.back()[0])});
+    const bool rows_named = survey_.head.size() == 2 && !pairs.empty() && pairs[0].has_direction;
+    const bool numbered = header_.is_first_row && is_integer(header_[1]) && is_integer(header_[2]);
+    bool sideways = (!header_.is_first_row || numbered) && survey_.rows >= 2 && survey_.rows <= 3;
+    const std::size_t first = evidence_.leading()[0], width = survey_.reach - first;
+    for (std::size_t i = first; sideways && i < survey_.reach; ++i) {
+      for (const Row& row : survey_.data().first(2))
+        sideways &= sort_of(row[i]) == sort_of(survey_.data()[0][first]);
+    }
+    // Two rows of three are more often two weighted edges, unless the weights are vertices too.
+    const auto is_end = [&](const Row& row) {
+      return std::ranges::any_of(survey_.data(), [&](const Row& other) {
+        return row[first + 2] == other[first] || row[first + 2] == other[first + 1];
+      });
+    };
+    const bool wide =
+        width >= 2 * survey_.rows ||
+        (survey_.rows == 2 && width == 3 && std::ranges::all_of(survey_.data(), is_end) &&
+         survey_.data()[0][first + 2] != survey_.data()[1][first + 2]);
+    if (options_.reading > 1 && ((sideways && wide) || (rows_named && survey_.reach > 2))) {
+      refuse(evidence_.leading(), {"each column may be an edge; if so, transpose the table", {}},
+             true);
+    }
   }
 
   // A caller who says that unnamed integers are an edge list means the first two.
@@ -157,12 +202,6 @@ class EndsFinder {
         survey_.column(2).sort() == survey_.column(a).sort() &&
         survey_.column(3).sort() == survey_.column(b).sort()) {
       refuse(ends, {"the only row may hold several edges", {}}, true);
-    }
-    constexpr std::size_t kLongRow = 6;
-    if (survey_.rows == 2 && survey_.reach >= kLongRow && !header_.is_first_row && !is_settled() &&
-        survey_.column(2).sort() == survey_.column(a).sort() &&
-        survey_.column(survey_.reach - 1).sort() == survey_.column(a).sort()) {
-      refuse(ends, {"each column may be an edge; if so, transpose the table", {}}, true);
     }
     const auto& signs = survey_.column(b + 1);
     if (signs.has_plus && signs.has_minus && survey_.column(b + 2).is_numeric() &&

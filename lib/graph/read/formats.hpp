@@ -32,9 +32,10 @@ struct Parsed {
   std::vector<Edge> edges{}, arcs{};
   // What goes unchanged to the caller. Without names, vertices are called 1 to n.
   GraphFile file{};
-  // Arcs may be only the order in which a row happens to name its ends.
-  bool states_directions = false;
-  VertexNames ids{};  // What else the file calls the vertices, if anything.
+  // What `arcs` are, if there are any.
+  Directions directions = Directions::possible;
+  bool lists_both_ways = false;  // An undirected graph has two arcs for each edge, as in a matrix.
+  VertexNames ids{};             // What else the file calls the vertices, if anything.
   std::vector<std::string> colours{};
 
   // For what is as most users would expect.
@@ -47,7 +48,12 @@ struct Parsed {
   void add(ReadBudget& budget, Edge ends, bool directed) {
     budget.push(directed ? arcs : edges, ends);
   }
+  // Whether an entry that is listed with this weight is an edge. It holds the one rule for 0.
+  bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
 };
+
+// Adds `name` to a short list of the attributes that a file has.
+void list_attribute(std::vector<std::string>& attributes, std::string_view name);
 
 // Applies the options that every format shares, and builds the graph.
 [[nodiscard]] GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& budget);
@@ -83,6 +89,10 @@ class GraphSink {
 [[nodiscard]] Parsed read_dimacs(const Source& source);
 [[nodiscard]] Parsed read_matrix_market(const Source& source);
 [[nodiscard]] Parsed read_metis(const Source& source);
+[[nodiscard]] Parsed read_lad(const Source& source);
+
+// Whether a number n is followed by n rows, which have `labels` numbers and then their own length.
+[[nodiscard]] bool is_lad(Lines lines, std::size_t labels);
 
 // One of nauty's graphs, with any loops and repeats.
 struct EdgeList {
@@ -121,6 +131,17 @@ void read_graphml(const Source& source, GraphSink& sink);
 
 // Whether the text is XML in UTF-16, which states its own encoding.
 [[nodiscard]] bool is_wide_xml(std::string_view text);
+
+// Reads a file once, and builds its graph under any options. It may be a pipe.
+class GraphText {
+ public:
+  explicit GraphText(std::string path);
+  [[nodiscard]] GraphFile read(const ReadOptions& options) const;
+
+ private:
+  std::string path_, bytes_;
+  std::size_t index_;
+};
 
 // Each vertex's colour from the table in `source`. `column` is a name, a number, or empty.
 [[nodiscard]] std::vector<std::string> read_colour_table(const Source& source,

@@ -47,6 +47,7 @@ class GmlReader {
 
   void read(GraphSink& sink) {
     read_list(0, [&](std::string_view key, std::string_view value) {
+      by_gephi_ |= key == "Creator" && value.starts_with("\"Gephi");
       if (key == "graph" && value == "[" && sink.start()) {
         sink.put(read_graph());
       } else {
@@ -107,6 +108,27 @@ class GmlReader {
     read_list(depth, [this, depth](auto, std::string_view inner) { skip(inner, depth + 1); });
   }
 
+  // Gephi writes ids with no quotes, as in `id Jean Valjean`. A word goes on with the id unless it
+  // is a usual key, or stands before a number, a string or a list as a key does.
+  std::string_view with_further_words(std::string_view id) {
+    if (to_real(id) && !by_gephi_) return id;
+    while (true) {
+      auto line = rest_.substr(0, rest_.substr(0, kLongestId).find_first_of("\r\n]"));
+      const auto word = take_word(line);
+      const auto next = take_word(line);
+      const bool starts_value =
+          next.starts_with('"') || next.starts_with('[') || (to_real(next) && !by_gephi_);
+      if (word.empty() || word[0] == '#' || word.find_first_of("[\"") != word.npos ||
+          starts_value ||
+          is_among(word, "id label name source target value weight directed graphics") ||
+          word == source_.options.colour_attribute) {
+        return id;
+      }
+      take(word.end() - rest_.begin());
+      id = {id.begin(), word.end()};
+    }
+  }
+
   // The values of `keys` in the list of a node or an edge. Its other plain values go to `visit`.
   template <std::size_t N, class Visit>
   auto read_values(const std::array<std::string_view, N>& keys, const Visit& visit) {
@@ -116,7 +138,7 @@ class GmlReader {
       if (value == "[") return skip(value, 3);
       if (i == N) return visit(key, unquoted(value));
       if (values[i]) throw LineError(line_, excerpt(key) + " is given twice");
-      values[i] = unquoted(value);
+      values[i] = value.starts_with('"') ? unquoted(value) : with_further_words(value);
     });
     return values;
   }
@@ -132,13 +154,17 @@ class GmlReader {
 
   void read_edge(DeclaredGraph& graph) {
     const auto line = line_;
-    const auto [source, target] = read_values<2>({"source", "target"}, [&](auto key, auto) {
-      if (key == "weight" || key == "value") graph.add_weight();
+    std::optional<bool> directed;
+    attributes_.clear();
+    const auto [source, target] = read_values<2>({"source", "target"}, [&](auto key, auto value) {
+      if (key != "directed") return source_.budget.push(attributes_, {key, value});
+      if (source_.options.reading > 1) directed = to_real(value).value_or(0) != 0;
     });
     if (!source || !target) {
       throw LineError(line, text("\"{}\" is missing", source ? "target" : "source"));
     }
-    graph.add_edge(*source, *target, std::nullopt, line);
+    const auto edge = graph.add_edge(*source, *target, directed, line);
+    for (const auto& [key, value] : attributes_) graph.describe_edge(edge, key, value);
   }
 
   Parsed read_graph() {
@@ -153,10 +179,13 @@ class GmlReader {
     return graph.finish(directed);
   }
 
+  static constexpr std::size_t kLongestId = 1000;
+
   const Source& source_;
   std::string_view rest_;
   std::size_t line_ = 1;
   char previous_ = 0;
+  bool by_gephi_ = false;
   std::vector<std::pair<std::string_view, std::string_view>> attributes_;
 };
 

@@ -170,7 +170,7 @@ void NautyReader::read(Lines& lines, GraphSink& sink) {
       lines.fail(error.what());
     }
     if (wanted) {
-      Parsed parsed{.vertex_count = list.vertex_count, .states_directions = true};
+      Parsed parsed{.vertex_count = list.vertex_count, .directions = Directions::declared};
       (line.starts_with('&') ? parsed.arcs : parsed.edges) = std::move(list.edges);
       parsed.file.names = {parsed.vertex_count, 0};
       sink.put(std::move(parsed));

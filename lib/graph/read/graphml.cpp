@@ -1,5 +1,6 @@
 // GraphML, through expat. Graphs nested in nodes are part of the graph around them.
 #include <expat.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <exception>
@@ -12,9 +13,34 @@
 namespace camelot::detail {
 namespace {
 
+// Expat knows only UTF-8, UTF-16 and Latin-1, and each by one name.
+struct OtherEncoding {
+  std::string name;
+};
+
+std::string to_utf8(const Source& source, const std::string& encoding) {
+  constexpr std::size_t kMostGrowth = 3;
+  std::string converted;
+  source.budget.reserve(converted, kMostGrowth * source.text.size());
+  converted.resize(kMostGrowth * source.text.size());
+  const iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw LineError(1, "the encoding " + excerpt(encoding) + " is unknown");
+  char *from = const_cast<char*>(source.text.data()), *to = converted.data();
+  std::size_t left = source.text.size(), room = converted.size();
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  converted.resize(converted.size() - room);
+  if (left == 0) return converted;
+  throw LineError(1 + std::ranges::count(converted, '\n'),
+                  "this is not text in the encoding " + excerpt(encoding));
+}
+
 class GraphmlReader {
  public:
-  GraphmlReader(const Source& source, GraphSink& sink) : source_(source), sink_(sink) {
+  // `encoding` overrides the one that the text declares, unless it is null.
+  GraphmlReader(const Source& source, GraphSink& sink, const char* encoding)
+      : source_(source), sink_(sink), parser_(XML_ParserCreate(encoding), XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
     XML_SetUserData(parser_.get(), this);
     XML_SetElementHandler(
@@ -34,6 +60,13 @@ class GraphmlReader {
     XML_SetDefaultHandlerExpand(parser_.get(), [](void* self, const char* data, int length) {
       guard(self, [&](GraphmlReader& reader) { reader.check_markup({data, data + length}); });
     });
+    XML_SetUnknownEncodingHandler(
+        parser_.get(),
+        [](void* self, const char* name, XML_Encoding*) -> int {
+          guard(self, [&](GraphmlReader&) { throw OtherEncoding{name}; });
+          return XML_STATUS_ERROR;
+        },
+        this);
     // Entities can expand without bound or name other files, and graphs do not need them.
     XML_SetEntityDeclHandler(parser_.get(), [](void* self, auto...) {
       guard(self, [](GraphmlReader& reader) { reader.fail("entities may not be declared"); });
@@ -56,7 +89,7 @@ class GraphmlReader {
  private:
   struct Key {
     std::string name;
-    bool of_nodes = false;
+    bool of_nodes = false, of_edges = false;
     std::string fallback{};
   };
   struct Binding {
@@ -66,7 +99,7 @@ class GraphmlReader {
   // A graph, a node or an edge that is open.
   struct Scope {
     bool directed = false;
-    std::optional<std::size_t> node{};
+    std::optional<std::size_t> node{}, edge{};
   };
 
   // An exception must not pass through expat's C frames.
@@ -154,7 +187,8 @@ class GraphmlReader {
       source_.budget.take(2 * sizeof(Key));
       key_ = &keys_[std::string(id)];
       *key_ = {std::string(find(attributes, "attr.name").value_or(id)),
-               is_among(find(attributes, "for").value_or("all"), "node all")};
+               is_among(find(attributes, "for").value_or("all"), "node all"),
+               is_among(find(attributes, "for").value_or("all"), "edge all")};
     } else {
       if (depth_ == 3 && name == "default") start_value(key_);
       ignored_from_ = depth_;
@@ -178,13 +212,10 @@ class GraphmlReader {
       if (const auto way = find(attributes, "edgedefault")) scope.directed = way == "directed";
     } else if (name == "node") {
       scope.node = graph_->add_node(require(attributes, "id"), line());
-      if (const auto key = colour_key(); key != nullptr && !key->fallback.empty()) {
-        graph_->describe(*scope.node, key->name, key->fallback);
-      }
     } else if (name == "edge") {
       const auto own = find(attributes, "directed");
-      graph_->add_edge(require(attributes, "source"), require(attributes, "target"),
-                       own ? own == "true" || own == "1" : scope.directed, line());
+      scope.edge = graph_->add_edge(require(attributes, "source"), require(attributes, "target"),
+                                    own ? own == "true" || own == "1" : scope.directed, line());
     } else if (name == "hyperedge" || name == "locator") {
       fail(excerpt(name) + " elements are not supported");
     } else {
@@ -193,21 +224,21 @@ class GraphmlReader {
       return;
     }
     scopes_.push_back(scope);
+    for (const Key* key : with_fallbacks_) {
+      if (scope.node ? key->of_nodes && key->name != "name" && key->name != "label" : key->of_edges)
+        describe(key->name, key->fallback);
+    }
   }
 
   void open_data(std::string_view id) {
     const auto key = keys_.find(id);
-    if (key == keys_.end()) return;
-    if (scopes_.back().node) return start_value(&key->second);
-    if (is_among(lower_case(key->second.name), "weight value")) graph_->add_weight();
+    if (key != keys_.end()) start_value(&key->second);
   }
 
-  const Key* colour_key() const {
-    if (source_.options.colour_attribute.empty()) return nullptr;
-    for (const auto& [id, key] : keys_) {
-      if (key.of_nodes && key.name == source_.options.colour_attribute) return &key;
-    }
-    return nullptr;
+  void describe(std::string_view attribute, std::string_view value) {
+    const Scope& scope = scopes_.back();
+    if (scope.node) graph_->describe(*scope.node, attribute, value);
+    if (scope.edge) graph_->describe_edge(*scope.edge, attribute, value);
   }
 
   void start_value(Key* key) {
@@ -226,9 +257,14 @@ class GraphmlReader {
     value_.erase(value_.find_last_not_of(kSpace) + 1);
     value_.erase(0, value_.find_first_not_of(kSpace));
     if (graph_) {
-      graph_->describe(*scopes_.back().node, reading_->name, value_);
-    } else {
+      describe(reading_->name, value_);
+    } else if (!value_.empty()) {
+      constexpr std::size_t kMaxListed = 100;
       reading_->fallback = value_;
+      // Each node and edge goes through this list.
+      if (with_fallbacks_.size() == kMaxListed)
+        fail(text("more than {} keys have defaults", kMaxListed));
+      with_fallbacks_.push_back(reading_);
     }
     reading_ = nullptr;
   }
@@ -250,11 +286,11 @@ class GraphmlReader {
 
   const Source& source_;
   GraphSink& sink_;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{XML_ParserCreate(nullptr),
-                                                                  XML_ParserFree};
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::exception_ptr failure_;
   std::string namespace_, value_, entity_;
   std::map<std::string, Key, std::less<>> keys_;
+  std::vector<const Key*> with_fallbacks_;
   Key* key_ = nullptr;      // The last that was declared.
   Key* reading_ = nullptr;  // The key whose value is being read.
   std::optional<DeclaredGraph> graph_;
@@ -267,6 +303,11 @@ class GraphmlReader {
 
 }  // namespace
 
-void read_graphml(const Source& source, GraphSink& sink) { GraphmlReader(source, sink).read(); }
+void read_graphml(const Source& source, GraphSink& sink) try {
+  GraphmlReader(source, sink, nullptr).read();
+} catch (const OtherEncoding& encoding) {
+  const std::string converted = to_utf8(source, encoding.name);
+  GraphmlReader({converted, source.options, source.context, source.budget}, sink, "UTF-8").read();
+}
 
 }  // namespace camelot::detail

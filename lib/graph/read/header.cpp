@@ -25,27 +25,39 @@ bool lacks_index_name(const Survey& survey) {
          !survey.column(0).values.has_repeat() && survey.width > 2;
 }
 
-// Some lists start with the numbers of vertices and edges.
-void require_not_sizes(const Source& source, const Survey& survey, Parsed& parsed) {
+// Some lists start with the numbers of vertices and edges, as ORCA's do. Empty if the first row
+// cannot be that, whatever its second number is.
+std::optional<Sizes> sizes_in_first_row(const Survey& survey) {
   const Row& first = survey.first();
   const auto n = to_natural(first[0]);
+  const auto m = to_natural(first[1]);
   const auto& from = survey.column(0);
   const auto& to = survey.column(1);
-  if (!n || from.sort() != Sort::integer || to.sort() != Sort::integer ||
+  if (!n || !m || from.sort() != Sort::integer || to.sort() != Sort::integer ||
       std::max(from.most, to.most) > *n) {
-    return;
+    return std::nullopt;
   }
+  return Sizes{first.line, n, m};
+}
+
+void require_not_sizes(const Source& source, const Survey& survey, Parsed& parsed) {
+  const auto sizes = sizes_in_first_row(survey);
+  if (!sizes) return;
+  const Row& first = survey.first();
+  const auto n = *sizes->vertices, m = *sizes->edges;
   const bool guessing = source.options.format == GraphFormat::automatic;
-  if (guessing && first.size() == 3 && first[0] == first[1] &&
-      to_natural(first[2]) == survey.rows) {
+  if (guessing && first.size() == 3 && n == m && to_natural(first[2]) == survey.rows) {
     survey.refuse(first.line, "the first row may be the size of a matrix, or a loop",
                   {{Setting::format, "mtx", "if it is the size"},
                    {Setting::header, "no", "if it is a loop"}});
   }
-  const auto m = to_natural(first[1]);
-  if (m != survey.rows && (m != survey.rows / 2 || survey.rows % 2 != 0 || survey.rows <= *n))
-    return;  // Each edge may be listed from both ends.
-  if ((survey.rows > *n && guessing) || survey.first_width < survey.width) {
+  const bool doubting = guessing && source.options.reading > 1;
+  const auto most = std::max(survey.column(0).most, survey.column(1).most);
+  const bool from_both_ends = 2 * m == survey.rows && survey.rows > n;
+  const bool cut_short =
+      doubting && m > survey.rows && m > n + 1 && n > most && n <= 2 * most + 2 && survey.rows > 2;
+  if (m != survey.rows && !from_both_ends && !cut_short) return;
+  if ((doubting && first.size() == 2 && survey.rows > 1) || survey.first_width < survey.width) {
     refuse_first_row(survey, "the numbers of vertices and edges,");
   }
   parsed.note(first.line,
@@ -108,6 +120,10 @@ bool is_header(const Source& source, const Survey& survey, Parsed& parsed) {
     return !pair.is_numbered && (pair.has_direction || is_usual_name(first[pair.columns[0]]));
   });
   if (first.size() < 2) return false;
+  if (source.options.reading > 1 && !survey.first_is_reused &&
+      (id_columns(first.fields) || way_of(first[0], first[1], false) != Way::unknown)) {
+    return true;
+  }
   if (survey.rows == 0) return usual;
   if (first[0].empty() && survey.width > 2 && survey.column(0).count(Sort::missing) == 0 &&
       !survey.column(0).values.has_repeat()) {
@@ -205,9 +221,22 @@ Declaration read_declaration(const Source& source) {
     const bool may_be_konect = lines.line().starts_with('%');
     auto remark = lines.line().substr(1);
     const auto word = take_word(remark);
-    if (may_be_konect && is_among(word, "sym asym bip")) {
-      return {true, word == "bip", is_among("dynamic", remark), word == "asym"};
+    if (may_be_konect && !declared.konect && is_among(word, "sym asym bip")) {
+      declared = {true, word == "bip", is_among("dynamic", remark), word == "asym"};
+      continue;
     }
+    if (declared.konect) {
+      // The numbers of rows, and of the vertices of each column.
+      const auto rows = to_natural(word), left = to_natural(take_word(remark)),
+                 right = to_natural(take_word(remark));
+      if (rows && left && right && trimmed(remark).empty()) {
+        declared.sizes = {.line = lines.number(), .edges = rows};
+        if (declared.bipartite || left == right) declared.sizes.vertices = left;
+        if (declared.bipartite) declared.sizes.second_side = right;
+      }
+      break;
+    }
+    read_sizes(lines.line().substr(1), lines.number(), declared.sizes);
     if (is_among(word, "Directed Undirected") && take_word(remark).starts_with("graph")) {
       declared.directed = word == "Directed";
     }
@@ -235,6 +264,10 @@ Header find_header(const Source& source, Survey& survey, Parsed& parsed) {
   Header header{true, survey.first_width > first.size()
                           ? fields_of(source, first.text, survey.dialect.separator)
                           : first.fields};
+  header.sizes = sizes_in_first_row(survey).value_or(Sizes{});
+  if (first[0] == "0" || first.size() > 2) header.sizes = {};
+  if (const auto count = to_natural(trimmed(first.text)))
+    header.sizes = {.line = first.line, .vertices = count};
   if (starts_with_index(source, survey)) header.names.emplace(header.names.begin());
   // Between blanks, a name of two words would put the later names over the wrong columns.
   header.is_complete = survey.dialect.is_table() ? header.names.size() >= survey.reach

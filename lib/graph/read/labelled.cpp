@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/read/sizes.hpp"
 #include "graph/read/spelling.hpp"
 
 namespace camelot::detail {
@@ -57,6 +58,23 @@ std::optional<Labels::Code> LabelledGraph::code_of_value(std::size_t side, std::
   const auto found = sides_[side].add(value);
   if (found == Labels::kNamed + lines_[side].size()) source_.budget.push(lines_[side], line);
   return found;
+}
+
+void LabelledGraph::fill(std::size_t side, std::uint64_t count, std::size_t line) {
+  std::size_t size = sides_[side].size();
+  if (size > count)
+    refuse_sizes(line, text("{} vertices are declared, but the file has {}", count, size));
+  if (size == count) return;
+  require_vertices_fit(count, source_.text.size());
+  parsed_.routine_note(line,
+                       text("{} of the {} declared vertices have no edge", count - size, count));
+  const char* const stem = is_numeric() ? "" : "unnamed ";
+  for (std::uint64_t number = 1; size < count; ++number) {
+    const auto label = text("{}{}", stem, number);
+    if (sides_[side].contains(label)) continue;
+    code(side, label, line);
+    ++size;
+  }
 }
 
 bool LabelledGraph::is_numeric() const {

@@ -26,6 +26,18 @@ class LabelledGraph {
     parsed_.add(source_.budget, {*u, *v}, directed);
     return true;
   }
+  // The same, but the rule for a weight of 0 may leave only its ends.
+  void add_weighed(std::string_view from, std::string_view to, bool directed, double weight,
+                   std::size_t line) {
+    if (parsed_.weigh(source_.options, weight, !bipartite_ && from == to, line)) {
+      add_edge(from, to, directed, line);
+    } else {
+      code(0, from, line);
+      code(bipartite_, to, line);
+    }
+  }
+  // Adds isolated vertices until the side has the `count` that is declared at `line`.
+  void fill(std::size_t side, std::uint64_t count, std::size_t line);
   // All the edges at once, as integers below Labels::plain_limit().
   void add_plain(std::vector<Edge> pairs, bool directed) {
     for (const auto& [u, v] : pairs) {
@@ -37,6 +49,7 @@ class LabelledGraph {
   [[nodiscard]] bool contains(std::string_view label) const {
     return sides_[0].contains(label) || sides_[1].contains(label);
   }
+  [[nodiscard]] std::size_t size() const { return sides_[0].size() + sides_[1].size(); }
   [[nodiscard]] bool is_numeric() const;
 
  private:

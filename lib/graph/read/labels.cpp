@@ -167,18 +167,13 @@ bool rename_vertices(const Source& source, Parsed& parsed, const std::vector<std
   return true;
 }
 
-void require_colours(const Source& source, const Parsed& parsed,
-                     const std::vector<std::string>& attributes) {
+void require_colours(const Source& source, const Parsed& parsed) {
   const auto& wanted = source.options.colour_attribute;
-  const auto& colours = parsed.colours;
-  const std::size_t bare = std::ranges::find(colours, "") - colours.begin();
-  if (wanted.empty() || bare == parsed.vertex_count) return;
-  if (std::ranges::any_of(colours, [](const auto& colour) { return !colour.empty(); })) {
-    throw LineError(0,
-                    text("vertex {} has no {}", excerpt(parsed.file.names[bare]), excerpt(wanted)));
-  }
+  const auto is_given = [](const auto& colour) { return !colour.empty(); };
+  if (wanted.empty() || parsed.vertex_count == 0 || std::ranges::any_of(parsed.colours, is_given))
+    return;
   std::string known;
-  for (const auto& name : attributes)
+  for (const auto& name : parsed.file.vertex_attributes)
     known += (known.empty() ? "; they have " : ", ") + excerpt(name);
   throw LineError(0, text("the vertices have no attribute {}{}", excerpt(wanted), known));
 }

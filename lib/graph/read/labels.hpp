@@ -96,8 +96,7 @@ class Labels {
 // Names the vertices by `labels` if there is a distinct one for each, and keeps the ids beside.
 bool rename_vertices(const Source& source, Parsed& parsed, const std::vector<std::string>& labels);
 
-// Throws, listing the `attributes` that there are, unless each vertex has a colour.
-void require_colours(const Source& source, const Parsed& parsed,
-                     const std::vector<std::string>& attributes);
+// Throws, listing the attributes that there are, if no vertex has the one that gives colours.
+void require_colours(const Source& source, const Parsed& parsed);
 
 }  // namespace camelot::detail

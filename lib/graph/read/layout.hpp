@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/read/column_names.hpp"
+#include "graph/read/sizes.hpp"
 #include "graph/read/survey.hpp"
 
 namespace camelot::detail {
@@ -14,6 +15,7 @@ namespace camelot::detail {
 struct Declaration {
   bool konect = false, bipartite = false, dynamic = false;
   std::optional<bool> directed;
+  Sizes sizes{};
 };
 [[nodiscard]] Declaration read_declaration(const Source& source);
 
@@ -23,6 +25,7 @@ struct Header {
   std::vector<std::string> names{};
   // Whether they account for every column, and so may choose among them.
   bool is_complete = false;
+  Sizes sizes{};  // If it is no row of names, but these.
 
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
     return i < names.size() ? std::string_view(names[i]) : std::string_view();

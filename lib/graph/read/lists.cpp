@@ -36,6 +36,46 @@ void add_sif_rows(const Source& source, LabelledGraph& graph) {
   }
 }
 
+// In NetworkX's lists a # starts a remark, and in others `#ai` may be a vertex. It is one if it
+// also starts a row.
+class Remarks {
+ public:
+  Remarks(const Source& source, const Dialect& dialect)
+      : options_(source.options), heads_(source), seen_(source) {
+    if (options_.reading == 1 || options_.labels == LabelRule::text || dialect.is_table()) return;
+    active_ = true;
+    for (auto lines = source.lines(); lines.next_content("");) {
+      if (lines.line().starts_with('#')) heads_.add(lines.word());
+    }
+  }
+
+  // The fields of a row before its remark.
+  Fields before(const RowReader& row) {
+    const Fields fields = row.fields();
+    for (std::size_t i = 1; active_ && i < fields.size(); ++i) {
+      const bool quoted = fields[i].data() > row.text().data() && fields[i].data()[-1] == '"';
+      if (!fields[i].starts_with('#') || quoted || heads_.contains(fields[i])) continue;
+      if (options_.labels == LabelRule::checked && (i == 1 || seen_.contains(fields[i]))) {
+        throw LineError(row.line(),
+                        text("{} may be a vertex or start a remark", excerpt(fields[i])),
+                        {{Setting::labels, "text", "if it is a vertex"},
+                         {Setting::labels, "values", "if it is a remark"}});
+      }
+      seen_.add(fields[i]);
+      if (first_line == 0) first_line = row.line();
+      return fields.first(i);
+    }
+    return fields;
+  }
+
+  std::size_t first_line = 0;
+
+ private:
+  const ReadOptions& options_;
+  Labels heads_, seen_;
+  bool active_ = false;
+};
+
 }  // namespace
 
 Parsed read_adjacency_list(const Source& source) {
@@ -43,27 +83,30 @@ Parsed read_adjacency_list(const Source& source) {
   Dialect dialect = choose_dialect(source);
   dialect.width = RowReader::kAllFields;
   RowReader ahead(source, dialect);
+  Remarks remarks_ahead(source, dialect);
   while (dialect.marked == Dialect::Marked::nowhere && ahead.next()) {
     const auto is_marked = [](auto label) {
       return label.starts_with('#') || label.starts_with('%');
     };
-    if (std::ranges::any_of(ahead.fields(), is_marked))
+    if (std::ranges::any_of(remarks_ahead.before(ahead), is_marked))
       dialect.marked = Dialect::Marked::below_first_row;
   }
   LabelledGraph::read(source, false, {}, parsed, [&](LabelledGraph& graph) {
     RowReader row(source, dialect);
+    Remarks remarks(source, dialect);
     if (source.options.header.value_or(false) && row.next()) {
       parsed.routine_note(row.line(), "skipped the header " + excerpt(row.text()));
     }
     while (row.next()) {
       graph.add_vertex(row[0], row.line());
-      for (const auto label : row.fields().subspan(1)) {
+      for (const auto label : remarks.before(row).subspan(1)) {
         if (label.starts_with('{') || label.starts_with('[')) {
           throw LineError(row.line(), "expected a neighbour's label, found " + excerpt(label));
         }
         if (!label.empty()) graph.add_edge(row[0], label, true, row.line());
       }
     }
+    if (remarks.first_line != 0) parsed.note(remarks.first_line, "a # starts a remark");
     for (const Row& line : row.set_aside().rows) {
       const auto is_vertex = [&](const std::string& label) { return graph.contains(label); };
       if (std::ranges::none_of(line.fields, is_vertex)) continue;
@@ -79,6 +122,7 @@ Parsed read_adjacency_list(const Source& source) {
 Parsed read_sif(const Source& source) {
   Parsed parsed;
   LabelledGraph::read(source, false, {}, parsed, [&](auto& graph) { add_sif_rows(source, graph); });
+  if (!parsed.arcs.empty()) list_attribute(parsed.file.edge_attributes, "relation");
   return parsed;
 }
 
@@ -93,9 +137,9 @@ Parsed read_lgl(const Source& source) {
       if (word == "#") {
         graph.add_vertex(from, lines.number());
       } else {
-        graph.add_edge(from, word, false, lines.number());
         parsed.file.weights_dropped |= !lines.line().empty();
-        if (!lines.line().empty()) lines.real("a weight");
+        const double weight = lines.line().empty() ? 1 : lines.real("a weight");
+        graph.add_weighed(from, word, false, weight, lines.number());
       }
       if (!lines.line().empty()) lines.fail_expected("one vertex on the line", lines.raw_line());
     }

@@ -1,13 +1,15 @@
-// The line formats that declare how many vertices and edges follow: DIMACS, Matrix Market, METIS.
+// The line formats that declare how many vertices and edges follow: DIMACS, PACE, Matrix Market,
+// METIS and LAD.
 #include <algorithm>
 
-#include "graph/read/formats.hpp"
+#include "graph/read/sizes.hpp"
 
 namespace camelot::detail {
 namespace {
 
 std::string mismatch(std::uint64_t declared, std::uint64_t found, const std::string& what) {
-  return text("{} {} are declared, but the file has {}", declared, what, found);
+  return text("{} {} are declared, but the file has {}{}", declared, what, found,
+              found < declared ? "; it may be cut short" : "");
 }
 
 // Entries are listed column by column; `skipped` is -1 for all, 0 for the lower triangle with the
@@ -27,24 +29,33 @@ void read_array(Lines& lines, int skipped, ReadBudget& budget, Parsed& parsed) {
   if (lines.next_content("%")) lines.fail("the matrix has ended before this line");
 }
 
-void read_coordinates(Lines& lines, bool directed, ReadBudget& budget, Parsed& parsed) {
+void read_coordinates(const Source& source, Lines& lines, bool directed, Parsed& parsed) {
   const auto n = parsed.vertex_count;
-  auto& edges = directed ? parsed.arcs : parsed.edges;
   const auto declared = lines.natural("the number of entries");
   const auto size_line = lines.number();
-  bool zeros = false;
-  while (lines.next_content("%")) {
+  std::uint64_t entries = 0;
+  for (; lines.next_content("%"); ++entries) {
     const Vertex row = lines.vertex(n);
-    budget.push(edges, {row, lines.vertex(n)});
-    bool zero = !lines.line().empty();
-    parsed.file.weights_dropped |= zero;
-    while (!lines.line().empty()) zero &= lines.real("a matrix entry") == 0;
-    zeros |= zero;
+    const Vertex column = lines.vertex(n);
+    double weight = lines.line().empty() ? 1 : 0;
+    parsed.file.weights_dropped |= weight == 0;
+    while (!lines.line().empty()) {
+      if (const double part = lines.real("a matrix entry"); weight == 0) weight = part;
+    }
+    if (parsed.weigh(source.options, weight, row == column, lines.number())) {
+      parsed.add(source.budget, {row, column}, directed);
+    }
   }
-  if (declared != edges.size()) {
-    throw LineError(size_line, mismatch(declared, edges.size(), "entries"));
+  if (declared != entries) throw LineError(size_line, mismatch(declared, entries, "entries"));
+}
+
+// The 10th DIMACS challenge gives the code 100 to a multigraph, and counts every entry of its rows.
+bool is_multigraph(Lines lines, std::uint64_t declared) {
+  std::uint64_t entries = 0;
+  while (lines.next_content("%")) {
+    while (!lines.word().empty()) ++entries;
   }
-  if (zeros) parsed.note("entries that are listed with the value 0 count as edges");
+  return entries == declared;
 }
 
 // `vertex_lines` has the line on which each vertex lists its arcs.
@@ -68,46 +79,46 @@ void require_symmetric(const std::vector<Edge>& arcs, const std::vector<std::siz
 }  // namespace
 
 Parsed read_dimacs(const Source& source) {
-  Parsed parsed{.states_directions = true};
+  Parsed parsed{.directions = Directions::declared};
   auto& n = parsed.vertex_count;
-  std::uint64_t declared = 0;
+  std::uint64_t declared = 0, rows = 0, last = 0;
   std::size_t problem_line = 0;
   for (auto lines = source.lines(); lines.next_content("cC#%");) {
-    const auto kind = lines.word();
+    const auto kind = is_digit(lines.line()[0]) ? "e" : lines.word();  // PACE has bare pairs.
     if (kind == "p" && problem_line == 0) {
-      if (lines.word().ends_with("cnf")) lines.fail("this is a formula, not a graph");
+      const auto problem = lines.word();
+      if (problem.ends_with("cnf")) lines.fail("this is a formula, not a graph");
+      if (problem == "hs") lines.fail("this is a hypergraph, not a graph");
       n = lines.vertex_count();
+      if (problem == "ocr") n += (parsed.file.first_side = n, lines.vertex_count());
       declared = lines.natural("the number of edges");
       problem_line = lines.number();
     } else if (problem_line == 0) {
       lines.fail_expected("the line \"p edge VERTICES EDGES\"", lines.raw_line());
     } else if (kind == "e" || kind == "a") {
       const Vertex u = lines.vertex(n);
-      parsed.add(source.budget, {u, lines.vertex(n)}, kind == "a");
+      const Vertex v = lines.vertex(n);
       parsed.file.weights_dropped |= !lines.line().empty();
+      const double weight = lines.line().empty() ? 1 : lines.real("a weight");
       while (!lines.line().empty()) lines.real("a weight");
+      if (parsed.weigh(source.options, weight, u == v, lines.number())) {
+        parsed.add(source.budget, {u, v}, kind == "a");
+      }
+      ++rows;
+      last = u;
     } else if (kind != "n" && kind != "d" && kind != "v" && kind != "x") {  // Weights and geometry.
       lines.fail_expected("the line \"e VERTEX VERTEX\"", lines.raw_line());
     }
   }
   if (problem_line == 0) throw LineError(0, "there is no line \"p edge VERTICES EDGES\"");
-  const auto listed = parsed.edges.size() + parsed.arcs.size();
-  if (declared == listed) return parsed;
-  // Published instances also count each edge twice, or list it twice and count it once.
-  const auto message = mismatch(declared, listed, "edges");
-  if (declared != 2 * listed) {
-    source.budget.take(sizeof(Edge) * listed);
-    std::vector<Edge> distinct(listed);
-    std::ranges::copy(parsed.arcs, std::ranges::copy(parsed.edges, distinct.begin()).out);
-    for (auto& [u, v] : distinct) {
-      if (u > v) std::swap(u, v);
-    }
-    std::erase_if(distinct, [](Edge edge) { return edge.first == edge.second; });
-    std::sort(distinct.begin(), distinct.end());
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    if (declared != distinct.size()) throw LineError(problem_line, message);
-  }
-  parsed.note(message);
+  // Some published instances count each edge twice. Half of a file looks the same, unless the graph
+  // has no room for so many, or many rows end at its last vertices, as a whole sorted file does.
+  constexpr std::uint64_t kManyRows = 100;
+  const bool doubled = declared == 2 * rows &&
+                       (declared > n * (n - 1) / 2 || (rows >= kManyRows && last >= 0.9 * n));
+  if (!doubled) require_edges(source, parsed, rows, declared, problem_line);
+  if (declared != rows)
+    parsed.note(text("{} edges are declared, but the file has {}", declared, rows));
   return parsed;
 }
 
@@ -119,7 +130,7 @@ Parsed read_matrix_market(const Source& source) {
   const auto says = [&](const char* word) { return banner.find(word) != banner.npos; };
   auto lines = source.lines();
   if (!lines.next_content("%")) throw LineError(0, "there is no line with the matrix's size");
-  Parsed parsed{.states_directions = true};
+  Parsed parsed{.directions = Directions::declared, .lists_both_ways = true};
   const auto rows = parsed.vertex_count = lines.vertex_count();
   if (const auto columns = lines.vertex_count(); columns != rows) {
     lines.fail(text("an adjacency matrix must be square, but this one is {} by {}", rows, columns));
@@ -128,7 +139,7 @@ Parsed read_matrix_market(const Source& source) {
   if (says(" array ")) {
     read_array(lines, says("skew") ? 1 : symmetric ? 0 : -1, source.budget, parsed);
   } else {
-    read_coordinates(lines, !symmetric, source.budget, parsed);
+    read_coordinates(source, lines, !symmetric, parsed);
   }
   return parsed;
 }
@@ -148,18 +159,26 @@ Parsed read_metis(const Source& source) {
     lines.fail(text("the format code must be up to three digits 0 or 1, not {}", code));
   }
   const auto weights = lines.line().empty() ? 1 : lines.natural("the number of vertex weights");
-  const auto leading = code / 100 + code / 10 % 10 * std::max<std::uint64_t>(weights, 1);
+  const bool multigraph = code == 100 && is_multigraph(lines, declared);
+  const auto leading =
+      (multigraph ? 0 : code / 100) + code / 10 % 10 * std::max<std::uint64_t>(weights, 1);
 
   // A blank line is a vertex with no neighbour. Those at the end may have been trimmed away.
   std::vector<std::size_t> vertex_lines;
+  std::uint64_t dropped = 0;
   while (lines.next()) {
     if (lines.line().starts_with('%') || (vertex_lines.size() == n && lines.line().empty()))
       continue;
     if (vertex_lines.size() == n) lines.fail(text("all {} vertices have ended", n));
     for (std::uint64_t i = 0; i < leading; ++i) lines.real("a vertex weight");
     while (!lines.line().empty()) {
-      source.budget.push(arcs, {vertex_lines.size(), lines.vertex(n)});
-      if (code % 10 == 1) lines.real("an edge weight");
+      const Edge arc(vertex_lines.size(), lines.vertex(n));
+      const double weight = code % 10 == 1 ? lines.real("an edge weight") : 1;
+      if (parsed.weigh(source.options, weight, arc.first == arc.second, lines.number())) {
+        source.budget.push(arcs, arc);
+      } else {
+        dropped += arc.first <= arc.second;
+      }
     }
     source.budget.push(vertex_lines, lines.number());
   }
@@ -167,9 +186,45 @@ Parsed read_metis(const Source& source) {
   require_symmetric(arcs, vertex_lines, source.budget);
   std::erase_if(arcs, [](Edge arc) { return arc.first > arc.second; });
   const auto proper = std::ranges::count_if(arcs, [](Edge arc) { return arc.first != arc.second; });
-  if (declared < static_cast<std::size_t>(proper) || declared > arcs.size()) {
-    throw LineError(size_line, mismatch(declared, arcs.size(), "edges"));
+  if (!multigraph &&
+      (declared < static_cast<std::size_t>(proper) || declared > arcs.size() + dropped)) {
+    throw LineError(size_line, mismatch(declared, arcs.size() + dropped, "edges"));
   }
+  return parsed;
+}
+
+bool is_lad(Lines lines, std::size_t labels) {
+  const auto n = lines.next_content("") ? to_natural(lines.line()) : std::nullopt;
+  std::uint64_t rows = 0;
+  for (; n && lines.next_content(""); ++rows) {
+    for (std::size_t i = 0; i < labels; ++i) lines.word();
+    auto left = to_natural(lines.word());
+    for (; left && *left != 0; --*left) {
+      if (to_natural(lines.word()).value_or(*n) >= *n) return false;
+    }
+    if (!left || !lines.line().empty()) return false;
+  }
+  return rows > 1 && rows <= *n && (rows == *n || rows > 3);  // It may be cut short.
+}
+
+Parsed read_lad(const Source& source) {
+  auto lines = source.lines();
+  if (!lines.next_content("")) throw LineError(0, "there is no line with the number of vertices");
+  Parsed parsed{.vertex_count = lines.vertex_count(),
+                .directions = Directions::declared,
+                .lists_both_ways = true};
+  const auto n = parsed.vertex_count;
+  parsed.file.names = {n, 0};
+  for (Vertex u = 0; u < n; ++u) {
+    if (!lines.next_content("")) throw LineError(0, mismatch(n, u, "vertices"));
+    for (auto left = lines.natural("a degree"); left != 0; --left) {
+      const auto v = lines.natural("a neighbour");
+      if (v >= n) lines.fail(text("the vertices are numbered from 0 to {}, not {}", n - 1, v));
+      source.budget.push(parsed.arcs, {u, v});
+    }
+    if (!lines.line().empty()) lines.fail("the row has more neighbours than its first number says");
+  }
+  if (lines.next_content("")) lines.fail(text("all {} vertices have ended", n));
   return parsed;
 }
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "graph/read/declared.hpp"
+#include "graph/read/sizes.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -29,7 +30,13 @@ class PajekReader {
         read_line();
       }
     }
-    finish_matrix();
+    finish_section();
+    if (section_ == Section::vertices && entries_ != 0 && entries_ < n_ &&
+        !source_.options.ignore_sizes) {
+      refuse_sizes(
+          lines_.number(),
+          text("the file ends after {} of its {} vertices; it may be cut short", entries_, n_));
+    }
     if (sink_.count() == 0) throw LineError(0, "there is no line \"*Vertices COUNT\"");
     finish_network();
   }
@@ -39,10 +46,13 @@ class PajekReader {
   enum class Section { none, vertices, pairs, lists, matrix, foreign };
 
   void start_section() {
-    finish_matrix();
+    finish_section();
     const auto word = lines_.word();
     const auto keyword = lower_case(word.substr(1));
     directed_ = !keyword.starts_with("edges");
+    entries_ = 0;
+    if (trimmed(lines_.line()).starts_with(':'))
+      list_attribute(parsed_.file.edge_attributes, "relation");
     if (keyword == "network" || keyword == "description") {
       section_ = Section::none;
     } else if (is_among(keyword, "partition vector permutation cluster hierarchy")) {
@@ -54,11 +64,12 @@ class PajekReader {
       lines_.fail_expected("*Vertices", word);
     } else if (keyword == "edges" || keyword == "arcs") {
       section_ = Section::pairs;
+      sizes_ = {.line = lines_.number(), .edges = to_natural(trimmed(lines_.line()))};
     } else if (keyword == "edgeslist" || keyword == "arcslist") {
       section_ = Section::lists;
     } else if (keyword == "matrix") {
       section_ = Section::matrix;
-      entries_ = 0;
+      parsed_.lists_both_ways = true;
       further_columns_ = has_further_columns();
       if (further_columns_)
         parsed_.note(lines_.number(), "skipped the columns past the second mode");
@@ -72,10 +83,11 @@ class PajekReader {
     auto name = trimmed(lines_.line());
     if (name.starts_with('"')) name = take_label(name);
     const auto& asked = source_.options.colour_attribute;
-    colouring_ = keyword == "partition" && wanted_ && !asked.empty();
+    colouring_ = keyword == "partition" && wanted_;
     if (!colouring_) return;
-    list_attribute(attributes_, name.empty() ? keyword : name);
-    colouring_ = asked == name || asked == keyword;
+    list_attribute(parsed_.file.vertex_attributes, name.empty() ? keyword : name);
+    colouring_ = !asked.empty() && (asked == name || asked == keyword);
+    partitioned_ |= colouring_;
     if (colouring_ && !parsed_.colours.empty()) lines_.fail("this is a second such partition");
   }
 
@@ -86,16 +98,19 @@ class PajekReader {
     first_mode_ = lines_.line().empty() ? 0 : lines_.vertex_count();
     if (first_mode_ > n_) lines_.fail("the first mode has more vertices than the network");
     wanted_ = sink_.start();
-    parsed_ = {.vertex_count = n_, .states_directions = true};
+    parsed_ = {.vertex_count = n_, .directions = Directions::declared};
+    if (first_mode_ < n_) parsed_.file.first_side = first_mode_;
     parsed_.file.names = {n_, 1};
     for (const auto line : std::exchange(titles_, {})) parsed_.note(line, "skipped a title");
   }
 
   void finish_network() {
     if (!wanted_) return;
-    if (parsed_.colours.size() > n_) lines_.fail("the partition has too many classes");
+    if (std::exchange(partitioned_, false) && parsed_.colours.size() != n_) {
+      lines_.fail(text("the partition has {} classes for {} vertices", parsed_.colours.size(), n_));
+    }
     rename_vertices(source_, parsed_, std::exchange(labels_, {}));
-    require_colours(source_, parsed_, std::exchange(attributes_, {}));
+    require_colours(source_, parsed_);
     sink_.put(std::move(parsed_));
   }
 
@@ -119,12 +134,18 @@ class PajekReader {
       }
       return;
     }
-    if (auto rest = lines_.line(); take_word(rest).ends_with(':')) lines_.word();  // A relation.
+    if (auto rest = lines_.line(); take_word(rest).ends_with(':')) {
+      lines_.word();
+      list_attribute(parsed_.file.edge_attributes, "relation");
+    }
     const Vertex u = vertex();
+    ++entries_;
     if (section_ == Section::vertices) return describe(u);
     if (section_ == Section::pairs) {
-      add(u, vertex());
-      parsed_.file.weights_dropped |= to_real(lines_.word()).value_or(1) != 1;
+      const Vertex v = vertex();
+      const double weight = to_real(lines_.word()).value_or(1);
+      if (wanted_ && parsed_.weigh(source_.options, weight, u == v, lines_.number())) add(u, v);
+      if (!lines_.line().empty()) list_attribute(parsed_.file.edge_attributes, lines_.word());
     }
     while (section_ == Section::lists && !lines_.line().empty()) {
       if (const auto rest = trimmed(lines_.line());
@@ -149,13 +170,12 @@ class PajekReader {
     // Vertices that are listed out of order cannot ask for more memory than the text has.
     if (v >= source_.text.size()) return;
     set_value(source_.budget, labels_, v, take_label(rest));
-    if (source_.options.colour_attribute.empty()) return;
     for (auto key = take_label(rest); !key.empty(); key = take_label(rest)) {
       if (to_real(key)) continue;
       const bool is_shape =
           is_among(key, "ellipse box diamond triangle cross empty house man woman");
       const auto value = is_shape ? std::exchange(key, "shape") : take_label(rest);
-      list_attribute(attributes_, key);
+      list_attribute(parsed_.file.vertex_attributes, key);
       if (key == source_.options.colour_attribute)
         set_value(source_.budget, parsed_.colours, v, value);
     }
@@ -188,7 +208,10 @@ class PajekReader {
     ++entries_;
   }
 
-  void finish_matrix() const {
+  void finish_section() const {
+    if (section_ == Section::pairs && sizes_.edges > entries_) {
+      require_edges(source_, parsed_, entries_, *sizes_.edges, sizes_.line);
+    }
     if (section_ != Section::matrix || entries_ == matrix_size()) return;
     lines_.fail(text("the matrix ends after {} of its {} entries", entries_, matrix_size()));
   }
@@ -201,9 +224,11 @@ class PajekReader {
   GraphSink& sink_;
   Lines lines_;
   Parsed parsed_;
-  std::vector<std::string> labels_, attributes_;
+  std::vector<std::string> labels_;
+  Sizes sizes_;
   std::vector<std::size_t> titles_;
   bool wanted_ = false, directed_ = false, colouring_ = false, further_columns_ = false;
+  bool partitioned_ = false;
   Section section_ = Section::none;
   std::size_t n_ = 0, first_mode_ = 0, entries_ = 0;
 };

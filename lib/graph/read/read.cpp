@@ -21,7 +21,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 15> kFormats{{
+constexpr std::array<Format, 16> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -39,6 +39,7 @@ constexpr std::array<Format, 15> kFormats{{
     {GraphFormat::adjacency_list, "adjlist", read_one<read_adjacency_list>},
     {GraphFormat::sif, "sif", read_one<read_sif>},
     {GraphFormat::lgl, "lgl", read_one<read_lgl>},
+    {GraphFormat::lad, "lad", read_one<read_lad>},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -84,6 +85,16 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   require(!options.columns || format == edge_list, "columns to choose");
   require(!options.bipartite || format == edge_list || format == adjacency_matrix,
           "two columns to tell apart");
+  const bool has_rows =
+      format == edge_list || format == adjacency_matrix || format == adjacency_list;
+  require(!options.header || has_rows, "header");
+  require(options.separator == 0 || has_rows, "separator to choose");
+  require(options.labels == LabelRule::checked || has_rows || format == sif || format == lgl ||
+              !options.colour_attribute.empty() || !options.colour_table.empty(),
+          "doubtful labels");
+  require(options.reading == 1 || !options.ignore_sizes || format == edge_list ||
+              format == dimacs || format == pajek,
+          "sizes that can be ignored");
   require(options.colour_attribute.empty() || format == gml || format == graphml || format == pajek,
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
               .c_str());
@@ -114,30 +125,41 @@ std::string take_fragment(std::string& path) {
   return fragment;
 }
 
+// The same for the #K of a graph's number; 0 if there is none.
+std::size_t take_index(std::string& path) {
+  auto file = path;
+  const auto index = to_natural(take_fragment(file)).value_or(0);
+  if (index != 0) path = file;
+  return index;
+}
+
 // One reading of one file.
 class Reading {
  public:
   using Visit = std::function<void(GraphFile&)>;
 
   Reading(const ReadOptions& options, const Context& context)
-      : options_(options), context_(context), budget_(context) {}
+      : options_(options), context_(context), budget_(context) {
+    if (options.reading != 1 && options.reading != 2) {
+      throw InvalidArgument(
+          text("the rules of reading have the versions 1 and 2, not {}", options.reading));
+    }
+    options_.ignore_sizes |= options.reading == 1;
+    if (options.reading == 1 && options.zeros == ZeroRule::refuse) options_.zeros = ZeroRule::keep;
+  }
 
   // `path` is a file's, or "-".
   void open(const std::filesystem::path& path) {
     auto file = path.string();
-    const auto index = to_natural(take_fragment(file)).value_or(0);
-    if (index != 0 && options_.index == 0) {
-      options_.index = index;
-    } else {
-      file = path.string();
-    }
+    if (options_.index == 0) options_.index = take_index(file);
     name_ = file == "-" ? "standard input" : file;
     by_extension_ = format_by_extension(file);
     input_.emplace(TextInput::File{file}, budget_, context_);
   }
 
-  void open_bytes(std::string_view bytes) {
-    name_ = "graph text";
+  void open_bytes(std::string_view bytes, const std::string& name = "graph text") {
+    name_ = name;
+    by_extension_ = format_by_extension(name);
     if (is_gzip(bytes)) input_.emplace(bytes, budget_, context_);
     text_ = bytes;
   }
@@ -293,6 +315,22 @@ class Reading {
 };
 
 }  // namespace
+
+GraphText::GraphText(std::string path) : path_(std::move(path)), index_(take_index(path_)) {
+  const Context context;
+  ReadBudget budget(context);
+  naming(path_, [&] { TextInput(TextInput::File{path_}, budget, context).append_all(bytes_); });
+}
+
+GraphFile GraphText::read(const ReadOptions& options) const {
+  const Context context;
+  ReadOptions chosen = options;
+  chosen.index = index_;
+  Reading reading(chosen, context);
+  reading.open_bytes(bytes_, path_);
+  return reading.read_one();
+}
+
 }  // namespace detail
 
 std::string_view to_string(GraphFormat format) noexcept {

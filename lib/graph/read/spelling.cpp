@@ -70,6 +70,22 @@ bool is_integer(std::string_view label) {
   return label[digits] == '.' && label.find_first_not_of('0', digits + 1) == label.npos;
 }
 
+std::optional<double> weight_in(std::string_view field) {
+  if (field.starts_with('{')) {
+    constexpr std::string_view kKey = "'weight':";
+    const auto at = std::min(field.find(kKey), field.find(R"("weight":)"));
+    if (at == field.npos) return std::nullopt;
+    field.remove_prefix(at + kKey.size());
+    field = trimmed(field.substr(0, field.find_first_of(",}")));
+    // NumPy 2 writes np.float64(0.5).
+    if (field.ends_with(')')) field = field.substr(0, field.size() - 1).substr(field.find('(') + 1);
+  }
+  if (field.find(',') == field.npos) return to_real(field);
+  std::string number(field);
+  std::ranges::replace(number, ',', '.');
+  return to_real(number);
+}
+
 bool is_missing(std::string_view field) {
   static constexpr std::array kMarkers{
       "NA"sv,   "N/A"sv,   "n/a"sv,    "NaN"sv,     "nan"sv, "NULL"sv, "null"sv, "None"sv, "<NA>"sv,

@@ -1,6 +1,7 @@
 // What one field looks like.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ constexpr bool is_number(Sort sort) { return sort == Sort::integer || sort == So
 
 // Decimal digits of any length, with an optional sign, and optionally a point and zeros.
 [[nodiscard]] bool is_integer(std::string_view label);
+
+// A number, also with a decimal comma, or the weight among NetworkX's attributes.
+[[nodiscard]] std::optional<double> weight_in(std::string_view field);
 
 // Empty, or what R, pandas, SQL and spreadsheets write for no value.
 [[nodiscard]] bool is_missing(std::string_view field);

@@ -124,6 +124,9 @@ Survey::Survey(const Source& source, const Dialect& chosen)
       }
       first_is_reused = first_is_reused || is_top_label(reader[0]) || is_top_label(reader[1]);
       if (head.size() < kHeadRows) head.push_back(reader.copy());
+      const bool breaks_off =
+          reader.text().end() == source.text.end() && is_rectangular && rows > 1;
+      if (breaks_off && reader.width() < width) broken_line = reader.line();
       count(reader, reader.width(), reader.reach());
     }
   }
@@ -170,6 +173,7 @@ inline Sort Survey::count_field(std::size_t i, std::string_view field,
     return sort;
   }
   column.empties += field.empty();
+  column.may_weigh_zero |= sort == Sort::measure && weight_in(field).value_or(1) <= 0;
   column.arrows += sort == Sort::symbol && is_arrow(field);
   const bool sampled = sort == Sort::measure ? i < 3 : sort != Sort::missing && dialect.width > 2;
   if (sampled && i < kSampledColumns) column.values.add(std::hash<std::string_view>{}(field));

@@ -35,6 +35,8 @@ class ValueSample {
 struct Column {
   std::array<std::size_t, 5> by_sort{};
   std::size_t empties = 0, zeros = 0, arrows = 0;
+  bool may_weigh_zero =
+      false;  // A fraction or NetworkX's attributes may hold a weight of 0 or less.
   std::uint64_t least = ~std::uint64_t{0}, most = 0;  // Of the natural numbers.
   bool has_plus = false, has_minus = false;
   ValueSample values;
@@ -92,6 +94,8 @@ class Survey {
   bool is_rectangular = true;
   // The first row of one field, and the first with more or fewer labels than those before it.
   std::optional<Row> lone, odd;
+  // The line of the last row, if it alone is narrower than the others and has no line end.
+  std::size_t broken_line = 0;
   // The first two fields of the counted rows, if all are small plain integers; else empty. They are
   // usually the ends, and keeping them saves a second pass.
   std::vector<Edge> plain_pairs;
