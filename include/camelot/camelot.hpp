@@ -10,6 +10,7 @@
 #include "camelot/core/device_vector.hpp"
 #include "camelot/core/digest.hpp"
 #include "camelot/core/error.hpp"
+#include "camelot/core/replace.hpp"
 #include "camelot/count/census.hpp"
 #include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"

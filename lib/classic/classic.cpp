@@ -222,7 +222,9 @@ Verdict verify(const Instance& instance, const Proof& proof, std::size_t points,
   }
   std::mt19937_64 generator(seed);
   Words drawn(points);
-  for (auto& point : drawn) point = detail::uniform_below(prime, generator);
+  for (auto& point : drawn) {
+    point = (detail::uniform_below(prime, generator) + detail::unpredictable_below(prime)) % prime;
+  }
   const auto scheme = detail::instance_polynomial(instance, instance.k());
   const auto polynomial = detail::bind_polynomial(
       *scheme, {prime}, detail::forecast_points(*scheme, points, context), context);

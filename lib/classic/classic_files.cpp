@@ -57,9 +57,34 @@ std::string file_of(std::uint32_t prime, std::int64_t size,
   return bytes;
 }
 
+// The files have no magic number, but each kind's length follows from its size in its own way.
+template <class Elements>
+bool has_layout(const std::filesystem::path& path, std::uint64_t most, const Elements& elements) {
+  const std::string start = detail::start_of_file(path, file_bytes(0));
+  if (start.size() != file_bytes(0)) return false;
+  detail::ByteReader reader(start);
+  const auto prime = reader.word("the modulus");
+  const auto size = reader.field<std::uint64_t>("the size");
+  std::error_code absent;
+  return is_prime(prime) && size <= most &&
+         std::filesystem::file_size(path, absent) == file_bytes(elements(size));
+}
+
 }  // namespace
 
 namespace detail {
+
+const FileKind kInstanceFile{"an instance", [](const std::filesystem::path& path) {
+                               return has_layout(path, classic::kMaxK, weight_count);
+                             }};
+const FileKind kEvaluationFile{"an evaluation file", [](const std::filesystem::path& path) {
+                                 return has_layout(path, classic::kMaxPoints,
+                                                   [](auto count) { return 2 * count; });
+                               }};
+const FileKind kProofFile{"a classic proof", [](const std::filesystem::path& path) {
+                            return has_layout(path, classic::kMaxPoints,
+                                              [](auto count) { return count; });
+                          }};
 
 void require_classic_prime(std::uint32_t prime) {
   if (prime > 2 && prime < 1U << 31 && is_prime(prime)) return;
@@ -150,24 +175,26 @@ Proof read_proof(const std::filesystem::path& path) {
   return detail::parse_file(path, file_bytes(kMaxPoints), detail::parse_classic_proof);
 }
 
-void write_instance(const std::filesystem::path& path, const Instance& instance) {
-  detail::write_file(path, detail::instance_bytes(instance));
+void write_instance(const std::filesystem::path& path, const Instance& instance, Replace replace) {
+  detail::kInstanceFile.write(path, detail::instance_bytes(instance), replace);
 }
 
-void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations) {
+void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations,
+                       Replace replace) {
   detail::require_valid(evaluations);
   const auto& [prime, x, y] = evaluations;
-  detail::write_file(path, file_of(prime, std::ssize(x), {x, y}));
+  detail::kEvaluationFile.write(path, file_of(prime, std::ssize(x), {x, y}), replace);
 }
 
-void write_proof(const std::filesystem::path& path, const Proof& proof) {
+void write_proof(const std::filesystem::path& path, const Proof& proof, Replace replace) {
   if (proof.primes().size() != 1) {
     throw InvalidArgument(
         detail::text("a classic proof has one prime, got {}", proof.primes().size()));
   }
   detail::require_classic_prime(proof.primes()[0]);
   const auto& coefficients = proof.coefficients();
-  detail::write_file(path, file_of(proof.primes()[0], std::ssize(coefficients), {coefficients}));
+  detail::kProofFile.write(
+      path, file_of(proof.primes()[0], std::ssize(coefficients), {coefficients}), replace);
 }
 
 }  // namespace classic

@@ -6,10 +6,13 @@
 #include <string_view>
 
 #include "camelot/classic/classic.hpp"
+#include "core/files.hpp"
 
 namespace camelot::detail {
 
-// Throw InvalidArgument if the rules in camelot/proof/classic.hpp are broken.
+extern const FileKind kInstanceFile, kEvaluationFile, kProofFile;
+
+// Throw InvalidArgument if the rules in camelot/classic/classic.hpp are broken.
 void require_classic_prime(std::uint32_t prime);
 void require_classic_k(std::int64_t k);
 void require_valid(const classic::Evaluations& evaluations);

@@ -46,6 +46,15 @@ void release_gpu_memory(const Context& context) {
   if constexpr (detail::kWithCuda) detail::gpu::release_memory(context);
 }
 
+const char* to_string(Setting setting) noexcept {
+  constexpr std::array kNames{"format",   "index",     "header",  "columns",     "bipartite",
+                              "directed", "colours",   "memory",  "max_seconds", "device",
+                              "levels",   "separator", "labels",  "zeros",       "ignore_sizes",
+                              "force",    "method",    "weights", "edge_colours"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Setting::edge_colours) + 1);
+  return kNames[static_cast<std::size_t>(setting)];
+}
+
 std::string_view version() noexcept { return CAMELOT_VERSION; }
 
 namespace detail {

@@ -55,18 +55,17 @@ void write_all(int file, const fs::path& path, std::string_view bytes) {
   }
 }
 
-// A new file beside the one that it may replace. Errors name `shown`.
+// A new file in the folder of the one that it may replace. Where the file system allows, it has no
+// name until it is whole, so a kill leaves nothing behind. Errors name `shown`.
 class Draft {
  public:
-  Draft(int folder, const std::string& target, fs::path shown, mode_t mode = 0666)
-      : folder_(folder),
-        target_(target),
-        name_(text("{}.tmp{}", target.substr(0, kLongestStem), std::random_device{}())),
-        shown_(std::move(shown)),
-        file_(openat(folder, name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) {
+  Draft(int folder, std::string target, fs::path shown, mode_t mode = 0666)
+      : folder_(folder), target_(std::move(target)), shown_(std::move(shown)), file_(create(mode)) {
     if (file_.number < 0) fail("write", shown_);
   }
-  ~Draft() { unlinkat(folder_, name_.c_str(), 0); }
+  ~Draft() {
+    if (!name_.empty()) unlinkat(folder_, name_.c_str(), 0);
+  }
 
   void take_rights_of(const struct stat& old) const {
     const bool same_group = fchown(file_.number, old.st_uid, old.st_gid) == 0 ||
@@ -74,23 +73,44 @@ class Draft {
     fchmod(file_.number, old.st_mode & (same_group ? 0777 : 0707));
   }
 
-  void commit(std::string_view bytes) const {
+  void commit(std::string_view bytes) {
     write_all(file_.number, shown_, bytes);
-    if (fsync(file_.number) != 0 ||
-        renameat(folder_, name_.c_str(), folder_, target_.c_str()) != 0) {
-      fail("write", shown_);
-    }
+    if (fsync(file_.number) != 0 || !take_place()) fail("write", shown_);
     // Some folders cannot be read, and some file systems cannot sync one.
     const Descriptor folder(openat(folder_, ".", O_RDONLY | O_CLOEXEC));
     if (folder.number >= 0 && fsync(folder.number) != 0 && errno == EIO) fail("write", shown_);
   }
 
  private:
-  static constexpr std::size_t kLongestStem = 200;  // A name has at most 255 bytes.
+  const char* fresh_name() {
+    constexpr std::size_t kLongestStem = 200;  // A name has at most 255 bytes.
+    name_ = text("{}.tmp{}", target_.substr(0, kLongestStem), std::random_device{}());
+    return name_.c_str();
+  }
+
+  int create(mode_t mode) {
+    const bool can_link = access("/proc/self/fd", X_OK) == 0;
+    const int file = can_link ? openat(folder_, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, mode) : -1;
+    if (file >= 0) return file;
+    return openat(folder_, fresh_name(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  }
+
+  // A link replaces nothing, so a file that is there already needs a name to be renamed from.
+  bool take_place() {
+    const auto link_as = [&](const char* name) {
+      const auto self = text("/proc/self/fd/{}", file_.number);
+      return linkat(AT_FDCWD, self.c_str(), folder_, name, AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (name_.empty()) {
+      if (link_as(target_.c_str())) return true;
+      if (errno != EEXIST || !link_as(fresh_name())) return false;
+    }
+    return renameat(folder_, name_.c_str(), folder_, target_.c_str()) == 0;
+  }
 
   int folder_;
   std::string target_;
-  std::string name_;
+  std::string name_;  // Empty while it has none.
   fs::path shown_;
   Descriptor file_;
 };
@@ -100,7 +120,7 @@ void replace_in(int folder, const std::string& name, const fs::path& shown, std:
   struct stat old{};
   const bool inherits = fstatat(folder, name.c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0 &&
                         S_ISREG(old.st_mode) && (trusted || old.st_uid == geteuid());
-  const Draft draft(folder, name, shown, inherits ? 0600 : 0666);
+  Draft draft(folder, name, shown, inherits ? 0600 : 0666);
   if (inherits) draft.take_rights_of(old);
   draft.commit(bytes);
 }
@@ -171,6 +191,26 @@ void write_file(const fs::path& path, std::string_view bytes) {
     return write_all(file.number, path, bytes);
   }
   replace_in(Descriptor(to.open_folder(path)).number, to.name, path, bytes, /*trusted=*/true);
+}
+
+void FileKind::require_replaceable(const fs::path& path, Replace replace) const {
+  std::error_code absent;
+  if (replace == Replace::anything || Destination(path).descriptor >= 0 ||
+      !fs::is_regular_file(path, absent) || fs::is_empty(path, absent) || holds(path)) {
+    return;
+  }
+  throw IoError(text("cannot write {}: a file is there that is not {}", path.string(), name),
+                {{Setting::force, "", "to replace it"}});
+}
+
+std::string start_of_file(const fs::path& path, std::size_t size) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return {};
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string start(size, '\0');
+  const auto got = read(file.number, start.data(), size);
+  start.resize(got < 0 ? 0 : got);
+  return start;
 }
 
 void require_writable_file(const fs::path& path) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "camelot/core/replace.hpp"
+
 namespace camelot::detail {
 
 // Throws IoError, or ParseError if the file is longer than `max_bytes`.
@@ -17,6 +19,22 @@ namespace camelot::detail {
 // pipe, a device or one of the process's descriptors, such as /dev/stdout, is written where it
 // stands. Throws ResourceError if the disk is full, and IoError otherwise.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+// A kind of output, and how to tell a regular file of it.
+struct FileKind {
+  const char* name;  // Such as "a certificate".
+  bool (*holds)(const std::filesystem::path&);
+
+  // Throws IoError if write() would lose a file that `replace` protects.
+  void require_replaceable(const std::filesystem::path& path, Replace replace) const;
+  void write(const std::filesystem::path& path, std::string_view bytes, Replace replace) const {
+    require_replaceable(path, replace);
+    write_file(path, bytes);
+  }
+};
+
+// The first `size` bytes of a regular file, or fewer; none if it is not one or cannot be read.
+[[nodiscard]] std::string start_of_file(const std::filesystem::path& path, std::size_t size);
 
 // Throws what write_file() would, as far as that can be known without changing the file.
 void require_writable_file(const std::filesystem::path& path);

@@ -85,6 +85,13 @@ void check_cuda(cudaError_t status, const char* call) {
   cudaGetLastError();  // A recoverable failure must not be blamed on the next launch.
   const auto message = std::string("GPU: ") + call + ": " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) throw ResourceError(message);
+  // A kernel's first launch loads its code, and some drivers give no cause if that finds no room.
+  constexpr std::size_t kRoomForCode = std::size_t{256} << 20;
+  if (std::size_t free = 0, total = 0; status == cudaErrorUnknown &&
+                                       cudaMemGetInfo(&free, &total) == cudaSuccess &&
+                                       free < kRoomForCode) {
+    throw ResourceError(text("GPU: {}: out of memory", call));
+  }
   throw DeviceError(message);
 }
 

@@ -1,5 +1,6 @@
 #include "core/parallel.hpp"
 
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <pthread.h>
@@ -7,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <latch>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -28,6 +30,23 @@ void run_on_new_threads(std::size_t workers, const auto& work) {
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do.
   }
   work(0);
+}
+
+// oneTBB ends the process if it cannot start a thread. So it is used only if a limit on processes
+// leaves room for all of its threads twice over.
+bool has_room_for_pool() {
+  static const bool room = [] {
+    std::latch all_started(1);
+    std::vector<std::jthread> threads;
+    const std::size_t wanted = 2 * tbb::info::default_concurrency();
+    try {
+      while (threads.size() < wanted) threads.emplace_back([&] { all_started.wait(); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the size tells.
+    }
+    all_started.count_down();
+    return threads.size() == wanted;
+  }();
+  return room;
 }
 
 void run_on_pool(std::size_t workers, const auto& work) {
@@ -65,7 +84,7 @@ void parallel_for(const Context& context, std::size_t tasks,
   };
   if (workers == 1) {
     work(0);
-  } else if (forked) {
+  } else if (forked || !has_room_for_pool()) {
     run_on_new_threads(workers, work);
   } else {
     run_on_pool(workers, work);

@@ -21,7 +21,9 @@ Pattern led_by(const Pattern& pattern, std::vector<unsigned> order) {
 }
 
 // One search for each orbit of vertices, or of edges.
-std::vector<Search> plan_rooted(Searcher& searcher, const Pattern& pattern, bool edges) {
+std::vector<Search> plan_rooted(Searcher& searcher, const Pattern& pattern, bool edges,
+                                std::vector<bool>& one_way) {
+  one_way.clear();
   const Shape shape = Shape::of(pattern);
   const auto marked = [&](std::initializer_list<unsigned> firsts) {
     Shape result = shape;
@@ -44,7 +46,8 @@ std::vector<Search> plan_rooted(Searcher& searcher, const Pattern& pattern, bool
       add({u}, Rooting::vertex);
     }
     for (const unsigned v : Members(edges ? shape.rows[u] : 0)) {
-      if (is_seen(marked({u, v}))) continue;
+      if (is_seen(marked({u, v})) || shape.link(u, v) == Link::in) continue;
+      one_way.push_back(shape.link(u, v) == Link::out);
       seen.push_back(marked({u, v}));
       const bool reversible = is_seen(marked({v, u}));
       seen.push_back(marked({v, u}));
@@ -54,30 +57,33 @@ std::vector<Search> plan_rooted(Searcher& searcher, const Pattern& pattern, bool
   return searches;
 }
 
-// From totals for the arcs of the ranked graph to those of the input's edges.
+// From totals for the arcs of the ranked graph to those of some of the input's pairs, each of which
+// takes its own from `forward` and its reverse's from `backward`.
 template <class Value>
-std::vector<Value> sum_both_arcs(const Graph& graph, const RankedGraph& ranked,
-                                 const std::vector<Value>& by_arc) {
+std::vector<Value> sum_both_arcs(const std::vector<Edge>& pairs, const RankedGraph& ranked,
+                                 const std::vector<Value>& forward,
+                                 const std::vector<Value>& backward) {
   std::vector<Vertex> ranks(ranked.vertex_count());
   for (Vertex v = 0; v < ranks.size(); ++v) ranks[ranked.original(v)] = v;
   const GraphView view = ranked.view();
-  const auto at = [&](Vertex u, Vertex v) {
+  const auto at = [&](const std::vector<Value>& by_arc, Vertex u, Vertex v) {
     const Vertex place = view.place(u, v);
     return place < view.degree(u) && view.list(u)[place] == v ? by_arc[view.starts[u] + place]
                                                               : Value(0);
   };
   std::vector<Value> sums;
-  sums.reserve(graph.edge_count());
-  for (const auto& [u, v] : graph.edges())
-    sums.push_back(at(ranks[u], ranks[v]) + at(ranks[v], ranks[u]));
+  sums.reserve(pairs.size());
+  for (const auto& [u, v] : pairs)
+    sums.push_back(at(forward, ranks[u], ranks[v]) + at(backward, ranks[v], ranks[u]));
   return sums;
 }
 
 class LocalCounter {
  public:
-  LocalCounter(const Graph& graph, bool edges, const Context& context)
+  LocalCounter(const Graph& graph, bool edges, bool arcs, const Context& context)
       : graph_(graph),
         edges_(edges),
+        arcs_(arcs),
         context_(context),
         rows_(edges ? graph.edge_count() : graph.vertex_count()) {}
 
@@ -105,7 +111,8 @@ class LocalCounter {
       for (auto& search : searches) sum += searcher.seconds(search);
       return sum;
     };
-    searcher.choose_target([&] { searches = plan_rooted(searcher, pattern, edges_); }, seconds);
+    searcher.choose_target([&] { searches = plan_rooted(searcher, pattern, edges_, one_way_); },
+                           seconds);
     if (plain && context_.device != Device::gpu &&
         seconds() > orbit_seconds(graph_, pattern, context_))
       return counts_by_orbits(graph_, pattern, edges_, context_);
@@ -118,12 +125,19 @@ class LocalCounter {
     const RankedGraph& ranked = searcher.ranked();
     std::vector<Tally> totals(edges_ ? 2 * rows_ : rows_);
     Work work(context_, seconds);
-    for (auto& search : searches)
-      searcher.add_rooted(search, totals, work.pass(searcher.seconds(search)));
+    std::vector<Tally> backward;
+    for (const bool one_way : {false, true}) {
+      for (std::size_t i = 0; i < searches.size(); ++i) {
+        if ((arcs_ && one_way_[i]) != one_way) continue;
+        searcher.add_rooted(searches[i], totals, work.pass(searcher.seconds(searches[i])));
+      }
+      if (edges_ && !one_way) backward = totals;
+    }
     work.finish();
-    if (edges_) totals = sum_both_arcs(graph_, ranked, totals);
-    std::vector<Natural> counts(rows_);
-    for (std::size_t i = 0; i < rows_; ++i)
+    if (edges_)
+      totals = sum_both_arcs(arcs_ ? graph_.arcs() : graph_.edges(), ranked, totals, backward);
+    std::vector<Natural> counts(totals.size());
+    for (std::size_t i = 0; i < totals.size(); ++i)
       counts[edges_ ? i : ranked.original(i)] = as_natural(totals[i]);
     return counts;
   }
@@ -135,7 +149,7 @@ class LocalCounter {
     Work work(context_, 1);
     sum_over_roots(edge_clique_search(ranked, size, by_arc), work.pass(1));
     work.finish();
-    if (edges_) return sum_both_arcs(graph_, ranked, by_arc);
+    if (edges_) return sum_both_arcs(graph_.edges(), ranked, by_arc, by_arc);
     std::vector<Natural> counts(rows_);
     for (Vertex v = 0; v < rows_; ++v) {
       std::size_t arc = ranked.start(v);
@@ -149,7 +163,8 @@ class LocalCounter {
   }
 
   const Graph& graph_;
-  const bool edges_;
+  const bool edges_, arcs_;
+  mutable std::vector<bool> one_way_;  // For each search.
   const Context& context_;
   const std::size_t rows_;
 };
@@ -159,12 +174,26 @@ class LocalCounter {
 
 std::vector<Natural> vertex_counts(const Graph& graph, const Pattern& pattern,
                                    const Context& context) {
-  return detail::LocalCounter(graph, /*edges=*/false, context).count(pattern);
+  return detail::LocalCounter(graph, /*edges=*/false, /*arcs=*/false, context).count(pattern);
 }
 
 std::vector<Natural> edge_counts(const Graph& graph, const Pattern& pattern,
                                  const Context& context) {
-  return detail::LocalCounter(graph, /*edges=*/true, context).count(pattern);
+  return detail::LocalCounter(graph, /*edges=*/true, /*arcs=*/false, context).count(pattern);
+}
+
+std::vector<Natural> arc_counts(const Graph& graph, const Pattern& pattern,
+                                const Context& context) {
+  const auto arcs = graph.arcs(), edges = graph.edges();
+  auto counts =
+      detail::LocalCounter(graph, /*edges=*/true, pattern.is_directed(), context).count(pattern);
+  if (pattern.is_directed()) return counts.resize(arcs.size()), counts;
+  std::vector<Natural> by_arc;
+  for (const auto& [u, v] : arcs) {
+    by_arc.push_back(counts[std::ranges::lower_bound(edges, Edge(std::min(u, v), std::max(u, v))) -
+                            edges.begin()]);
+  }
+  return by_arc;
 }
 
 }  // namespace camelot

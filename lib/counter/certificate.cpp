@@ -1,9 +1,9 @@
 #include "camelot/counter/certificate.hpp"
 
-#include <fstream>
 #include <utility>
 
 #include "core/text.hpp"
+#include "counter/certificate_file.hpp"
 #include "counter/statement.hpp"
 #include "counter/sumcheck_verifier.hpp"
 #include "scheme/scheme.hpp"
@@ -18,20 +18,11 @@ constexpr std::uint64_t kMaxBytes =
     kMaxHeaderBytes +
     detail::kMaxPrimes * detail::coefficient_count(detail::kMaxLevels) * sizeof(std::uint32_t);
 
-// The first bytes of a regular file, or none.
-std::string start_of(const std::filesystem::path& path, std::size_t size) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent)) return {};
-  std::string start(size, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start;
-}
-
 // The shards of polynomial jobs have a sumcheck certificate's magic number. They give their length
 // at this offset, and end in their checksum.
 bool is_shard_file(const std::filesystem::path& path) try {
   constexpr std::size_t kLengthAt = 48;
-  const std::string start = start_of(path, kLengthAt + sizeof(std::uint32_t));
+  const std::string start = detail::start_of_file(path, kLengthAt + sizeof(std::uint32_t));
   const std::uint64_t words =
       detail::ByteReader(std::string_view(start).substr(std::min(kLengthAt, start.size())))
           .word("the length");
@@ -93,18 +84,19 @@ std::string Certificate::to_bytes() const {
 }
 
 bool is_certificate_file(const std::filesystem::path& path) {
-  const std::string magic = start_of(path, kMagic.size());
+  const std::string magic = detail::start_of_file(path, kMagic.size());
   return magic == kMagic || (magic == detail::kSumcheckMagic && !is_shard_file(path));
 }
 
 Certificate read_certificate(const std::filesystem::path& path) {
-  const bool sumcheck = start_of(path, kMagic.size()) == detail::kSumcheckMagic;
+  const bool sumcheck = detail::start_of_file(path, kMagic.size()) == detail::kSumcheckMagic;
   return detail::parse_file(path, sumcheck ? detail::kMaxSumcheckBytes : kMaxBytes,
                             Certificate::from_bytes);
 }
 
-void write_certificate(const std::filesystem::path& path, const Certificate& certificate) {
-  detail::write_file(path, certificate.to_bytes());
+void write_certificate(const std::filesystem::path& path, const Certificate& certificate,
+                       Replace replace) {
+  detail::kCertificateFile.write(path, certificate.to_bytes(), replace);
 }
 
 }  // namespace camelot

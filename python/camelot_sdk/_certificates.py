@@ -39,9 +39,9 @@ class Certificate:
         """Reads a certificate's file."""
         return cls._of(_core.read_certificate(existing_path(path)))
 
-    def write(self, path: FilePath) -> None:
-        """Writes its file, whole or not at all."""
-        self._native.write(path_text(path))
+    def write(self, path: FilePath, *, force: bool = False) -> None:
+        """Writes its file, whole or not at all. Only `force` lets it replace another kind."""
+        self._native.write(path_text(path), bool(force))
 
     @property
     def count(self) -> int:

@@ -8,7 +8,7 @@ from . import _core
 from ._errors import choice, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
-from ._question import Options, asked_graph, asked_plain_graph, asked_question, split
+from ._question import Options, asked_graph, asked_plain_graph, asked_question, refuse, split
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,8 +79,9 @@ def count(
 def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
     """The number of cliques of each size, from 1 to the largest.
 
-    It makes one pass on the CPU, and lists no cliques. Directions and colours are ignored.
+    It makes one pass on the CPU, and lists no cliques. It takes no directions or colours.
     """
+    refuse("cliques", options, "device")
     running, rest = split(options)
     with running as runner:
         reading = asked_plain_graph("cliques", graph, rest, runner)
@@ -93,8 +94,9 @@ def census(
     """The induced count of every pattern of `size` vertices: 3 to 6, or 3 or 4 if directed.
 
     Returns a DataFrame with the columns `pattern` and `count`, indexed by each pattern's usual name
-    or else its edges. With `connected`, it has only the connected patterns. Colours are ignored.
+    or else its edges. With `connected`, it has only the connected patterns.
     """
+    refuse("census", options, "colours")
     running, rest = split(options)
     with running as runner:
         rows = _core.census(runner, asked_graph(graph, rest, runner).graph, whole("size", size))
@@ -111,6 +113,7 @@ def motifs(
     samples: int = 100,
     seed: int = 0,
     switches: int = 10,
+    sides: bool | None = None,
     **options: Unpack[Options],
 ) -> PatternTable:
     """Compares each connected pattern's induced count with random graphs of the same degrees.
@@ -121,6 +124,8 @@ def motifs(
         size: As for census().
         samples: The number of random graphs, at least 2.
         switches: About how many edge switches make each, for each edge.
+        sides: Whether they stay bipartite; by default, if the graph is clearly so. They also keep
+            each vertex's neighbours of each colour.
 
     Returns:
         A table as from census(), with the random graphs' `mean` and `deviation`, the score `z`, and
@@ -130,7 +135,9 @@ def motifs(
     running, rest = split(options)
     with running as runner:
         native = asked_graph(graph, rest, runner).graph
-        rows = _core.motifs(runner, native, whole("size", size), *draws)
+        rows = _core.motifs(
+            runner, native, whole("size", size), *draws, None if sides is None else bool(sides)
+        )
     from . import _tables
 
     return _tables.pattern_table(rows, ("mean", "deviation", "z", "p", "p_fewer"))
@@ -142,8 +149,9 @@ def orbits(
     """Graphlet degree vectors: how often each vertex or edge takes each place in a small pattern.
 
     The columns `o0`, `o1`, ... are numbered as in ORCA; orbit_pattern() shows each. `size` is the
-    patterns' most vertices: 2 to 5, or 3 to 5 for edges. Directions and colours are ignored.
+    patterns' most vertices: 2 to 5, or 3 to 5 for edges. It takes no directions or colours.
     """
+    refuse("orbits", options, "device")
     edges = _is_per_edge(per)
     running, rest = split(options)
     with running as runner:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 import numpy as np
 
 from . import _core, _labels, _sources
-from ._errors import FilePath, InvalidArgument
+from ._errors import FilePath, InvalidArgument, warn
 from ._running import DEFAULT
 from ._sources import Columns, Reading, VertexList, is_a
 
@@ -22,7 +22,9 @@ Colours: TypeAlias = (
     "FilePath | Mapping[Any, Any] | pd.Series[Any] | Sequence[Any] | _labels.Labels"
 )
 
-_FOR_FILES = frozenset({"format", "index", "header", "separator", "labels"})
+_FOR_FILES = frozenset(
+    {"format", "index", "header", "separator", "labels", "zeros", "ignore_sizes", "reading"}
+)
 
 
 class ReadOptions(TypedDict, total=False):
@@ -48,12 +50,18 @@ class ReadOptions(TypedDict, total=False):
     """What separates a file's fields: `,`, `;`, `|`, a tab, or a space for any blanks."""
     labels: Literal["checked", "text", "values"]
     """What to make of a file's doubtful labels, such as NA and 07."""
+    zeros: Literal["keep", "drop"] | None
+    """Whether an entry that is listed with the weight 0 is an edge."""
+    ignore_sizes: bool
+    """Whether to take a file's rows as they are, whatever sizes it declares."""
+    reading: Literal[1, 2]
+    """The version of the rules by which a file is read. An old certificate may need 1."""
 
 
 def _take(options: dict[str, Any], what: str, *names: str) -> list[Any]:
     """The values of the options that apply to a kind of source. Any other is an error."""
     for name, value in options.items():
-        if name not in names and value is not None and (value is not False or name != "bipartite"):
+        if name not in names and value is not None and (value is not False or name == "header"):
             raise InvalidArgument(f"{name} does not apply to {what}")
     return [options.get(name) for name in names]
 
@@ -77,9 +85,15 @@ def _colour_list(colours: Any, names: _labels.Labels, by_place: bool) -> list[st
             f"this graph has no attributes, so colours={colours!r} names nothing; pass a dict or a "
             "Series from name to colour"
         )
-    if (missing := _labels.is_missing(values)).any():
-        raise InvalidArgument(f"vertex {names[missing].tolist()[0]!r} has no colour")
-    return list(map(_labels.text_of, values))
+    missing = _labels.is_missing(values)
+    if not missing.any():
+        return list(map(_labels.text_of, values))
+    bare = f"{missing.sum()} vertices have no colour, such as {names[missing].tolist()[0]!r}"
+    # The colours may be given for the same vertices under other names.
+    if missing.all() or (isinstance(colours, Mapping) and colours.keys() - set(names.tolist())):
+        raise InvalidArgument(f"{bare}, and the colours name no vertex or other ones")
+    warn(bare)
+    return ["" if lacks else _labels.text_of(v) for v, lacks in zip(values, missing, strict=True)]
 
 
 def read(
@@ -92,12 +106,13 @@ def read(
     if directed is not None:
         directed = bool(directed)
     by_place = True
+    name = colours if isinstance(colours, str) else getattr(colours, "name", None)
     if isinstance(source, Graph):
         _take(options, "a Graph")
         reading = _sources.redirected(source._reading, directed)
     elif is_matrix or _sources.is_sparse(source):
         reading = _sources.from_matrix(
-            source, directed, *_take(options, "a matrix", "vertices", "bipartite")
+            source, directed, *_take(options, "a matrix", "vertices", "bipartite", "zeros")
         )
     elif isinstance(source, str | os.PathLike):
         columns, bipartite, *_ = _take(options, "a file", "columns", "bipartite", *_FOR_FILES)
@@ -107,16 +122,18 @@ def read(
         rest = {name: options[name] for name in _FOR_FILES if options.get(name) is not None}
         reading = _sources.from_file(runner, source, directed, in_file, columns, bipartite, **rest)
     elif _sources.is_network(source):
-        _take(options, "a graph of NetworkX or igraph")
+        [zeros] = _take(options, "a graph of NetworkX or igraph", "zeros")
         attribute = colours if isinstance(colours, str) else None
-        reading, values = _sources.from_network(source, attribute)
+        reading, values = _sources.from_network(source, attribute, zeros)
         reading, by_place = _sources.redirected(reading, directed), False
         if attribute is not None:
             if not values and reading.graph.vertex_count:
                 raise InvalidArgument(f"no vertex has the attribute {attribute!r}")
             colours = values
     else:
-        rest_of_edges = _take(options, "a list of edges", "columns", "vertices", "bipartite")
+        rest_of_edges = _take(
+            options, "a list of edges", "columns", "vertices", "bipartite", "zeros"
+        )
         reading = _sources.from_edges(source, bool(directed), *rest_of_edges)
     if colours is None:
         return reading
@@ -126,14 +143,9 @@ def read(
     if _sources.is_sparse(source) or is_matrix:
         by_place = by_place and options.get("vertices") is None
     graph = reading.graph.with_colours(_colour_list(colours, reading.labels(), by_place))
-    return dataclasses.replace(reading, graph=graph)
-
-
-def attribute_of(source: GraphLike, colours: object) -> str | None:
-    """The name of the vertex attribute that gives a graph its colours, if one does."""
-    if colours is None and isinstance(source, Graph):
-        return source._attribute
-    return colours if isinstance(colours, str) else None
+    return dataclasses.replace(
+        reading, graph=graph, colour_name=name if isinstance(name, str) else ""
+    )
 
 
 def name_index(names: _labels.Labels, name: str = "vertex") -> pd.Index[Any]:
@@ -147,7 +159,7 @@ class Graph:
 
     The source is a path, a NetworkX or igraph graph, a SciPy sparse matrix, another Graph, or an
     array, list or DataFrame with an edge in each row. Loops are dropped, repeated edges are merged
-    and weights are ignored. Vertices are numbered as in an edge list's file: numerically if all
+    and weights only tell whether an entry is an edge. Vertices are numbered as in an edge list's file: numerically if all
     labels are integers, else bytewise. Every call takes such a source too, and converts it anew.
 
     NetworkX and igraph graphs keep their directions, and a matrix is directed unless it is
@@ -157,13 +169,11 @@ class Graph:
     be read in two ways. See Options for the keywords.
     """
 
-    __slots__ = ("__weakref__", "_attribute", "_reading")
+    __slots__ = ("__weakref__", "_reading")
     _reading: Reading
-    _attribute: str | None
 
     def __init__(self, source: GraphLike, **options: Unpack[ReadOptions]) -> None:
         self._reading = read(source, dict(options), DEFAULT)
-        self._attribute = attribute_of(source, options.get("colours"))
 
     @classmethod
     def from_adjacency(cls, matrix: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
@@ -173,7 +183,6 @@ class Graph:
         """
         graph = cls.__new__(cls)
         graph._reading = read(matrix, dict(options), DEFAULT, is_matrix=True)
-        graph._attribute = None
         return graph
 
     @property
@@ -253,7 +262,8 @@ class Graph:
             "pairs": self._pairs(),
             "directed": self.directed,
             "colours": graph.colours() if graph.coloured else None,
-            "attribute": self._attribute,
+            "attribute": self._reading.colour_name,
+            "sides": graph.sides(),
             "loops": self.loops,
             "repeats": self.repeats,
         }
@@ -263,5 +273,12 @@ class Graph:
         graph = _core.graph_from(len(state["names"]), tails, heads, state["directed"])
         if state["colours"] is not None:
             graph = graph.with_colours(state["colours"])
-        self._reading = Reading(graph, state["names"], state["loops"], state["repeats"])
-        self._attribute = state["attribute"]
+        if state.get("sides") is not None:
+            graph = graph.with_sides(state["sides"])
+        self._reading = Reading(
+            graph,
+            state["names"],
+            state["loops"],
+            state["repeats"],
+            colour_name=state["attribute"] or "",
+        )

@@ -16,6 +16,8 @@ Vertices: TypeAlias = NDArray[np.uint32]
 
 _INTEGER = re.compile(r"[+-]?[0-9]+(\.0*)?")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+>")
+_UNNAMED = "<object>"  # Such labels stay in the order in which they appear.
 
 
 def objects(items: Iterable[Any]) -> Labels:
@@ -27,7 +29,22 @@ def text_of(label: object) -> str:
     """How a label or a colour would stand in a file. 2.0 is 2, as it is to a dict."""
     if isinstance(label, float | np.floating) and float(label).is_integer():
         return str(int(label))
-    return label.decode(errors="surrogateescape") if isinstance(label, bytes) else str(label)
+    if isinstance(label, str):
+        return str(label)
+    return label.decode(errors="surrogateescape") if isinstance(label, bytes) else _steady(label)
+
+
+def _steady(label: object, inner: bool = False) -> str:
+    """str(), without what changes from run to run: the order of a set, and addresses."""
+    text = repr(label) if inner else str(label)
+    if "frozenset({" not in text and not _ADDRESS.search(text):
+        return text
+    if isinstance(label, frozenset):
+        texts = objects(_steady(member, inner=True) for member in label)
+        return f"frozenset({{{', '.join(texts[order_of(texts, allow_alike=True)])}}})"
+    if isinstance(label, tuple):
+        return f"({', '.join(_steady(item, inner=True) for item in label)})"
+    return text if isinstance(label, str | bytes) else _UNNAMED
 
 
 def is_missing(labels: Labels) -> NDArray[np.bool_]:
@@ -108,7 +125,7 @@ def order_of(labels: Labels, allow_alike: bool) -> NDArray[np.intp]:
 def _refuse_alike(labels: Labels, texts: list[str]) -> None:
     seen: dict[str, object] = {}
     for label, text in zip(labels, texts, strict=True):
-        if (other := seen.setdefault(text, label)) is not label:
+        if (other := seen.setdefault(text, label)) is not label and _UNNAMED not in text:
             raise InvalidArgument(
                 f"the labels {other!r} and {label!r} may be one vertex or two; "
                 "convert the labels to one type"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, TypeAlias
 
 from . import _core, _labels, _sources
@@ -28,39 +30,86 @@ def _colour_list(colours: PatternColours, names: list[Any]) -> list[str]:
     return ["*" if colour is None else _labels.text_of(colour) for colour in colours]
 
 
+def _require_plain_edges(attributes: Mapping[str, Sequence[Any]]) -> None:
+    """Positive weights are dropped, as a graph's are. Anything else may be a kind of edge."""
+    kinds = [
+        name
+        for name, values in attributes.items()
+        if any(
+            value is not None
+            and not (_core.is_weight_name(name) and isinstance(value, Real) and value > 0)
+            for value in values
+        )
+    ]
+    _core.require_no_edge_kinds(kinds)
+
+
+class Asked:
+    """A pattern, before it is known what colours the graph has."""
+
+    def __init__(
+        self, source: PatternLike, colours: PatternColours | None, directed: bool | None
+    ) -> None:
+        self._source, self._colours = source, colours
+        self._text: _core.PatternSource | None = None
+        self._names: list[Any] | None = None
+        if isinstance(source, Pattern):
+            self.shape = source._native
+        elif isinstance(source, str | os.PathLike):
+            self._text = _core.PatternSource(os.fspath(source), bool(directed))
+            self.shape = self._text.shape()
+        else:
+            self.shape = self._from_graph(source, directed)
+        if directed is not None and directed != self.shape.directed:
+            raise InvalidArgument("this pattern says itself whether it is directed, as 0>1 does")
+
+    def _from_graph(self, source: GraphLike, directed: bool | None) -> _core.Pattern:
+        if _sources.is_network(source):
+            _require_plain_edges(_sources.attributes_of(source, edges=True))
+            if _sources.from_network(source, None)[0].repeats:
+                raise InvalidArgument("a pattern cannot have parallel edges")
+        reading = read(source, {"directed": directed}, DEFAULT)
+        if _sources.is_a(source, "pandas", "DataFrame"):
+            ends = _sources.frame_columns(source, None, False, bool(directed))
+            others = [name for place, name in enumerate(source.columns) if place not in ends]
+            _require_plain_edges({str(name): source[name].tolist() for name in others})
+        if reading.loops:
+            raise InvalidArgument("a pattern cannot have a loop")
+        self._names = reading.labels().tolist()
+        pattern = _core.pattern_from(reading.graph)
+        if not reading.graph.coloured:
+            return pattern
+        return pattern.with_colours([colour or "*" for colour in reading.graph.colours()])
+
+    def coloured(self, colour_name: str | None) -> _core.Pattern:
+        """For a graph whose colours have this name, or that has none."""
+        colours = self._colours
+        if self._text is not None and (colours is None or isinstance(colours, str)):
+            pattern = self._text.coloured(colour_name if colours is None else colours)
+            if colours is None or pattern.colours:
+                return pattern
+        if _sources.is_network(self._source):
+            attributes = _sources.attributes_of(self._source, edges=False)
+            if colours is None:
+                colours = _core.colouring_attribute(list(attributes), colour_name) or None
+            if isinstance(colours, str):
+                if colours not in attributes:
+                    raise InvalidArgument(f"no vertex of the pattern has the attribute {colours!r}")
+                colours = _sources.from_network(self._source, colours)[1]
+        if colours is None:
+            return self.shape
+        names = self._names or list(range(self.shape.vertex_count))
+        return self.shape.with_colours(_colour_list(colours, names))
+
+
 def native_pattern(
     source: PatternLike,
     induced: bool | None = None,
     colours: PatternColours | None = None,
     directed: bool | None = None,
-    usual_attribute: str | None = None,
 ) -> _core.Pattern:
-    """As Pattern(). Without `colours`, vertices that have `usual_attribute` are coloured by it."""
-    names = None
-    if isinstance(source, str | Pattern):
-        pattern = source._native if isinstance(source, Pattern) else _core.parse_pattern(source)
-        if directed is not None and directed != pattern.directed:
-            raise InvalidArgument("this pattern says itself whether it is directed, as 0>1 does")
-    else:
-        if _sources.is_network(source):
-            attribute = colours if isinstance(colours, str) else usual_attribute
-            reading, values = _sources.from_network(source, attribute)
-            reading = _sources.redirected(reading, directed)
-            if isinstance(colours, str) and not values:
-                raise InvalidArgument(f"no vertex of the pattern has the attribute {attribute!r}")
-            if values and (colours is None or isinstance(colours, str)):
-                colours = values
-        else:
-            reading = read(source, {"directed": directed}, DEFAULT)
-        if reading.loops:
-            raise InvalidArgument("a pattern cannot have a loop")
-        pattern, names = _core.pattern_from(reading.graph), reading.labels().tolist()
-        if reading.graph.coloured:
-            pattern = pattern.with_colours(reading.graph.colours())
-    if colours is not None:
-        pattern = pattern.with_colours(
-            _colour_list(colours, names or list(range(pattern.vertex_count)))
-        )
+    """As Pattern()."""
+    pattern = Asked(source, colours, directed).coloured(None)
     return pattern if induced is None else pattern.with_mode(bool(induced))
 
 

@@ -1,12 +1,13 @@
 """From a call's arguments to the graph and the pattern that it asks about."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
 from . import _core
 from ._errors import InvalidArgument, warn
-from ._graph import Graph, GraphLike, ReadOptions, attribute_of, read
-from ._pattern import PatternColours, PatternLike, native_pattern, states_directions
+from ._graph import Graph, GraphLike, ReadOptions, read
+from ._pattern import Asked, PatternColours, PatternLike, states_directions
 from ._running import Running, Settings
 from ._sources import Reading
 
@@ -22,7 +23,8 @@ class Options(Settings, ReadOptions, total=False):
         columns: The two columns that hold an edge's ends, by name, or by number from 0.
         vertices: All the labels, with those of isolated vertices, or n for range(n).
         bipartite: Whether the two ends are different vertices, named (0, label) and (1, label).
-        format, index, header, separator, labels: For files, as the command's flags.
+        zeros: Whether an entry of weight 0 is an edge: "keep" or "drop".
+        format, index, header, separator, labels, ignore_sizes, reading: As the command's flags.
     """
 
 
@@ -39,12 +41,23 @@ def asked_graph(source: GraphLike, options: dict[str, Any], runner: _core.Runner
     return read(source, options, runner)
 
 
+def refuse(what: str, options: Mapping[str, Any], *names: str) -> None:
+    """Refuses keywords that the call would have to ignore."""
+    for name in names:
+        value = options.get(name)
+        if name == "device" and value not in (None, "auto", "cpu"):
+            raise InvalidArgument(f"no GPU can be used for {what}; pass device='cpu'")
+        if name != "device" and value is not None and value is not False:
+            raise InvalidArgument(f"{name} does not apply to {what}")
+
+
 def asked_plain_graph(
     what: str, source: GraphLike, options: dict[str, Any], runner: _core.Runner
 ) -> Reading:
+    refuse(what, options, "directed", "colours")
     reading = asked_graph(source, options, runner)
     if reading.graph.directed:
-        warn(f"{what} ignore directions; pass directed=False to confirm it")
+        raise InvalidArgument(f"{what} take no directions; pass directed=False to drop them")
     return reading
 
 
@@ -57,18 +70,18 @@ def asked_question(
     runner: _core.Runner,
 ) -> tuple[Reading, _core.Pattern]:
     directed = options.get("directed")
+    is_file = isinstance(pattern, str | os.PathLike) and os.path.isfile(pattern)
     is_open = not isinstance(pattern, str) and not states_directions(pattern)
-    asked = native_pattern(
-        pattern,
-        induced,
-        pattern_colours,
-        directed if is_open else None,
-        attribute_of(source, options.get("colours")),
+    asking = Asked(
+        pattern, pattern_colours, directed if is_open or (is_file and directed) else None
     )
-    if directed is None and asked.directed and not states_directions(source):
+    if directed is None and asking.shape.directed and not states_directions(source):
         options = options | {"directed": True}
     reading = asked_graph(source, options, runner)
     graph = reading.graph
+    asked = asking.coloured(reading.colour_name if graph.coloured else None)
+    if induced is not None:
+        asked = asked.with_mode(bool(induced))
 
     # The library would take each undirected edge as a mutual pair, which few users mean.
     if directed is None and graph.directed != asked.directed and asked.edge_count:

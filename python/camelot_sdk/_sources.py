@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ class Reading:
     loops: int = 0
     repeats: int = 0
     bipartite: bool = False
+    colour_name: str = ""  # Of the attribute or the column that gave the colours.
     indexes: dict[bool, Any] = field(default_factory=dict)  # Of tables by vertex, and by edge.
 
     def labels(self) -> Labels:
@@ -52,6 +54,31 @@ def is_network(value: object) -> bool:
     return is_a(value, "networkx", "Graph") or is_a(value, "igraph", "Graph")
 
 
+ZERO_RULES = {"keep": 1, "drop": 2}
+
+
+def _weighed(tails: Any, heads: Any, weights: Any, zeros: str | None) -> tuple[Any, Any]:
+    """The pairs that are edges, by the readers' rule for a weight of 0."""
+    if zeros is not None:
+        choice("zeros", zeros, ZERO_RULES)
+    if weights is None or zeros == "keep":
+        return tails, heads
+    is_zero = np.asarray(weights == 0, dtype=bool)
+    if not is_zero.any():
+        return tails, heads
+    if zeros is None and (tails != heads)[is_zero].any():
+        raise InvalidArgument(
+            "an edge has the weight 0; pass zeros='keep' if such an entry is an edge, or "
+            "zeros='drop' if it stands for no edge"
+        )
+    return tails[~is_zero], heads[~is_zero]
+
+
+def _with_sides(reading: Reading, first: int) -> Reading:
+    second = [False] * first + [True] * (reading.graph.vertex_count - first)
+    return replace(reading, graph=reading.graph.with_sides(second))
+
+
 def _build(names: Labels, tails: Vertices, heads: Vertices, directed: bool) -> Reading:
     graph = _core.graph_from(len(names), tails, heads, directed)
     loops = int(np.count_nonzero(tails == heads))
@@ -59,20 +86,12 @@ def _build(names: Labels, tails: Vertices, heads: Vertices, directed: bool) -> R
     return Reading(graph, names, loops, len(tails) - loops - kept)
 
 
-def _build_renumbered(labels: Labels, tails: Any, heads: Any, directed: bool) -> Reading:
-    """For ends that are places in a list of distinct labels."""
-    labels = _labels.narrowed(labels)
-    order = _labels.order_of(labels, allow_alike=True)
-    places = _labels.places_in(order)
-    return _build(labels[order], places[tails], places[heads], directed)
-
-
 def redirected(reading: Reading, directed: bool | None) -> Reading:
     if directed is None or directed == reading.graph.directed:
         return reading
     graph = reading.graph.with_directions(bool(directed))
     merged = 0 if directed else reading.graph.arc_count() - graph.edge_count
-    return Reading(graph, reading.names, reading.loops, reading.repeats + merged, reading.bipartite)
+    return replace(reading, graph=graph, repeats=reading.repeats + merged, indexes={})
 
 
 def _igraph_names(network: Any) -> Labels:
@@ -84,20 +103,49 @@ def _igraph_names(network: Any) -> Labels:
     return np.arange(network.vcount())
 
 
-def from_network(network: Any, attribute: str | None) -> tuple[Reading, dict[Any, Any]]:
+def attributes_of(network: Any, edges: bool) -> dict[str, list[Any]]:
+    """Each attribute of the vertices or the edges, with None where one lacks it."""
+    if is_a(network, "igraph", "Graph"):
+        items = network.es if edges else network.vs
+        return {name: items[name] for name in items.attributes()}
+    rows = [row[-1] for row in (network.edges if edges else network.nodes)(data=True)]
+    names = dict.fromkeys(name for row in rows for name in row if isinstance(name, str))
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
+def from_network(
+    network: Any, attribute: str | None, zeros: str | None = None
+) -> tuple[Reading, dict[Any, Any]]:
     """A graph of NetworkX or igraph, and the attribute's value at the vertices that have one."""
     if is_a(network, "igraph", "Graph"):
         labels = _igraph_names(network)
         ends = np.array(network.get_edgelist(), dtype=np.intp)
-        has_it = attribute in network.vs.attributes()
-        values = zip(labels.tolist(), network.vs[attribute], strict=True) if has_it else ()
+        side = "type"
     else:
         labels = _labels.checked(_labels.objects(network), "the list of nodes")
         places = {node: place for place, node in enumerate(network)}
         ends = np.fromiter((places[end] for edge in network.edges() for end in edge), dtype=np.intp)
-        values = network.nodes(data=attribute) if attribute is not None else ()
+        side = "bipartite"
     tails, heads = ends.reshape(-1, 2).T
-    reading = _build_renumbered(labels, tails, heads, network.is_directed())
+    weights = next(
+        (
+            np.array([not np.isscalar(value) or value != 0 for value in values])
+            for name, values in attributes_of(network, edges=True).items()
+            if _core.is_weight_name(name)
+        ),
+        None,
+    )
+    of_vertices = attributes_of(network, edges=False)
+    names = _labels.narrowed(labels)
+    order = _labels.order_of(names, allow_alike=True)
+    numbers = _labels.places_in(order)
+    pairs = _weighed(numbers[tails], numbers[heads], weights, zeros)
+    reading = _build(names[order], *pairs, network.is_directed())
+    if side in of_vertices and all(np.isscalar(v) and v in (0, 1) for v in of_vertices[side]):
+        second = np.array(of_vertices[side], dtype=bool)
+        if (second[tails] != second[heads]).all():
+            reading = replace(reading, graph=reading.graph.with_sides(second[order].tolist()))
+    values = zip(labels.tolist(), of_vertices.get(attribute or "", ()), strict=False)
     return reading, {label: value for label, value in values if value is not None}
 
 
@@ -109,7 +157,9 @@ def _vertex_labels(vertices: VertexList) -> Labels:
     return _labels.listed(vertices, "vertices")
 
 
-def _frame_columns(frame: Any, columns: Columns | None, bipartite: bool) -> list[int]:
+def frame_columns(
+    frame: Any, columns: Columns | None, bipartite: bool, directed: bool
+) -> list[int]:
     names = list(frame.columns)
     if columns is not None:
         for name in columns:
@@ -122,15 +172,26 @@ def _frame_columns(frame: Any, columns: Columns | None, bipartite: bool) -> list
             "if it is an adjacency matrix, or pass columns=(A, B) if each row is an edge"
         )
     texts = [str(name) for name in names]
+    if ids := _core.id_columns(texts):
+        return [ids[0], ids[1]]
     pairs = _core.likely_ends(texts) if len(names) <= 1000 else []
-    if not pairs and len(names) == 2 and not any(map(_core.is_attribute_name, texts)):
-        pairs = [(0, 1)]
+    others = [i for i, text in enumerate(texts) if not _core.is_attribute_name(text)]
+    if not pairs and len(others) == 2:
+        pairs = [(others[0], others[1])]
     if len(pairs) != 1:
         raise InvalidArgument(
             f"it is not clear which of the columns {names} hold the ends of the edges; "
             "pass columns=(A, B) with their names"
         )
     a, b = pairs[0]
+    left, right = sorted(pairs[0])
+    way = _core.way_of(texts[left], texts[right], right > left + 1)
+    if way == "doubtful" and directed:
+        raise InvalidArgument(
+            "an arc leads from its tail to its head, but a knowledge graph's the other way; pass "
+            f"columns={(names[right], names[left])} or columns={(names[left], names[right])}"
+        )
+    a, b = {"forward": (left, right), "backward": (right, left)}.get(way, (a, b))
     if not bipartite and _core.name_different_kinds(texts[a], texts[b]):
         shared = frame.iloc[:, a].isin(frame.iloc[:, b])
         if shared.any():
@@ -172,7 +233,26 @@ def _rows(edges: Any) -> Labels:
     return _labels.objects(label for row in rows for label in row).reshape(len(rows), *widths)
 
 
-def _end_labels(edges: Any, columns: Columns | None, bipartite: bool) -> list[Labels]:
+def _frame_weights(frame: Any, a: int, b: int) -> Any:
+    numbers = [i for i, kind in enumerate(frame.dtypes) if kind.kind in "biuf"]
+    place = _core.weight_column([str(name) for name in frame.columns], numbers, a, b)
+    return None if place is None else frame.iloc[:, place].to_numpy(dtype=float, na_value=1)
+
+
+def _array_weights(array: Labels, a: int, b: int) -> Any:
+    numbers = [
+        i
+        for i in range(array.shape[1])
+        if i not in (a, b) and all(isinstance(value, Number | np.number) for value in array[:9, i])
+    ]
+    place = _core.weight_column([], numbers, a, b)
+    return None if place is None else array[:, place]
+
+
+def _end_labels(
+    edges: Any, columns: Columns | None, bipartite: bool, directed: bool
+) -> tuple[list[Labels], Any]:
+    """The two columns of ends, and the weights or None."""
     if columns is not None and (
         isinstance(columns, str) or not len(columns) == len({*columns}) == 2
     ):
@@ -181,8 +261,10 @@ def _end_labels(edges: Any, columns: Columns | None, bipartite: bool) -> list[La
     if is_frame and edges.shape == (2, 2) and [*edges.columns] == [*edges.index] == [0, 1]:
         edges = edges.to_numpy(dtype=object)  # These are pandas' own labels, and tell nothing.
     elif is_frame:
-        ends = [edges.iloc[:, place] for place in _frame_columns(edges, columns, bipartite)]
-        return [_labels.checked(np.asarray(end), f"column {end.name!r}") for end in ends]
+        places = frame_columns(edges, columns, bipartite, directed)
+        ends = [edges.iloc[:, place] for place in places]
+        labels = [_labels.checked(np.asarray(end), f"column {end.name!r}") for end in ends]
+        return labels, _frame_weights(edges, *places)
     if np.ma.is_masked(edges):
         raise InvalidArgument("some ends of the edges are masked; drop or fill them")
     is_array = hasattr(edges, "__array__") and not is_a(edges, "pandas", "MultiIndex")
@@ -196,7 +278,9 @@ def _end_labels(edges: Any, columns: Columns | None, bipartite: bool) -> list[La
             "a 2 by 2 array of zeros and ones can be read in two ways; use Graph.from_adjacency() "
             "for an adjacency matrix, or pass columns=(0, 1) for two edges"
         )
-    return [_labels.checked(array[:, i], f"column {i}") for i in _array_columns(array, columns)]
+    places = _array_columns(array, columns)
+    labels = [_labels.checked(array[:, i], f"column {i}") for i in places]
+    return labels, _array_weights(array, *places)
 
 
 def from_edges(
@@ -205,24 +289,29 @@ def from_edges(
     columns: Columns | None,
     vertices: VertexList | None,
     bipartite: bool,
+    zeros: str | None,
 ) -> Reading:
     """An array, DataFrame or list with an edge in each row."""
-    ends = _end_labels(edges, columns, bipartite)
+    ends, weights = _end_labels(edges, columns, bipartite, directed)
+    if is_a(edges, "pandas", "DataFrame") and (ids := _core.id_columns([*map(str, edges.columns)])):
+        id_names = {edges.columns[place] for place in ids[:2]}
+        bipartite = bipartite or (ids[2] and {*(columns or id_names)} == id_names)
     if bipartite:
         if vertices is not None:
             raise InvalidArgument("vertices cannot be given for a bipartite list of edges")
         (first, [tails]), (second, [heads]) = (_labels.number([end]) for end in ends)
         names = _labels.with_sides(first, second)
-        return _build(names, tails, heads + np.uint32(len(first)), directed)
+        pairs = _weighed(tails, heads + np.uint32(len(first)), weights, zeros)
+        return _with_sides(_build(names, *pairs, directed), len(first))
     if vertices is None:
         names, (tails, heads) = _labels.number(ends)
-        return _build(names, tails, heads, directed)
+        return _build(names, *_weighed(tails, heads, weights, zeros), directed)
     names, (tails, heads, known) = _labels.number([*ends, _vertex_labels(vertices)])
     unknown = np.ones(len(names), dtype=bool)
     unknown[known] = False
     if unknown.any():
         raise InvalidArgument(f"an edge names {names[unknown].tolist()[0]!r}, which vertices lacks")
-    return _build(names, tails, heads, directed)
+    return _build(names, *_weighed(tails, heads, weights, zeros), directed)
 
 
 def _distinct(labels: Labels, count: int) -> Labels:
@@ -231,9 +320,13 @@ def _distinct(labels: Labels, count: int) -> Labels:
     return labels
 
 
-def _nonzero(matrix: Any) -> tuple[Any, Any, tuple[int, ...]]:
+def _entries(matrix: Any) -> tuple[Any, Any, Any, tuple[int, ...]]:
+    """The rows, columns and values that a sparse matrix lists, or that are not 0."""
     if is_sparse(matrix):
+        fills_blocks = matrix.format in ("bsr", "dia")  # Their zeros only fill a block or a band.
         matrix = matrix.tocsr(copy=True)  # The caller's matrix must not change.
+        if fills_blocks:
+            matrix.eliminate_zeros()
         matrix.sum_duplicates()
         values = matrix.data
     else:
@@ -245,18 +338,27 @@ def _nonzero(matrix: Any) -> tuple[Any, Any, tuple[int, ...]]:
         )
     if values.dtype.kind == "f" and np.isnan(values).any():
         raise InvalidArgument("the matrix holds NaN; replace it by 0 for no edge, or by 1")
+    if is_sparse(matrix):
+        listed = matrix.tocoo()
+        return listed.row, listed.col, listed.data, matrix.shape
     rows, columns = matrix.nonzero()
-    return rows, columns, matrix.shape
+    return rows, columns, None, matrix.shape
 
 
 def from_matrix(
-    matrix: Any, directed: bool | None, vertices: VertexList | None, bipartite: bool
+    matrix: Any,
+    directed: bool | None,
+    vertices: VertexList | None,
+    bipartite: bool,
+    zeros: str | None,
 ) -> Reading:
     """A sparse or dense matrix, or a DataFrame with labels on both axes."""
     is_frame = is_a(matrix, "pandas", "DataFrame")
     if vertices is not None and (is_frame or bipartite):
         raise InvalidArgument("vertices cannot be given for a DataFrame or a bipartite matrix")
-    tails, heads, (height, width) = _nonzero(matrix)
+    tails, heads, weights, (height, width) = _entries(matrix)
+    if weights is None and zeros == "keep":
+        raise InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept")
     if is_frame:
         down = _distinct(_labels.listed(list(matrix.index), "the index"), height)
         across = _distinct(_labels.listed(list(matrix.columns), "the header"), width)
@@ -267,14 +369,15 @@ def from_matrix(
     if bipartite:
         (first, [rows]), (second, [columns]) = _labels.number([down]), _labels.number([across])
         names = _labels.with_sides(first, second)
-        return _build(names, rows[tails], columns[heads] + np.uint32(height), bool(directed))
+        pairs = _weighed(rows[tails], columns[heads] + np.uint32(height), weights, zeros)
+        return _with_sides(_build(names, *pairs, bool(directed)), height)
     names, (rows, columns) = _labels.number([down, across])
     if not height == width == len(names):
         raise InvalidArgument(
             f"an adjacency matrix has the same vertices as rows and columns, but this one of "
             f"{height} by {width} has not; pass bipartite=True if they are different vertices"
         )
-    reading = _build(names, rows[tails], columns[heads], directed=True)
+    reading = _build(names, *_weighed(rows[tails], columns[heads], weights, zeros), directed=True)
     if directed is None:
         directed = reading.graph.arc_count() != 2 * reading.graph.edge_count
     return Reading(redirected(reading, directed).graph, names, reading.loops)
@@ -292,6 +395,9 @@ def from_file(
     header: bool | None = None,
     separator: str | None = None,
     labels: str = "checked",
+    zeros: str | None = None,
+    ignore_sizes: bool = False,
+    reading: int = 2,
 ) -> Reading:
     """A file, by the readers that the command uses."""
     ends = None
@@ -313,6 +419,9 @@ def from_file(
         bool(directed),
         colours if isinstance(colours, str) else "",
         existing_path(colours) if isinstance(colours, os.PathLike) else "",
+        0 if zeros is None else choice("zeros", zeros, ZERO_RULES),
+        bool(ignore_sizes),
+        whole("reading", reading),
     )
     for note in file.warnings:
         warn(f"{os.fspath(path)}: {note}")
@@ -321,4 +430,6 @@ def from_file(
             f"{os.fspath(path)}: the directions of its arcs are dropped; pass directed=True to "
             "keep them, or directed=False"
         )
-    return Reading(file.graph, file, file.loops, file.repeats, file.first_side != 0)
+    # The vertices of Pajek's two modes are numbered together, and so have distinct names.
+    two_sides = file.first_side != 0 and file.format != "pajek"
+    return Reading(file.graph, file, file.loops, file.repeats, two_sides, file.colour_name)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import html
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,9 @@ def _index(reading: Reading, edges: bool) -> pd.Index[Any]:
         index = name_index(reading.labels())
         if edges:
             levels: list[Any] = [index, index]
-            codes = list(reading.graph.edges().T)
+            codes = list(
+                (reading.graph.arcs() if reading.graph.directed else reading.graph.edges()).T
+            )
             index = pd.MultiIndex(levels, codes, names=["u", "v"], verify_integrity=False)
         reading.indexes[edges] = index
     return reading.indexes[edges].view()  # type: ignore[no-any-return]  # A user may rename it.
@@ -103,10 +104,11 @@ class PatternTable(pd.DataFrame):
     def _constructor(self) -> type[PatternTable]:
         return PatternTable
 
-    def to_svg(self, path: FilePath | None = None, *, title: str = "") -> str:
+    def to_svg(self, path: FilePath | None = None, *, title: str = "", force: bool = False) -> str:
         """A chart of each pattern beside its z-score, or its count if there is none.
 
-        Returns the SVG document, and also writes it to `path` if that is given.
+        Returns the SVG document, and also writes it to `path` if that is given. Only `force` lets
+        it replace a file that is no such chart.
         """
         if not {"pattern", "count"} <= set(self.columns):
             raise InvalidArgument("a chart needs the columns 'pattern' and 'count'")
@@ -118,7 +120,7 @@ class PatternTable(pd.DataFrame):
         else:
             svg = _core.census_svg(list(map(_core.CensusRow, patterns, counts)), title)
         if path is not None:
-            Path(path_text(path)).write_text(svg, encoding="utf-8")
+            _core.write_chart(path_text(path), svg, bool(force))
         return svg
 
     def _repr_html_(self) -> str | None:

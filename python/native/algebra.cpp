@@ -127,7 +127,7 @@ void bind_matrices(nb::module_& module) {
 }
 
 void bind_codes(nb::module_& module) {
-  const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+  const auto unlocked = nb::call_guard<Unlocked>();
   nb::class_<Code>(module, "Code")
       .def(nb::init<DynamicField, std::size_t, std::size_t>(), unlocked)
       .def(nb::init<Vector, std::size_t>(), unlocked)

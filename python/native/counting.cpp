@@ -7,6 +7,7 @@
 #include "camelot/count/motifs.hpp"
 #include "camelot/count/orbits.hpp"
 #include "camelot/counter/counter.hpp"
+#include "count/census/drawing.hpp"
 #include "runner.hpp"
 
 namespace camelot::python {
@@ -58,6 +59,8 @@ nb::tuple split_counts(const OrbitCounts& counts) {
   return nb::make_tuple(to_array(std::move(narrow), {counts.rows(), width}), wide);
 }
 
+Replace replacing(bool force) { return force ? Replace::anything : Replace::own_kind; }
+
 void bind_counts(nb::module_& module) {
   module.def("count", [](const Runner& runner, const Graph& graph, const Pattern& pattern) {
     return runner(search_steps(graph, pattern), [&](const Context& context) {
@@ -67,7 +70,9 @@ void bind_counts(nb::module_& module) {
   module.def("local_counts", [](const Runner& runner, const Graph& graph, const Pattern& pattern,
                                 bool edges) {
     return split_counts(runner(search_steps(graph, pattern), [&](const Context& context) {
-      return (edges ? edge_counts : vertex_counts)(graph, pattern, context);
+      return (!edges                ? vertex_counts
+              : graph.is_directed() ? arc_counts
+                                    : edge_counts)(graph, pattern, context);
     }));
   });
   module.def("cliques", [](const Runner& runner, const Graph& graph) {
@@ -106,11 +111,17 @@ void bind_rows(nb::module_& module) {
       .def_ro("z", &MotifRow::z)
       .def_ro("p", &MotifRow::p)
       .def_ro("p_fewer", &MotifRow::p_fewer);
-  module.def("motifs", [](const Runner& runner, const Graph& graph, unsigned size,
-                          std::size_t samples, std::uint64_t seed, unsigned switches) {
-    return runner(kUnbounded, [&](const Context& context) {
-      return motifs(graph, size, {.samples = samples, .seed = seed, .switches = switches}, context);
-    });
+  module.def(
+      "motifs", [](const Runner& runner, const Graph& graph, unsigned size, std::size_t samples,
+                   std::uint64_t seed, unsigned switches, std::optional<bool> sides) {
+        return runner(kUnbounded, [&](const Context& context) {
+          return motifs(graph, size,
+                        {.samples = samples, .seed = seed, .switches = switches, .sides = sides},
+                        context);
+        });
+      });
+  module.def("write_chart", [](const std::string& path, const std::string& svg, bool force) {
+    detail::kChartFile.write(path, svg, replacing(force));
   });
   module.def("motifs_svg", [](const std::vector<MotifRow>& rows, const std::string& title) {
     return motifs_svg(rows, title);
@@ -118,7 +129,7 @@ void bind_rows(nb::module_& module) {
 }
 
 void bind_certificates(nb::module_& module) {
-  const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+  const auto unlocked = nb::call_guard<Unlocked>();
   nb::class_<Certificate>(module, "Certificate")
       .def_prop_ro("count", &Certificate::count)
       .def_prop_ro("pattern", [](const Certificate& self) { return self.statement().pattern; })
@@ -136,7 +147,9 @@ void bind_certificates(nb::module_& module) {
            })
       .def(
           "write",
-          [](const Certificate& self, const std::string& path) { write_certificate(path, self); },
+          [](const Certificate& self, const std::string& path, bool force) {
+            write_certificate(path, self, replacing(force));
+          },
           unlocked);
   module.def("parse_certificate", [](const nb::bytes& bytes) {
     return Certificate::from_bytes({bytes.c_str(), bytes.size()});

@@ -3,6 +3,7 @@
 
 #include "camelot/count/display.hpp"
 #include "camelot/graph/read.hpp"
+#include "graph/pattern_file.hpp"
 #include "graph/read/column_names.hpp"
 #include "runner.hpp"
 
@@ -13,7 +14,7 @@ using Ends = nb::ndarray<const Vertex, nb::ndim<1>, nb::device::cpu>;
 
 Graph graph_from(std::size_t vertex_count, const Ends& tails, const Ends& heads, bool directed) {
   if (tails.size() != heads.size()) throw nb::value_error("each edge needs two ends");
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   std::vector<Edge> pairs(tails.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {tails(i), heads(i)};
   return directed ? Graph::directed(vertex_count, pairs) : Graph(vertex_count, pairs);
@@ -41,12 +42,13 @@ std::vector<std::string> colours_of(const Graph& graph) {
 }
 
 Graph with_directions(const Graph& graph, bool directed) {
-  const Graph bare = directed ? Graph::directed(graph.vertex_count(), graph.arcs()) : graph.plain();
+  Graph bare = directed ? Graph::directed(graph.vertex_count(), graph.arcs()) : graph.plain();
+  if (graph.sides() != nullptr) bare = bare.with_sides(*graph.sides());
   return graph.is_coloured() ? bare.with_colours(colours_of(graph)) : bare;
 }
 
 void bind_graph(nb::module_& module) {
-  const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+  const auto unlocked = nb::call_guard<Unlocked>();
   module.def("graph_from", graph_from);
   nb::class_<Graph>(module, "Graph")
       .def_prop_ro("vertex_count", &Graph::vertex_count)
@@ -62,6 +64,11 @@ void bind_graph(nb::module_& module) {
              return std::ranges::binary_search(graph.colour_names(), name);
            })
       .def("with_colours", &Graph::with_colours, unlocked)
+      .def("with_sides", &Graph::with_sides)
+      .def("sides",
+           [](const Graph& graph) {
+             return graph.sides() != nullptr ? std::optional(*graph.sides()) : std::nullopt;
+           })
       .def("with_directions", with_directions, unlocked)
       .def("digest", [](const Graph& graph) {
         const Digest digest = graph.digest();
@@ -73,7 +80,8 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                     std::size_t index, std::optional<bool> header,
                     const std::optional<std::pair<std::string, std::string>>& columns,
                     bool bipartite, int separator, int labels, bool directed,
-                    const std::string& colour_attribute, const std::string& colour_table) {
+                    const std::string& colour_attribute, const std::string& colour_table, int zeros,
+                    bool ignore_sizes, unsigned reading) {
   ReadOptions options{.format = parse_graph_format(format),
                       .index = index,
                       .header = header,
@@ -82,7 +90,10 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                       .labels = static_cast<LabelRule>(labels),
                       .directed = directed,
                       .colour_attribute = colour_attribute,
-                      .colour_table = colour_table};
+                      .colour_table = colour_table,
+                      .zeros = static_cast<ZeroRule>(zeros),
+                      .ignore_sizes = ignore_sizes,
+                      .reading = reading};
   if (columns) options.columns = {columns->first, columns->second};
   return runner(kUnbounded,
                 [&](const Context& context) { return read_graph_file(path, options, context); });
@@ -95,6 +106,9 @@ void bind_files(nb::module_& module) {
       .def_ro("loops", &GraphFile::loops)
       .def_ro("repeats", &GraphFile::repeats)
       .def_ro("warnings", &GraphFile::warnings)
+      .def_prop_ro("format",
+                   [](const GraphFile& file) { return std::string(to_string(file.format)); })
+      .def_ro("colour_name", &GraphFile::colour_name)
       .def_ro("first_side", &GraphFile::first_side)
       .def_ro("directions_dropped", &GraphFile::directions_dropped)
       .def("names", [](const GraphFile& file) {
@@ -115,6 +129,21 @@ void bind_files(nb::module_& module) {
     }
     return found;
   });
+  module.def("way_of", [](const std::string& first, const std::string& second, bool between) {
+    return std::array{"unknown", "forward", "backward",
+                      "doubtful"}[static_cast<int>(detail::way_of(first, second, between))];
+  });
+  module.def("id_columns", [](const std::vector<std::string>& names) -> nb::object {
+    const auto ids = detail::id_columns(names);
+    if (!ids) return nb::none();
+    return nb::make_tuple(ids->columns[0], ids->columns[1], ids->two_spaces);
+  });
+  module.def(
+      "weight_column",
+      [](const std::vector<std::string>& names, const std::vector<std::size_t>& numbers,
+         std::size_t a, std::size_t b) { return detail::weight_column(names, numbers, {a, b}); });
+  module.def("is_weight_name",
+             [](const std::string& name) { return detail::is_weight_name(name); });
   module.def("is_attribute_name", [](const std::string& name) {
     return detail::is_attribute_name(name) || detail::is_index_name(name);
   });
@@ -124,7 +153,24 @@ void bind_files(nb::module_& module) {
 }
 
 void bind_pattern(nb::module_& module) {
-  module.def("parse_pattern", [](const std::string& text) { return Pattern::parse(text); });
+  using ColourName = std::optional<std::string>;
+  nb::class_<detail::PatternSource>(module, "PatternSource")
+      .def("__init__", [](detail::PatternSource* self, const std::string& text,
+                          bool directed) { new (self) detail::PatternSource(text, directed); })
+      .def("shape", [](const detail::PatternSource& self) { return self.shape(); })
+      .def(
+          "coloured",
+          [](const detail::PatternSource& self, const ColourName& name) {
+            return self.coloured(name ? &*name : nullptr);
+          },
+          nb::arg().none());
+  module.def(
+      "colouring_attribute",
+      [](const std::vector<std::string>& attributes, const ColourName& name) {
+        return detail::colouring_attribute(attributes, name ? &*name : nullptr);
+      },
+      nb::arg(), nb::arg().none());
+  module.def("require_no_edge_kinds", detail::require_no_edge_kinds);
   module.def("pattern_from", [](const Graph& graph) {
     const auto size = static_cast<unsigned>(graph.vertex_count());
     return graph.is_directed() ? Pattern::directed(size, graph.arcs())

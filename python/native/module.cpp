@@ -1,4 +1,6 @@
 // camelot_sdk._core: numbers, errors and the runner. The package's Python files are its only users.
+#include <unistd.h>
+
 #include <atomic>
 #include <chrono>
 #include <future>
@@ -11,41 +13,41 @@
 namespace camelot::python {
 namespace {
 
+// A daemon thread that asks for the lock after the interpreter has ended is stopped by unwinding
+// its stack, which would abort at the first destructor or catch (...). This stops the unwinding.
+[[gnu::noinline]] void run_or_hang(const std::function<void()>& with_python) {
+  struct Trap {
+    bool armed = true;
+    ~Trap() {
+      while (armed) pause();  // NOLINT(bugprone-infinite-loop): until the process ends.
+    }
+  } trap;
+  try {
+    with_python();
+  } catch (const std::exception&) {
+    trap.armed = false;
+    throw;
+  }
+  trap.armed = false;
+}
+
+// The calls that are running. They must stop before exit() destroys what they use.
+std::atomic<bool> exiting{false};
+std::atomic<int> running{0};
+
+void stop_calls() {
+  exiting = true;
+  for (int waits = 0; running != 0 && waits < 5000; ++waits) usleep(1000);
+}
+
+struct Running {
+  Running() { ++running; }
+  ~Running() { --running; }
+};
+
 bool is_main_thread() {
   const auto threading = nb::module_::import_("threading");
   return threading.attr("current_thread")().is(threading.attr("main_thread")());
-}
-
-const char* keyword_of(Setting setting) {
-  switch (setting) {
-    case Setting::format:
-      return "format";
-    case Setting::index:
-      return "index";
-    case Setting::header:
-      return "header";
-    case Setting::columns:
-      return "columns";
-    case Setting::bipartite:
-      return "bipartite";
-    case Setting::directed:
-      return "directed";
-    case Setting::colours:
-      return "colours";
-    case Setting::memory_budget:
-      return "memory";
-    case Setting::max_seconds:
-      return "max_seconds";
-    case Setting::device:
-      return "device";
-    case Setting::levels:
-      return "levels";
-    case Setting::separator:
-      return "separator";
-    case Setting::labels:
-      return "labels";
-  }
-  return "";
 }
 
 const char* class_of(const Error& error) {
@@ -63,7 +65,7 @@ void translate(const std::exception_ptr& thrown, void*) {
   } catch (const Error& error) {
     nb::list advice;
     for (const auto& [setting, value, purpose] : error.advice()) {
-      advice.append(nb::make_tuple(keyword_of(setting), value, purpose));
+      advice.append(nb::make_tuple(to_string(setting), value, purpose));
     }
     const auto errors = nb::module_::import_("camelot_sdk._errors");
     const auto message = errors.attr("with_advice")(std::string(error.what()), advice);
@@ -97,25 +99,35 @@ bool read_integer(PyObject* integer, Natural& number) noexcept {
   return true;
 }
 
+Unlocked::~Unlocked() {
+  run_or_hang([this] { PyEval_RestoreThread(state_); });
+}
+
 Runner::Runner(int device, int gpu, unsigned threads, std::uint64_t memory, nb::object progress)
     : context_{.device = static_cast<Device>(device),
                .threads = threads,
                .gpu = gpu,
-               .memory_budget = memory},
+               .memory_budget = memory,
+               .cancel = &exiting},
       progress_(std::move(progress)) {}
 
 void Runner::run(double steps, const Job& job) const {
   // Work this short ends well within a second, and a thread could cost more than it does.
   constexpr double kBriefSteps = 2e7;
   const bool brief = steps <= kBriefSteps;
-  if (!progress_.is_none() || (!brief && is_main_thread())) return run_watched(job);
-  const nb::gil_scoped_release unlocked;
+  if (!progress_.is_none() || !brief) {
+    bool watched = false;
+    run_or_hang([&] { watched = (!progress_.is_none() || is_main_thread()) && run_watched(job); });
+    if (watched) return;
+  }
+  const Unlocked unlocked;
+  const Running counted;
   job(context_);
 }
 
 // Python runs signal handlers only on its main thread, so the work moves to another. A handler that
-// raises stops it, and one that returns lets it go on.
-void Runner::run_watched(const Job& job) const {
+// raises stops it, and one that returns lets it go on. False if no thread is to be had.
+bool Runner::run_watched(const Job& job) const {
   constexpr std::chrono::milliseconds kPoll{50};
   struct Report {
     std::string stage;
@@ -128,6 +140,7 @@ void Runner::run_watched(const Job& job) const {
   context.cancel = &cancel;
   if (!progress_.is_none()) {
     context.progress = [&](const Progress& progress) {
+      if (exiting) cancel = true;
       const std::scoped_lock lock(mutex);
       latest = {std::string(progress.stage), progress.done, progress.total};
     };
@@ -137,9 +150,17 @@ void Runner::run_watched(const Job& job) const {
     return std::exchange(latest, std::nullopt);
   };
 
-  auto outcome = std::async(std::launch::async, [&] { job(context); });
+  std::future<void> outcome;
+  try {
+    outcome = std::async(std::launch::async, [&] {
+      const Running counted;
+      job(context);
+    });
+  } catch (const std::system_error&) {
+    return false;
+  }
   const auto wait = [&] {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     return outcome.wait_for(kPoll) == std::future_status::ready;
   };
   try {
@@ -150,11 +171,12 @@ void Runner::run_watched(const Job& job) const {
     }
   } catch (const std::exception&) {
     cancel = true;
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     outcome.wait();
     throw;
   }
   outcome.get();
+  return true;
 }
 
 }  // namespace camelot::python
@@ -166,13 +188,14 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(
       false);  // What a notebook or a daemon thread still holds at exit is no leak.
   nb::register_exception_translator(translate);
+  Py_AtExit(stop_calls);
   nb::class_<Runner>(module, "Runner")
       .def(nb::init<int, int, unsigned, std::uint64_t, nb::object>(), "device"_a, "gpu"_a,
            "threads"_a, "memory"_a, "progress"_a.none());
   module.def("version", [] { return std::string(version()); });
-  module.def("gpu_count", &gpu_count, nb::call_guard<nb::gil_scoped_release>());
-  module.def("gpu_available", &gpu_available, nb::call_guard<nb::gil_scoped_release>());
-  module.def("gpu_name", &gpu_name, nb::call_guard<nb::gil_scoped_release>());
+  module.def("gpu_count", &gpu_count, nb::call_guard<Unlocked>());
+  module.def("gpu_available", &gpu_available, nb::call_guard<Unlocked>());
+  module.def("gpu_name", &gpu_name, nb::call_guard<Unlocked>());
   bind_graphs(module);
   bind_counting(module);
   bind_algebra(module);

@@ -11,6 +11,19 @@
 
 namespace camelot::python {
 
+// Gives up the interpreter's lock for its lifetime. A daemon thread that outlasts the interpreter
+// then waits here for the process to end.
+class Unlocked {
+ public:
+  Unlocked() : state_(PyEval_SaveThread()) {}
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked();
+
+ private:
+  PyThreadState* state_;
+};
+
 // The steps of work that has no useful bound.
 inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
@@ -31,7 +44,7 @@ class Runner {
   using Job = std::function<void(const Context&)>;
 
   void run(double steps, const Job& job) const;
-  void run_watched(const Job& job) const;
+  [[nodiscard]] bool run_watched(const Job& job) const;
 
   Context context_;
   nb::object progress_;

@@ -60,8 +60,9 @@ def test_counts(induced: bool, directed: bool, coloured: bool) -> None:
     per_vertex = camelot.count(graph, pattern, induced=induced, per="vertex")
     assert per_vertex.to_dict() == {v: sum(v in held for held, _ in found) for v in network}
     per_edge: Any = camelot.count(graph, pattern, induced=induced, per="edge")
-    uses = collections.Counter(frozenset(edge) for _, edges in found for edge in edges)
-    assert {frozenset(edge): n for edge, n in per_edge.items() if n} == uses
+    key = tuple if directed else frozenset
+    uses = collections.Counter(key(edge) for _, edges in found for edge in edges)
+    assert {key(edge): n for edge, n in per_edge.items() if n} == uses
 
 
 def test_directions_are_never_guessed() -> None:
@@ -75,8 +76,9 @@ def test_directions_are_never_guessed() -> None:
         camelot.count(nx.DiGraph(arcs), "triangle")
     with pytest.raises(ValueError, match="the pattern is directed"):
         camelot.count(Graph(arcs), "0>1,1>2")
-    with pytest.warns(camelot.InputWarning, match="cliques ignore directions"):
-        assert camelot.cliques(nx.DiGraph(arcs)) == {1: 3, 2: 3, 3: 1}
+    with pytest.raises(ValueError, match="cliques take no directions"):
+        camelot.cliques(nx.DiGraph(arcs))
+    assert camelot.cliques(nx.DiGraph(arcs), directed=False) == {1: 3, 2: 3, 3: 1}
 
 
 def test_pattern_colours() -> None:

@@ -104,7 +104,7 @@ def test_sparse_entries_are_read_by_value(layout: str) -> None:
     rows, columns = [0, 1, 1, 2, 0, 0, 2], [1, 0, 2, 1, 2, 2, 2]
     matrix = sparse.coo_array(([0.5, -3, 0, 0, 1, -1, 1], (rows, columns))).asformat(layout)
     stored = matrix.nnz
-    graph = Graph(matrix)
+    graph = Graph(matrix, zeros="drop")
     assert (pairs(graph), graph.directed, graph.loops, graph.repeats) == ([(0, 1)], False, 1, 0)
     assert matrix.nnz == stored
 
@@ -133,7 +133,9 @@ def test_a_labelled_matrix_is_matched_by_label() -> None:
     ],
 )
 def test_the_ends_are_found_by_name(names: list[str], ends: tuple[int, int]) -> None:
-    assert pairs(Graph(pd.DataFrame([range(len(names))], columns=names), directed=True)) == [ends]
+    assert pairs(
+        Graph(pd.DataFrame([range(len(names))], columns=names), directed=True, zeros="keep")
+    ) == [ends]
 
 
 def test_bipartite(tmp_path: Path) -> None:
@@ -169,7 +171,7 @@ def test_bipartite(tmp_path: Path) -> None:
         ([(0, 1)], {"columns": (0, 2)}, "no column 2"),
         ([(0, 1)], {"header": False}, "does not apply"),
         ([(0, 1)], {"colours": "kind"}, "no attributes"),
-        ([(0, 1)], {"colours": {0: "red"}}, "vertex 1 has no colour"),
+        ([(0, 1)], {"colours": {0: "a", "1": "b"}}, "no colour, such as 1"),
         ([(1, 2)], {"colours": ["red", "blue"]}, "pass a dict"),
         (nx.Graph([(1, 0)]), {"colours": ["red", "blue"]}, "pass a dict"),
         (nx.Graph([(1, 0)]), {"colours": "kind"}, "no vertex has"),

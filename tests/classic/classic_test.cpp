@@ -89,6 +89,18 @@ TEST_CASE("decoding counts a repeat once and a dispute as an erasure", "[device]
                       mentions("at least 19 distinct points, got 18"));
 }
 
+TEST_CASE("a proof that is right only at a known seed's points is rejected") {
+  const auto instance = Instance::random(kPrime, 1, 1);
+  // The points that the seed alone would give, and other points with wrong values.
+  Evaluations forged{kPrime, {}, {}};
+  for (std::mt19937_64 seeded(1); forged.x.size() < 10;) {
+    const auto point = evaluate(instance, static_cast<std::uint32_t>(seeded()) % kPrime, 1, 0);
+    forged = join(std::vector{forged, point});
+  }
+  forged = join(std::vector{forged, corrupt(evaluate(instance, 0, 9, 0), 9, 1)});
+  REQUIRE_FALSE(verify(instance, interpolate(1, forged), 10, 1).accepted);
+}
+
 TEST_CASE("classic files hold Montgomery forms after a 12-byte header") {
   const test::TemporaryFolder folder;
   write_evaluations(folder / "eval", {7, {1}, {3}});  // 2^32 is 4 modulo 7.

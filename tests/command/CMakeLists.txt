@@ -11,6 +11,9 @@ foreach(script IN ITEMS camelot certify classic questions)
   camelot_command_test(${script}_command ${script} cpu)
   camelot_command_test(${script}_command_gpu ${script} gpu)
 endforeach()
+camelot_command_test(defaults_command defaults cpu)
+add_test(NAME options_command COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/options_test.py
+                                      $<TARGET_FILE_DIR:camelot_command>)
 # The longest under the sanitizers, so it starts first.
 set_tests_properties(classic_command PROPERTIES COST 100)
 

@@ -1,8 +1,12 @@
 #include "core/files.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "camelot/core/error.hpp"
 #include "core/text.hpp"
@@ -32,6 +36,23 @@ TEST_CASE("files are written whole, and read up to a limit") {
   detail::require_writable_file(folder / "b");
   write_file(folder / std::string(255, 'a'), "x");
   CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 5);
+}
+
+TEST_CASE("a kill during a write leaves no file") {
+  const test::TemporaryFolder folder;
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit none{0, 0}, tiny{10, 10};
+    setrlimit(RLIMIT_CORE, &none);
+    setrlimit(RLIMIT_FSIZE, &tiny);
+    std::signal(SIGXFSZ, SIG_DFL);
+    detail::write_file(folder / "large", std::string(100, 'x'));
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  REQUIRE(WIFSIGNALED(status));
+  CHECK(std::filesystem::is_empty(folder.path()));
 }
 
 TEST_CASE("a replaced file keeps its mode") {

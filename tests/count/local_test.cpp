@@ -17,6 +17,9 @@ void check_against_listing(const Graph& graph, const Pattern& pattern) {
   REQUIRE(vertex_counts(graph, pattern, test::context()) ==
           std::vector<Natural>(copies.by_vertex.begin(), copies.by_vertex.end()));
   REQUIRE(edge_counts(graph, pattern, test::context()) == by_edge);
+  std::vector<Natural> by_arc;
+  for (const Edge& arc : graph.arcs()) by_arc.emplace_back(copies.by_arc[arc]);
+  REQUIRE(arc_counts(graph, pattern, test::context()) == by_arc);
 }
 
 Natural total(const Graph& graph, const Pattern& pattern) {

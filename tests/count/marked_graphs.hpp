@@ -50,6 +50,7 @@ struct Copies {
   std::uint64_t count = 0;
   std::vector<std::uint64_t> by_vertex;
   std::map<Edge, std::uint64_t> by_edge;  // For u < v.
+  std::map<Edge, std::uint64_t> by_arc;
 };
 
 // A copy is the image of the pattern's arcs, and of its vertices with their colours' names.
@@ -85,9 +86,10 @@ inline Copies list_copies(const Graph& graph, const Pattern& pattern) {
     }
   };
   extend(extend);
-  Copies copies{seen.size(), std::vector<std::uint64_t>(graph.vertex_count()), {}};
+  Copies copies{seen.size(), std::vector<std::uint64_t>(graph.vertex_count()), {}, {}};
   for (const auto& [vertices, arcs] : seen) {
     for (const auto& entry : vertices) ++copies.by_vertex[entry.first];
+    for (const auto& arc : arcs) ++copies.by_arc[arc];
     for (const auto& [u, v] : arcs)
       copies.by_edge[std::minmax(u, v)] += u < v || !arcs.contains({v, u});
   }

@@ -4,6 +4,7 @@
 #include "camelot/count/display.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "count/census/drawing.hpp"
 #include "graph_input.hpp"
 
 namespace camelot::cli {
@@ -48,6 +49,7 @@ void add_each(CommandLine& line, Arguments& arguments) {
 void add_display(CommandLine& line, Arguments& arguments) {
   line.flag("--names", arguments.names, "Add columns of each pattern's common name and edges");
   line.text("--svg", arguments.svg, "Also write a chart that draws each pattern, to this file");
+  add_force(line, arguments.replace);
 }
 
 std::string Answer::json_text(const Json& json) const {
@@ -94,7 +96,7 @@ void Answer::print_table(Json json, Per per, const std::vector<std::string>& col
     for (const auto& cell : header) opening.append("\t").append(cell);
     opening = header_line(opening.substr(1));
   }
-  if (first_ && file_.first_side != 0) {
+  if (first_ && file_.first_side != 0 && file_.format != GraphFormat::pajek) {
     note(
         detail::text("note: the two sides may share names; the first side's {} vertices come first",
                      file_.first_side));
@@ -111,7 +113,8 @@ void Answer::print_table(Json json, Per per, const std::vector<std::string>& col
   if (per == Per::vertex) {
     for (Vertex v = 0; v < cells.size(); ++v) add_row({v});
   } else {
-    for (const auto& [u, v] : graph().edges()) add_row({u, v});
+    for (const auto& [u, v] : graph().is_directed() ? graph().arcs() : graph().edges())
+      add_row({u, v});
   }
   table.finish();
 }
@@ -119,17 +122,20 @@ void Answer::print_table(Json json, Per per, const std::vector<std::string>& col
 void Answer::save_chart(const std::function<std::string(const std::string&)>& draw) const {
   if (arguments_.svg.empty()) return;
   const std::filesystem::path input = arguments_.input;
-  detail::write_file(
+  detail::kChartFile.write(
       arguments_.svg,
       draw(detail::text("Patterns of {} vertices{}{}", arguments_.size, input == "-" ? "" : " in ",
-                        input == "-" ? "" : input.filename().string())));
+                        input == "-" ? "" : input.filename().string())),
+      arguments_.replace);
 }
 
 int answer_graphs(const Arguments& arguments, const Context& context, bool directed,
                   const std::function<void(const Answer&)>& answer) {
   if (!arguments.svg.empty()) {
     if (arguments.each) throw InvalidArgument("--svg draws one graph, so it cannot go with --each");
-    require_writable(arguments.svg, input_files(arguments));
+    require_writable(arguments.svg, detail::kChartFile, arguments.replace, input_files(arguments));
+  } else {
+    arguments.refuse("--force", "a command that writes no file");
   }
   const auto visit = [&](const GraphFile& file, bool first) { answer({arguments, file, first}); };
   if (arguments.each) {

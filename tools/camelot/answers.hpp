@@ -24,6 +24,7 @@ class Answer {
       : arguments_(arguments), file_(file), first_(first) {}
 
   [[nodiscard]] const Graph& graph() const { return file_.graph; }
+  [[nodiscard]] const GraphFile& file() const { return file_; }
   // Notes and headers come with the first graph only.
   [[nodiscard]] bool first() const { return first_; }
 

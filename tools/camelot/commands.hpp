@@ -18,6 +18,8 @@ enum class Per { vertex, edge };
 struct Arguments {
   DeviceFlags device;
   bool json = false;
+  std::vector<std::string> given;  // The flags.
+  Replace replace = Replace::own_kind;
 
   std::string input;  // A graph, or what `info`, `work` and `assemble` take.
   std::string format;
@@ -45,6 +47,9 @@ struct Arguments {
   std::optional<std::size_t> shard;
   bool due = false;
   WorkOptions work;
+
+  // Throws if one of the blank-separated `flags` was given, since it would be ignored.
+  void refuse(std::string_view flags, std::string_view where) const;
 };
 
 // The program's subcommands, as they are declared.

@@ -25,14 +25,16 @@ int count_weights(const Arguments& arguments, const Context& context) {
 int run_count(const Arguments& arguments) {
   const Context context = arguments.device.context();
   if (!arguments.form.empty()) return count_weights(arguments, context);
-  const Pattern pattern = asked_pattern(arguments);
-  return answer_graphs(arguments, context, pattern.is_directed(), [&](const Answer& answer) {
+  const AskedPattern asked(arguments);
+  return answer_graphs(arguments, context, asked.is_directed(), [&](const Answer& answer) {
+    const Pattern pattern = asked.in(answer.file());
     if (answer.first()) note_question(pattern, answer.graph());
     Json json;
     if (arguments.per) {
-      const auto counts = *arguments.per == Per::vertex
-                              ? vertex_counts(answer.graph(), pattern, context)
-                              : edge_counts(answer.graph(), pattern, context);
+      const auto local_counts = *arguments.per == Per::vertex  ? vertex_counts
+                                : answer.graph().is_directed() ? arc_counts
+                                                               : edge_counts;
+      const auto counts = local_counts(answer.graph(), pattern, context);
       put_pattern(json, pattern);
       return answer.print_table(
           json, *arguments.per, {"count"},
@@ -50,7 +52,8 @@ int run_count(const Arguments& arguments) {
 }
 
 int run_cliques(const Arguments& arguments) {
-  const Context context = arguments.device.context();
+  arguments.refuse("--directed --colours", "cliques");
+  const Context context = arguments.device.cpu_context("the cliques of every size");
   return answer_graphs(arguments, context, false, [&](const Answer& answer) {
     Json json{{"counts", Json::object()}};
     std::vector<std::string> rows;
@@ -86,6 +89,7 @@ void print_census(const Arguments& arguments, const Answer& answer,
 }
 
 int run_census(const Arguments& arguments) {
+  arguments.refuse("--colours", "census");
   const Context context = arguments.device.context();
   return answer_graphs(arguments, context, false, [&](const Answer& answer) {
     const CensusPlan plan(answer.graph(), arguments.size, context);

@@ -27,6 +27,7 @@ bool names_table(const std::string& source) {
 ReadOptions options_of(const Arguments& arguments, bool directed) {
   ReadOptions options = arguments.read;
   options.directed |= directed;
+  if (options.index == 0) arguments.refuse("--index", "0: graphs are numbered from 1");
   if (!arguments.format.empty()) options.format = parse_graph_format(arguments.format);
   if (const auto& columns = arguments.columns; !columns.empty()) {
     const auto comma = columns.find(',');
@@ -65,6 +66,8 @@ void note_graph(const GraphFile& file) {
                                  : file.directions_dropped ? "directions and weights"
                                                            : "weights");
   }
+  if (!graph.is_directed() && file.directions == Directions::possible)
+    line += "; any directions dropped";
   note(line);
   for (const auto& remark : file.notes) note("note: " + remark);
 }
@@ -87,6 +90,15 @@ void add_reading(CommandLine& line, Arguments& arguments) {
       "--labels", {"text", "values"},
       [&](std::size_t i) { read.labels = i == 0 ? LabelRule::text : LabelRule::values; },
       "Take labels such as NA and 07 as they are written, or as no vertex and 7");
+  line.choice(
+      "--zeros", {"keep", "drop"},
+      [&](std::size_t i) { read.zeros = i == 0 ? ZeroRule::keep : ZeroRule::drop; },
+      "Whether an entry of weight 0 is an edge");
+  line.flag("--ignore-sizes", read.ignore_sizes,
+            "Take the rows as they are, whatever sizes the file declares");
+  line.choice(
+      "--reading", {"1", "2"}, [&](std::size_t i) { read.reading = i + 1; },
+      "The version of the rules of reading; an old certificate may need 1");
   line.flag("--directed", read.directed, "Keep the directions of arcs");
   line.text("--colours,--colors", arguments.colours,
             "Vertex colours: an attribute of the graph file, or a table of vertex and colour");

@@ -10,6 +10,10 @@ namespace camelot::cli {
 // The flags that settle how a graph file is read.
 void add_reading(CommandLine& line, Arguments& arguments);
 
+inline constexpr std::string_view kReadingFlags =
+    "--format --index --header --columns --bipartite --separator --labels --directed --colours "
+    "--zeros --ignore-sizes --reading";
+
 // Every file that the question may be read from, for require_writable().
 [[nodiscard]] std::vector<std::string> input_files(const Arguments& arguments);
 

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "graph/read/lines.hpp"
 #include "output.hpp"
 
 namespace camelot::cli {
@@ -27,7 +28,18 @@ CommandLine Commands::add(const char* name, int (*action)(const Arguments&), con
   return line;
 }
 
-int Commands::run(int argc, char** argv) { return program_.parse(argc, argv) ? chosen_() : kDone; }
+int Commands::run(int argc, char** argv) {
+  if (!program_.parse(argc, argv)) return kDone;
+  arguments_.given = program_.given_flags();
+  return chosen_();
+}
+
+void Arguments::refuse(std::string_view flags, std::string_view where) const {
+  for (const auto& flag : given) {
+    if (detail::is_among(flag, flags))
+      throw InvalidArgument(detail::text("{} does not apply to {}", flag, where));
+  }
+}
 
 }  // namespace camelot::cli
 

@@ -10,9 +10,9 @@ namespace camelot::cli {
 namespace {
 
 int run_orbits(const Arguments& arguments) {
-  const Context context = arguments.device.context();
+  arguments.refuse("--directed --colours", "orbits");
+  const Context context = arguments.device.cpu_context("orbits");
   return answer_graphs(arguments, context, false, [&](const Answer& answer) {
-    if (answer.first() && answer.graph().is_directed()) note("note: orbits ignore directions");
     const auto counts = arguments.edges ? edge_orbits(answer.graph(), arguments.size, context)
                                         : vertex_orbits(answer.graph(), arguments.size, context);
     const auto width = counts.columns();
@@ -65,6 +65,9 @@ void print_motifs(const Arguments& arguments, const Answer& answer,
 int run_motifs(const Arguments& arguments) {
   const Context context = arguments.device.context();
   return answer_graphs(arguments, context, false, [&](const Answer& answer) {
+    if (answer.first() && !arguments.motifs.sides && has_two_sides(answer.graph())) {
+      note("note: the random graphs keep the graph's two sides; pass --sides ignore to mix them");
+    }
     const auto rows = motifs(answer.graph(), arguments.size, arguments.motifs, context);
     if (answer.first() && std::ranges::all_of(rows, [](auto& row) { return row.deviation == 0; })) {
       note("note: the random graphs all had the same counts, so there are no z-scores");
@@ -92,6 +95,9 @@ void add_network_commands(Commands& commands) {
   motifs.number("--seed", arguments.motifs.seed, "Chooses the random graphs; 0 by default");
   motifs.number("--switches", arguments.motifs.switches,
                 "Switches for each edge of each random graph; 10 by default");
+  motifs.choice(
+      "--sides", {"keep", "ignore"}, [&](std::size_t i) { arguments.motifs.sides = i == 0; },
+      "Whether the random graphs stay bipartite; by default, if the graph is clearly so");
   add_display(motifs, arguments);
   add_graph(motifs, arguments);
 }

@@ -6,6 +6,7 @@
 #include "camelot/core/error.hpp"
 #include "core/integer.hpp"
 #include "core/text.hpp"
+#include "counter/certificate_file.hpp"
 #include "graph_input.hpp"
 #include "output.hpp"
 #include "question.hpp"
@@ -140,13 +141,18 @@ void put_faults(Json& json, const Job& job, const Assembly<Certificate>& assembl
 Json describe_path(const Arguments& arguments, const Context& context) {
   Json json;
   std::error_code absent;
+  const bool is_job = std::filesystem::is_directory(arguments.input, absent);
+  if (!is_job) arguments.refuse("--due", "anything but a job");
+  if (is_job || !arguments.form.empty() || is_certificate_file(arguments.input)) {
+    arguments.refuse(kReadingFlags, "anything but a graph");
+  }
   if (!arguments.form.empty()) {
     const auto instance = classic::read_instance(arguments.form);
     json["kind"] = "instance";
     json["side"] = instance.side();
     json["prime"] = instance.prime();
     json["digest"] = to_hex(instance.digest());
-  } else if (std::filesystem::is_directory(arguments.input, absent)) {
+  } else if (is_job) {
     const Job job = Job::open(arguments.input, context);
     json["kind"] = "job";
     json["version"] = Job::kFormatVersion;
@@ -191,7 +197,7 @@ void note_quicker_count(const Question& question, const Forecast& certifying,
 
 // Writes the certificate, and prints its count or adds it to `json`.
 int deliver(const Arguments& arguments, Json json, const Certificate& certificate) {
-  write_certificate(arguments.output, certificate);
+  write_certificate(arguments.output, certificate, arguments.replace);
   note("wrote " + arguments.output);
   put_certificate(json, certificate);
   return finish(arguments, json, line_of(certificate.count()));
@@ -199,7 +205,8 @@ int deliver(const Arguments& arguments, Json json, const Certificate& certificat
 
 int run_prove(const Arguments& arguments) {
   const Context context = arguments.device.context();
-  require_writable(arguments.output, input_files(arguments));
+  require_writable(arguments.output, detail::kCertificateFile, arguments.replace,
+                   input_files(arguments));
   const Question question(arguments, context);
   const ProofPlan plan = question.plan(arguments.proof, context);
   const bool sumcheck = plan.statement().scheme == Scheme::sumcheck;
@@ -266,6 +273,7 @@ int run_plan(const Arguments& arguments) {
 }
 
 int run_work(const Arguments& arguments) {
+  arguments.refuse(kReadingFlags, "a job");
   if (arguments.work.redo && !arguments.shard) throw InvalidArgument("--redo needs --shard");
   const Context context = arguments.device.context();
   const Job job = Job::open(arguments.input, context);
@@ -292,8 +300,10 @@ int run_work(const Arguments& arguments) {
 }
 
 int run_assemble(const Arguments& arguments) {
+  arguments.refuse(kReadingFlags, "a job");
   const Context context = arguments.device.context();
-  require_writable(arguments.output, {arguments.input + "/job", arguments.input + "/shards"});
+  require_writable(arguments.output, detail::kCertificateFile, arguments.replace,
+                   {arguments.input + "/job", arguments.input + "/shards"});
   const Job job = Job::open_to_assemble(arguments.input, arguments.verify, context);
   note_job(job);
   const auto assembly = job.assemble(announced(arguments.verify, context), context);
@@ -348,12 +358,14 @@ void add_proof_commands(Commands& commands) {
                    "Count a pattern's copies and write a certificate that is quick to check");
   add_question(certify, arguments);
   certify.text("-o,--output", arguments.output, "The certificate to write", Need::required);
+  add_force(certify, arguments.replace);
   add_parts(certify, arguments);
 
   auto prove = commands.add("prove", run_prove,
                             "Count a pattern's copies and write a proof that rests on no hash");
   add_question(prove, arguments);
   prove.text("-o,--output", arguments.output, "The certificate to write", Need::required);
+  add_force(prove, arguments.replace);
   add_proof_choices(prove, arguments);
 
   auto verify =
@@ -380,6 +392,7 @@ void add_proof_commands(Commands& commands) {
   auto assemble = commands.add("assemble", run_assemble, "Make a job's shards into a certificate");
   assemble.text("JOB", arguments.input, "The job's folder", Need::required);
   assemble.text("-o,--output", arguments.output, "The certificate to write", Need::required);
+  add_force(assemble, arguments.replace);
   add_verifier_limits(assemble, arguments);
 
   auto info =

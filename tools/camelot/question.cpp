@@ -61,22 +61,35 @@ void add_question(CommandLine& line, Arguments& arguments) {
   add_reading(line, arguments);
 }
 
-Pattern asked_pattern(const Arguments& arguments) {
+namespace {
+
+detail::PatternSource source_of(const Arguments& arguments) {
   if (arguments.input.empty()) throw InvalidArgument("GRAPH or --form is required");
   if (arguments.pattern.empty()) throw InvalidArgument("--pattern is required");
-  Pattern pattern =
-      detail::parse_pattern(arguments.pattern, arguments.read.directed).induced(arguments.induced);
-  if (arguments.pattern_colours.empty()) return pattern;
+  return {arguments.pattern, arguments.read.directed};
+}
+
+}  // namespace
+
+AskedPattern::AskedPattern(const Arguments& arguments)
+    : arguments_(arguments), source_(source_of(arguments)) {
+  if (arguments.pattern_colours.empty()) return;
+  const Pattern& shape = source_.shape();
   const auto colours = detail::split_at_commas(arguments.pattern_colours);
-  if (colours.size() != pattern.vertex_count()) {
+  if (colours.size() != shape.vertex_count()) {
     throw InvalidArgument(detail::text("--pattern-colours has {}, but the pattern has {} vertices",
-                                       quantity(colours.size(), "colour"), pattern.vertex_count()));
+                                       quantity(colours.size(), "colour"), shape.vertex_count()));
   }
-  pattern = pattern.with_colours({colours.begin(), colours.end()});
-  if (!pattern.colours().empty() && arguments.colours.empty()) {
+  listed_ = shape.with_colours({colours.begin(), colours.end()});
+  if (!listed_->colours().empty() && arguments.colours.empty()) {
     throw InvalidArgument("--pattern-colours needs the graph's colours, from --colours");
   }
-  return pattern;
+}
+
+Pattern AskedPattern::in(const GraphFile& file) const {
+  const Pattern pattern =
+      listed_ ? *listed_ : source_.coloured(file.graph.is_coloured() ? &file.colour_name : nullptr);
+  return arguments_.induced ? pattern.induced() : pattern;
 }
 
 FormCounter asked_weights(const Arguments& arguments) {
@@ -86,6 +99,7 @@ FormCounter asked_weights(const Arguments& arguments) {
   if (!arguments.pattern_colours.empty() || !arguments.colours.empty() || arguments.read.directed) {
     throw InvalidArgument("the weights of --form have no colours and no directions");
   }
+  arguments.refuse(kReadingFlags, "--form");
   FormCounter counter(classic::read_instance(arguments.form));
   note(detail::text("weights: n = {}, modulo {}", counter.instance().side(),
                     counter.instance().prime()));
@@ -97,8 +111,10 @@ Question::Question(const Arguments& arguments, const Context& context) {
   if (!arguments.form.empty()) {
     weights_ = asked_weights(arguments);
   } else {
-    pattern_ = asked_pattern(arguments);
-    graph_.emplace(load_graph(arguments, context, pattern_->is_directed()).graph);
+    const AskedPattern asked(arguments);
+    const GraphFile file = load_graph(arguments, context, asked.is_directed());
+    pattern_ = asked.in(file);
+    graph_.emplace(file.graph);
     note_question(*pattern_, graph_->graph());
   }
 }

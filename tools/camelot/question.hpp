@@ -4,14 +4,27 @@
 #include <optional>
 
 #include "commands.hpp"
+#include "graph/pattern_file.hpp"
 
 namespace camelot::cli {
 
 // The arguments that ask a question.
 void add_question(CommandLine& line, Arguments& arguments);
 
-// With its mode and colours.
-[[nodiscard]] Pattern asked_pattern(const Arguments& arguments);
+// The pattern of the command line. Its colours may depend on the graph's file.
+class AskedPattern {
+ public:
+  explicit AskedPattern(const Arguments& arguments);
+
+  [[nodiscard]] bool is_directed() const { return source_.shape().is_directed(); }
+  // With its mode and colours.
+  [[nodiscard]] Pattern in(const GraphFile& file) const;
+
+ private:
+  const Arguments& arguments_;
+  detail::PatternSource source_;
+  std::optional<Pattern> listed_;  // With the colours of --pattern-colours.
+};
 
 // Reads the instance of --form, and notes the question.
 [[nodiscard]] FormCounter asked_weights(const Arguments& arguments);

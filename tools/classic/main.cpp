@@ -1,8 +1,10 @@
 // `camelot-classic`: the commands and files of Petteri Kaski's six-subgraph program.
 // docs/classic.md is its manual.
+#include <algorithm>
 #include <iostream>
 
 #include "camelot/classic/classic.hpp"
+#include "classic/classic_files.hpp"
 #include "core/text.hpp"
 #include "support/program.hpp"
 
@@ -20,6 +22,7 @@ struct Arguments {
   std::string input;
   std::string proof;
   std::string output;
+  Replace replace = Replace::own_kind;
   std::vector<std::string> files;  // Evaluation files, and then the output.
 };
 
@@ -38,14 +41,17 @@ classic::Evaluations read_all_but_last(const std::vector<std::string>& files) {
 }
 
 // The evaluations that a proof is to be made from, once the proof is known to be writable.
-classic::Evaluations read_for_proof(const std::vector<std::string>& files) {
-  require_writable(files.back(), {files.begin(), files.end() - 1});
+classic::Evaluations read_for_proof(const Arguments& arguments) {
+  const auto& files = arguments.files;
+  require_writable(files.back(), detail::kProofFile, arguments.replace,
+                   {files.begin(), files.end() - 1});
   return read_all_but_last(files);
 }
 
 int run_create(const Arguments& arguments, const Context&) {
-  classic::write_instance(
-      arguments.output, classic::Instance::random(arguments.modulus, arguments.k, arguments.seed));
+  classic::write_instance(arguments.output,
+                          classic::Instance::random(arguments.modulus, arguments.k, arguments.seed),
+                          arguments.replace);
   return kDone;
 }
 
@@ -54,38 +60,62 @@ int run_force(const Arguments& arguments, const Context& context) {
 }
 
 int run_evaluate(const Arguments& arguments, const Context& context) {
-  require_writable(arguments.output, {arguments.input});
+  require_writable(arguments.output, detail::kEvaluationFile, arguments.replace, {arguments.input});
   classic::write_evaluations(
-      arguments.output, classic::evaluate(classic::read_instance(arguments.input), arguments.first,
-                                          arguments.count, arguments.batch, context));
+      arguments.output,
+      classic::evaluate(classic::read_instance(arguments.input), arguments.first, arguments.count,
+                        arguments.batch, context),
+      arguments.replace);
   return kDone;
 }
 
+std::vector<std::pair<std::uint32_t, std::uint32_t>> distinct_points(
+    const classic::Evaluations& values) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> points;
+  for (std::size_t i = 0; i < values.x.size(); ++i) points.emplace_back(values.x[i], values.y[i]);
+  std::ranges::sort(points);
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  return points;
+}
+
 int run_cat(const Arguments& arguments, const Context&) {
-  classic::write_evaluations(arguments.files.back(), read_all_but_last(arguments.files));
+  const auto joined = read_all_but_last(arguments.files);
+  const auto& output = arguments.files.back();
+  // After `cat *.eval`, the last of them stands where the output's name was forgotten.
+  if (arguments.replace == Replace::own_kind && detail::kEvaluationFile.holds(output)) {
+    const auto old = classic::read_evaluations(output);
+    if (old.prime != joined.prime ||
+        !std::ranges::includes(distinct_points(joined), distinct_points(old))) {
+      throw IoError(
+          detail::text("cannot write {}: it has points that the other files lack", output),
+          {{Setting::force, "", "to lose them"}});
+    }
+  }
+  classic::write_evaluations(output, joined, arguments.replace);
   return kDone;
 }
 
 int run_interpolate(const Arguments& arguments, const Context& context) {
-  const Proof proof = classic::interpolate(arguments.k, read_for_proof(arguments.files), context);
-  classic::write_proof(arguments.files.back(), proof);
+  const Proof proof = classic::interpolate(arguments.k, read_for_proof(arguments), context);
+  classic::write_proof(arguments.files.back(), proof, arguments.replace);
   return print_value(classic::value(proof, context));
 }
 
 int run_corrupt(const Arguments& arguments, const Context&) {
-  classic::write_evaluations(arguments.output,
-                             classic::corrupt(classic::read_evaluations(arguments.input),
-                                              arguments.count, arguments.seed));
+  classic::write_evaluations(
+      arguments.output,
+      classic::corrupt(classic::read_evaluations(arguments.input), arguments.count, arguments.seed),
+      arguments.replace);
   return kDone;
 }
 
 int run_decode(const Arguments& arguments, const Context& context) {
-  const auto decoding = classic::decode(arguments.k, read_for_proof(arguments.files), context);
+  const auto decoding = classic::decode(arguments.k, read_for_proof(arguments), context);
   if (!decoding) {
     note("decoding failed: too many values are wrong; add more points");
     return kRejected;
   }
-  classic::write_proof(arguments.files.back(), decoding->proof);
+  classic::write_proof(arguments.files.back(), decoding->proof, arguments.replace);
   const auto value = classic::value(decoding->proof, context);
   clear_progress();
   for (const auto& [x, claimed, correct] : decoding->wrong) {
@@ -164,13 +194,15 @@ int run(int argc, char** argv) {
 
   auto verify = command("verify", run_verify, "Check a proof at random points");
   verify.number("POINTS", a.count, "How many", kNeeded);
-  verify.number("SEED", a.seed, "Must be unknown to the prover", kNeeded);
+  verify.number("SEED", a.seed, "It is mixed with the system's randomness", kNeeded);
   verify.text("INSTANCE", a.input, "The instance", kNeeded);
   verify.text("PROOF", a.proof, "The proof", kNeeded);
 
   auto test = command("test", run_test, "Check and time the algebra");
   test.number("MODULUS", a.modulus, "An odd prime below 2^31", kNeeded);
 
+  for (auto* writer : {&create, &evaluate, &cat, &interpolate, &corrupt, &decode})
+    add_force(*writer, a.replace);
   return program.parse(argc, argv) ? chosen() : kDone;
 }
 

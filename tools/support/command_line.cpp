@@ -24,6 +24,19 @@ void add_version(CLI::App& app, const std::string& program) {
   app.set_version_flag("--version", program + " " + std::string(version()));
 }
 
+// What is wrong with the first word that the parser had no use for.
+std::optional<std::string> unknown_word(const CLI::App& app) {
+  const auto words = app.remaining(/*recurse=*/true);
+  if (words.empty()) return std::nullopt;
+  const auto chosen = app.get_subcommands();
+  const auto flag = std::ranges::find_if(
+      words, [](const auto& word) { return word.size() > 1 && word[0] == '-'; });
+  if (chosen.empty() && app.get_require_subcommand_max() != 0 && flag != words.begin())
+    return "unknown command " + words[0];
+  if (flag == words.end()) return "unexpected argument " + words[0];
+  return "unknown flag " + *flag + (chosen.empty() ? "" : " for " + chosen[0]->get_name());
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const std::string& program, const std::string& description)
@@ -43,13 +56,16 @@ CommandLine CommandLine::subcommand(const std::string& name, const std::string& 
   return {root_, added};
 }
 
-void CommandLine::flag(const std::string& name, bool& target, const std::string& help) {
-  app_->add_flag_callback(name, [&target] { target = true; }, help);
+void CommandLine::flag(const std::string& name, std::function<void()> set,
+                       const std::string& help) {
+  app_->add_flag_callback(name, std::move(set), help);
 }
 
 void CommandLine::text(const std::string& name, std::string& target, const std::string& help,
                        Need need) {
-  app_->add_option(name, target, help)->required(need == Need::required);
+  app_->add_option(name, target, help)
+      ->required(need == Need::required)
+      ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
 }
 
 void CommandLine::texts(const std::string& name, std::vector<std::string>& target, int at_least,
@@ -98,6 +114,18 @@ void CommandLine::bounded(const std::string& name, std::uint64_t most, const std
       ->required(need == Need::required);
 }
 
+std::vector<std::string> CommandLine::given_flags() const {
+  std::vector<std::string> flags;
+  auto apps = app_->get_subcommands();
+  apps.push_back(app_);
+  for (const CLI::App* app : apps) {
+    for (const CLI::Option* option : app->parse_order()) {
+      if (!option->get_lnames().empty()) flags.push_back("--" + option->get_lnames()[0]);
+    }
+  }
+  return flags;
+}
+
 bool CommandLine::parse(int argc, char** argv) {
   const std::string hint = "; see " + app_->get_name() + " --help";
   try {
@@ -106,7 +134,7 @@ bool CommandLine::parse(int argc, char** argv) {
     app_->exit(request);
     return false;
   } catch (const CLI::ParseError& error) {
-    throw InvalidArgument(error.what() + hint);
+    throw InvalidArgument(unknown_word(*app_).value_or(error.what()) + hint);
   }
   if (app_->get_require_subcommand_max() != 0 && app_->get_subcommands().empty()) {
     throw InvalidArgument("a command is required" + hint);

@@ -27,7 +27,10 @@ class CommandLine {
   CommandLine subcommand(const std::string& name, const std::string& description,
                          std::function<int()>& chosen, std::function<int()> action);
 
-  void flag(const std::string& name, bool& target, const std::string& help);
+  void flag(const std::string& name, std::function<void()> set, const std::string& help);
+  void flag(const std::string& name, bool& target, const std::string& help) {
+    flag(name, [&target] { target = true; }, help);
+  }
   void text(const std::string& name, std::string& target, const std::string& help,
             Need need = Need::optional);
   void texts(const std::string& name, std::vector<std::string>& target, int at_least,
@@ -51,6 +54,8 @@ class CommandLine {
   // False if the user asked only for help or the version, which it has printed. Throws
   // InvalidArgument for bad usage.
   [[nodiscard]] bool parse(int argc, char** argv);
+  // After parse(): the flags that were given, each by its first long name.
+  [[nodiscard]] std::vector<std::string> given_flags() const;
 
  private:
   CommandLine(std::shared_ptr<CLI::App> root, CLI::App* app);

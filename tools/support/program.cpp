@@ -114,36 +114,10 @@ void handle_signals() {
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, like a full disk.
 }
 
-const char* flag_of(Setting setting) {
-  switch (setting) {
-    case Setting::format:
-      return "--format";
-    case Setting::index:
-      return "--index";
-    case Setting::header:
-      return "--header";
-    case Setting::columns:
-      return "--columns";
-    case Setting::bipartite:
-      return "--bipartite";
-    case Setting::directed:
-      return "--directed";
-    case Setting::colours:
-      return "--colours";
-    case Setting::memory_budget:
-      return "--memory";
-    case Setting::max_seconds:
-      return "--max-seconds";
-    case Setting::device:
-      return "--device";
-    case Setting::levels:
-      return "--levels";
-    case Setting::separator:
-      return "--separator";
-    case Setting::labels:
-      return "--labels";
-  }
-  return "";
+std::string flag_of(Setting setting) {
+  auto flag = detail::text("--{}", to_string(setting));
+  std::ranges::replace(flag, '_', '-');
+  return flag;
 }
 
 // Advice may quote a file, and is meant to be pasted into a shell.
@@ -283,7 +257,8 @@ bool is_open_as(int descriptor, const fs::path& path) {
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-void require_writable(const fs::path& output, const std::vector<std::string>& inputs) {
+void require_writable(const fs::path& output, const detail::FileKind& kind, Replace replace,
+                      const std::vector<std::string>& inputs) {
   const std::string cannot = "cannot write " + output.string() + ": ";
   std::error_code absent;
   if (!output.has_filename() || fs::is_directory(output, absent)) {
@@ -293,6 +268,13 @@ void require_writable(const fs::path& output, const std::vector<std::string>& in
     if (replaces(output, input)) throw IoError(cannot + "it is also an input");
   }
   detail::require_writable_file(output);
+  kind.require_replaceable(output, replace);
+}
+
+void add_force(CommandLine& line, Replace& replace) {
+  line.flag(
+      "--force", [&replace] { replace = Replace::anything; },
+      "Let the output replace a file of another kind");
 }
 
 void DeviceFlags::add_to(CommandLine& line) {
@@ -305,6 +287,14 @@ void DeviceFlags::add_to(CommandLine& line) {
   line.number<int>("--gpu", gpu_, "Use this GPU, numbered from 0; implies --device gpu");
   line.number("--threads", context_.threads, "The most CPU threads to use (default: all)");
   line.bytes("--memory", context_.memory_budget, "The most memory to plan for, such as 8GB");
+}
+
+Context DeviceFlags::cpu_context(std::string_view work) const {
+  if (gpu_ || context_.device == Device::gpu) {
+    throw InvalidArgument(detail::text("no GPU can be used for {}", work),
+                          {{Setting::device, "cpu"}});
+  }
+  return context();
 }
 
 Context DeviceFlags::context() const {

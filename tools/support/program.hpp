@@ -11,6 +11,7 @@
 #include "camelot/core/context.hpp"
 #include "camelot/core/error.hpp"
 #include "camelot/proof/forecast.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "support/command_line.hpp"
 
@@ -46,15 +47,21 @@ void clear_progress();
 
 [[nodiscard]] bool is_open_as(int descriptor, const std::filesystem::path& path);
 
-// Throws now, and not after hours of work, if `output` cannot be written or is one of `inputs`.
-// Files are compared, not names. An input may be `-`, `FILE#K`, or a folder for all that it holds.
-void require_writable(const std::filesystem::path& output, const std::vector<std::string>& inputs);
+// Throws now, and not after hours of work, if `output` cannot be written, is one of `inputs`, or is
+// a file that `replace` protects. Files are compared, not names. An input may be `-`, `FILE#K`, or
+// a folder for all that it holds.
+void require_writable(const std::filesystem::path& output, const detail::FileKind& kind,
+                      Replace replace, const std::vector<std::string>& inputs = {});
+
+void add_force(CommandLine& line, Replace& replace);
 
 // The flags --device, --gpu, --threads and --memory.
 class DeviceFlags {
  public:
   void add_to(CommandLine& line);
   [[nodiscard]] bool names_gpu() const { return gpu_.has_value(); }
+  // The same as context(), for `work` that has no GPU method. Throws if a GPU is demanded.
+  [[nodiscard]] Context cpu_context(std::string_view work) const;
   // With a progress bar if standard error is a terminal, and cancelled by an interrupt. Throws
   // DeviceError if a GPU is demanded and not usable.
   [[nodiscard]] Context context() const;

@@ -16,6 +16,7 @@
 
 #include "camelot/core/context.hpp"
 #include "camelot/core/digest.hpp"
+#include "camelot/core/replace.hpp"
 #include "camelot/proof/proof.hpp"
 
 /// @brief The original program's files and operations. Numbers in memory are plain residues.
@@ -79,15 +80,18 @@ struct Evaluations {
 /// @throws IoError, or ParseError if the file is short, oversized or unreduced.
 [[nodiscard]] Proof read_proof(const std::filesystem::path& path);
 /// @brief Writes an instance file, whole or not at all, in linear time.
-/// @throws IoError, or ResourceError if the disk is full.
-void write_instance(const std::filesystem::path& path, const Instance& instance);
+/// @throws IoError, also for a file that `replace` protects, or ResourceError if the disk is full.
+void write_instance(const std::filesystem::path& path, const Instance& instance,
+                    Replace replace = Replace::own_kind);
 /// @brief Writes an evaluation file, whole or not at all, in linear time.
-/// @throws IoError, or ResourceError if the disk is full.
-void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations);
+/// @throws IoError, also for a file that `replace` protects, or ResourceError if the disk is full.
+void write_evaluations(const std::filesystem::path& path, const Evaluations& evaluations,
+                       Replace replace = Replace::own_kind);
 /// @brief Writes a proof file, whole or not at all, in linear time.
 /// @throws InvalidArgument unless the proof has just one prime, below 2^31.
-/// @throws IoError, or ResourceError if the disk is full.
-void write_proof(const std::filesystem::path& path, const Proof& proof);
+/// @throws IoError, also for a file that `replace` protects, or ResourceError if the disk is full.
+void write_proof(const std::filesystem::path& path, const Proof& proof,
+                 Replace replace = Replace::own_kind);
 
 /// @brief The instance's value, summed directly and not through P, in about n^6 products and at
 /// most a few hundred megabytes.
@@ -145,10 +149,10 @@ struct Decoding {
 /// @throws InvalidArgument unless it has one prime, and N coefficients for some k.
 [[nodiscard]] std::uint32_t value(const Proof& proof, const Context& context = {});
 
-/// @brief Checks a proof at `points` points drawn from `seed`, each at the cost of one of
-/// evaluate().
+/// @brief Checks a proof at `points` random points, each at the cost of one of evaluate().
 ///
-/// The verdict's error bound holds only if whoever made the proof could not know the seed.
+/// Each point mixes `seed` with the system's randomness, so a prover who knows the seed gains
+/// nothing.
 /// @throws InvalidArgument if `points` is 0 or exceeds kMaxProofPoints, or the proof's prime is not
 /// the instance's.
 [[nodiscard]] Verdict verify(const Instance& instance, const Proof& proof, std::size_t points,

@@ -32,7 +32,16 @@ enum class Setting {
   levels,         ///< The levels of a polynomial proof.
   separator,      ///< What parts a table's fields: `comma`, `semicolon`, `tab`, `bar` or `blanks`.
   labels,         ///< How vertex labels are read: `text` or `values`.
+  zeros,          ///< Whether an entry of weight 0 is an edge: `keep` or `drop`.
+  ignore_sizes,   ///< That the sizes which a file declares are not believed. It takes no value.
+  force,          ///< That an output may replace any file. It takes no value.
+  method,         ///< How to count: `auto`, `eliminate`, `search` or `pivot`.
+  weights,        ///< The column or attribute that gives the edges' weights.
+  edge_colours,   ///< The column or attribute that gives the edges' colours.
 };
+
+/// @brief The setting's name as a keyword, such as `max_seconds`. The memory budget's is `memory`.
+[[nodiscard]] const char* to_string(Setting setting) noexcept;
 
 /// @brief A change of setting that would get past an error.
 struct Advice {

@@ -29,4 +29,10 @@ namespace camelot {
 [[nodiscard]] std::vector<Natural> edge_counts(const Graph& graph, const Pattern& pattern,
                                                const Context& context = {});
 
+/// @brief As edge_counts(), for each arc: the copies in which it stands for an arc of the pattern,
+/// or for half of a mutual pair.
+/// @return Entry i is for `graph.arcs()[i]`.
+[[nodiscard]] std::vector<Natural> arc_counts(const Graph& graph, const Pattern& pattern,
+                                              const Context& context = {});
+
 }  // namespace camelot

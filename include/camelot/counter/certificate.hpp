@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "camelot/core/digest.hpp"
+#include "camelot/core/replace.hpp"
 #include "camelot/field/natural.hpp"
 #include "camelot/graph/pattern.hpp"
 #include "camelot/proof/proof.hpp"
@@ -97,7 +98,8 @@ class Certificate {
 [[nodiscard]] Certificate read_certificate(const std::filesystem::path& path);
 
 /// @brief Writes a certificate's file, whole or not at all, in linear time.
-/// @throws IoError, or ResourceError if the disk is full.
-void write_certificate(const std::filesystem::path& path, const Certificate& certificate);
+/// @throws IoError, also for a file that `replace` protects, or ResourceError if the disk is full.
+void write_certificate(const std::filesystem::path& path, const Certificate& certificate,
+                       Replace replace = Replace::own_kind);
 
 }  // namespace camelot

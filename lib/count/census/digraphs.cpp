@@ -5,34 +5,10 @@
 #include <bit>
 #include <numeric>
 
+#include "graph/pattern_names.hpp"
+
 namespace camelot::detail {
 namespace {
-
-struct Triad {
-  std::string_view name;
-  std::string_view arcs;  // A digit is a vertex.
-};
-
-// The digits of a name count the mutual, one-way and empty pairs. Its letter is for down, up,
-// transitive or cyclic.
-constexpr Triad kTriads[] = {
-    {"003", ""},
-    {"012", "01"},
-    {"102", "01 10"},
-    {"021D", "01 02"},
-    {"021U", "10 20"},
-    {"021C", "01 12"},
-    {"111D", "01 10 21"},
-    {"111U", "01 10 12"},
-    {"030T", "01 02 12"},
-    {"030C", "01 12 20"},
-    {"201", "01 10 02 20"},
-    {"120D", "01 02 12 21"},
-    {"120U", "10 20 12 21"},
-    {"120C", "01 20 12 21"},
-    {"210", "01 02 20 12 21"},
-    {"300", "01 10 02 20 12 21"},
-};
 
 DigraphCode with_arc(unsigned u, unsigned v) {
   return u < v ? with_link(u, v, static_cast<unsigned>(Link::out))
@@ -53,11 +29,9 @@ std::vector<Edge> arcs_of(DigraphCode code, unsigned size) {
 std::vector<DigraphCode> candidates(unsigned size) {
   std::vector<DigraphCode> codes;
   if (size == 3) {
-    for (const auto& [name, arcs] : kTriads) {
+    for (const auto& triad : triads()) {
       auto& code = codes.emplace_back();
-      for (std::size_t i = 0; i < arcs.size(); i += 3) {
-        code |= with_arc(arcs[i] - '0', arcs[i + 1] - '0');
-      }
+      for (const auto& [u, v] : triad.arcs()) code |= with_arc(u, v);
     }
   } else {
     codes.resize(code_count(size));
@@ -100,7 +74,5 @@ std::size_t digraph_class(const Pattern& pattern) {
   for (const auto& [u, v] : pattern.arcs()) code |= with_arc(u, v);
   return DigraphClasses::of(pattern.vertex_count()).class_of[code];
 }
-
-std::string_view triad_name(const Pattern& pattern) { return kTriads[digraph_class(pattern)].name; }
 
 }  // namespace camelot::detail

@@ -34,7 +34,4 @@ struct DigraphClasses {
 // The place among DigraphClasses of a pattern of 3 or 4 vertices.
 [[nodiscard]] std::size_t digraph_class(const Pattern& pattern);
 
-// Such as 021D, for a pattern of three vertices (Holland and Leinhardt, 1970).
-[[nodiscard]] std::string_view triad_name(const Pattern& pattern);
-
 }  // namespace camelot::detail

@@ -1,4 +1,6 @@
 // Charts of patterns, as SVG.
+#include "count/census/drawing.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -181,6 +183,14 @@ std::string page(std::string_view title, const char* caption,
 }
 
 }  // namespace
+
+const detail::FileKind detail::kChartFile{
+    "one of Camelot's charts", [](const std::filesystem::path& path) {
+      constexpr std::size_t kFirstLine = 200;
+      const auto start = start_of_file(path, kFirstLine);
+      return start.starts_with("<svg ") &&
+             start.find(text(R"( font-size="12" fill="{}">)", kInk)) != start.npos;
+    }};
 
 std::string pattern_svg(const Pattern& pattern) {
   return text(

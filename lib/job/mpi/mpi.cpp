@@ -78,7 +78,7 @@ class Team {
     std::atomic<bool> failed = false;
     Context stoppable = context;
     stoppable.cancel = &stop;
-    auto outcome = std::async(std::launch::async, [&] {
+    auto outcome = std::async(std::launch::async | std::launch::deferred, [&] {
       try {
         step(stoppable);
       } catch (const Cancelled&) {
@@ -90,6 +90,8 @@ class Team {
       }
     });
     for (std::array<int, 2> running_failed{1, 0}; running_failed[0] != 0 && !stop;) {
+      // With no thread to spare, the step runs here.
+      if (outcome.wait_for(std::chrono::seconds(0)) == std::future_status::deferred) outcome.wait();
       running_failed[0] = outcome.wait_for(kListen) == std::future_status::ready ? 0 : 1;
       if (context.cancel != nullptr && *context.cancel) failed = true;
       running_failed[1] = failed ? 1 : 0;
