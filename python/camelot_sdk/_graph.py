@@ -159,8 +159,9 @@ class Graph:
 
     The source is a path, a NetworkX or igraph graph, a SciPy sparse matrix, another Graph, or an
     array, list or DataFrame with an edge in each row. Loops are dropped, repeated edges are merged
-    and weights only tell whether an entry is an edge. Vertices are numbered as in an edge list's file: numerically if all
-    labels are integers, else bytewise. Every call takes such a source too, and converts it anew.
+    and weights only tell whether an entry is an edge. Vertices are numbered as in an edge list's
+    file: numerically if all labels are integers, else bytewise. Every call takes such a source too,
+    and converts it anew.
 
     NetworkX and igraph graphs keep their directions, and a matrix is directed unless it is
     symmetric. Files and lists of edges are undirected unless `directed` is True.

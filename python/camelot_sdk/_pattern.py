@@ -37,7 +37,7 @@ def _require_plain_edges(attributes: Mapping[str, Sequence[Any]]) -> None:
         for name, values in attributes.items()
         if any(
             value is not None
-            and not (_core.is_weight_name(name) and isinstance(value, Real) and value > 0)
+            and not (_core.is_weight_name(name) and isinstance(value, Real) and float(value) > 0)
             for value in values
         )
     ]

@@ -129,7 +129,8 @@ def test_numbering_is_the_same_in_every_run():
 import camelot_sdk as camelot
 sets = [frozenset(word) for word in "az by cx abc dw ev xyz".split()]
 for labels in sets, [(1, s) for s in sets], [object() for _ in sets]:
-    print(camelot.Graph([(labels[i], labels[j]) for i in range(7) for j in range(i) if i * j % 3]).digest)
+    edges = [(labels[i], labels[j]) for i in range(7) for j in range(i) if i * j % 3]
+    print(camelot.Graph(edges).digest)
 """
     assert len({python(code, PYTHONHASHSEED=str(seed)) for seed in range(4)}) == 1
 
