@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "camelot/camelot.hpp"
+#include "certify/peel/plan.hpp"
 #include "plain_search.hpp"
-#include "scheme/peel/plan.hpp"
 #include "support/bench.hpp"
 #include "support/graph_inputs.hpp"
 

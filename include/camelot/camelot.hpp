@@ -48,3 +48,4 @@
 #include "camelot/proof/proof.hpp"
 #include "camelot/proof/shards.hpp"
 #include "camelot/scheme/options.hpp"
+#include "camelot/scheme/statement.hpp"

@@ -4,6 +4,7 @@ camelot_sources(camelot
   device_vector.cpp
   files.cpp
   gpu.cu
+  gpu_keep.cpp
   gpu_transfer.cu
   huge_pages.cpp
   machine.cpp

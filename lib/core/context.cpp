@@ -43,6 +43,7 @@ void synchronize(const Context& context) {
 
 void release_gpu_memory(const Context& context) {
   detail::require_gpu(context);
+  detail::forget_on_gpu(nullptr);
   if constexpr (detail::kWithCuda) detail::gpu::release_memory(context);
 }
 

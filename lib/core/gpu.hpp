@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 
 #include "camelot/core/context.hpp"
@@ -37,6 +39,14 @@ class GpuScope {
   void* previous_ = nullptr;  // The driver's context, if the thread had one.
   bool changed_ = false;
 };
+
+// What `owner` left on the context's GPU, or else the result of make(), which is then kept for it.
+// Only the last few are kept. make() is given the default stream, which outlives any owner.
+[[nodiscard]] std::shared_ptr<const void> keep_on_gpu(
+    const void* owner, const Context& context,
+    const std::function<std::shared_ptr<const void>(const Context&)>& make);
+// Drops what it left, or with null what all did.
+void forget_on_gpu(const void* owner) noexcept;
 
 namespace gpu {
 

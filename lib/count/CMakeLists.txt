@@ -1,36 +1,48 @@
 camelot_sources(camelot
-  cliques/pivoting.cpp
-  cost_model.cpp
+  analysis/digraphs.cpp
+  analysis/drawing.cpp
+  analysis/graphlets.cpp
+  analysis/motifs.cpp
+  analysis/names.cpp
+  analysis/stubs.cpp
+  analysis/switching.cpp
+  census/directed.cpp
   count.cpp
-  engine/adjacency_bits.cpp
-  engine/list_walk.cpp
-  engine/pace.cpp
-  engine/placement.cpp
-  engine/ranked_graph.cpp
-  engine/roots.cpp
-  engine/rules.cpp
   formulas/by_orbits.cpp
-  formulas/clusters.cpp
   formulas/formulas.cpp
   formulas/homomorphism_plan.cpp
   formulas/homomorphisms.cpp
-  gpu/device_graph.cu
-  gpu/gpu_cliques.cu
-  gpu/gpu_search.cu
-  gpu/gpu_wedges.cu
-  gpu/local_matrices.cu
-  gpu/tasks.cu
-  gpu/warp_bit_walk.cu
+  kernels/adjacency_bits.cpp
+  kernels/device_graph.cu
+  kernels/gpu_wedges.cu
+  kernels/local_matrices.cu
+  kernels/pace.cpp
+  kernels/roots.cpp
+  kernels/rules.cpp
+  kernels/tasks.cu
+  kernels/wedges.cpp
   local.cpp
+  orbits/arc_graph.cpp
+  orbits/clique_sums.cpp
+  orbits/cycle_sums.cpp
+  orbits/measures.cpp
+  orbits/neighbourhood_sums.cpp
+  orbits/orbits.cpp
+  orbits/relations.cpp
+  orbits/sums.cpp
+  orbits/triangle_sums.cpp
+  pivot/gpu_cliques.cu
+  pivot/pivoting.cpp
+  plan/searcher.cpp
   planner.cpp
-  restating.cpp
   search/bit_search.cpp
+  search/clusters.cpp
   search/connected_sets.cpp
+  search/cost_model.cpp
+  search/gpu_search.cu
   search/list_search.cpp
+  search/list_walk.cpp
   search/orders.cpp
-  searcher.cpp
-  wedges/wedges.cpp
+  search/placement.cpp
+  search/warp_bit_walk.cu
 )
-add_subdirectory(census)
-add_subdirectory(motifs)
-add_subdirectory(orbits)

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "count/formulas/by_orbits.hpp"
-#include "count/restating.hpp"
-#include "count/searcher.hpp"
+#include "count/plan/searcher.hpp"
+#include "graph/restating.hpp"
 
 namespace camelot {
 namespace detail {

@@ -6,9 +6,9 @@
 #include "camelot/core/error.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
-#include "count/formulas/clusters.hpp"
-#include "count/restating.hpp"
+#include "count/search/clusters.hpp"
 #include "count/search/connected_sets.hpp"
+#include "graph/restating.hpp"
 
 namespace camelot::detail {
 namespace {

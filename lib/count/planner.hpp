@@ -7,7 +7,7 @@
 
 #include "camelot/core/forecast.hpp"
 #include "count/formulas/formulas.hpp"
-#include "count/searcher.hpp"
+#include "count/plan/searcher.hpp"
 
 namespace camelot::detail {
 

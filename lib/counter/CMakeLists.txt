@@ -2,8 +2,6 @@ camelot_sources(camelot
   certificate.cpp
   counter.cpp
   polynomial_task.cpp
-  refusals.cpp
   statement.cpp
   sumcheck_task.cpp
-  sumcheck_verifier.cpp
 )

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "certify/sumcheck_verifier.hpp"
 #include "core/text.hpp"
 #include "counter/certificate_file.hpp"
 #include "counter/statement.hpp"
-#include "counter/sumcheck_verifier.hpp"
 #include "scheme/scheme.hpp"
 
 namespace camelot {

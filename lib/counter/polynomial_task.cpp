@@ -4,10 +4,10 @@
 
 #include "classic/instance_polynomial.hpp"
 #include "core/text.hpp"
-#include "counter/refusals.hpp"
 #include "counter/statement.hpp"
 #include "proof/polynomial/protocol.hpp"
 #include "scheme/binding.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot::detail {
 namespace {

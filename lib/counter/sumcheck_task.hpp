@@ -8,9 +8,9 @@
 #include <optional>
 #include <span>
 
-#include "counter/sumcheck_verifier.hpp"
+#include "certify/peel/plan.hpp"
+#include "certify/sumcheck_verifier.hpp"
 #include "counter/task.hpp"
-#include "scheme/peel/plan.hpp"
 
 namespace camelot::detail {
 

@@ -1,34 +1,36 @@
 camelot_sources(camelot
+  formats/adjacency_matrix.cpp
+  formats/edge_list.cpp
+  formats/gml.cpp
+  formats/graph6.cpp
+  formats/graphml.cpp
+  formats/lists.cpp
+  formats/numbered.cpp
+  formats/pajek.cpp
   graph.cpp
   pattern.cpp
   pattern_file.cpp
   pattern_names.cpp
   pattern_text.cpp
+  ranked_graph.cpp
   read/build.cpp
-  read/colour_table.cpp
-  read/column_names.cpp
   read/declared.cpp
   read/detect.cpp
-  read/dialect.cpp
-  read/edge_list.cpp
-  read/ends.cpp
-  read/evidence.cpp
-  read/gml.cpp
-  read/graph6.cpp
-  read/graphml.cpp
-  read/header.cpp
   read/input.cpp
   read/labelled.cpp
   read/labels.cpp
-  read/lists.cpp
-  read/adjacency_matrix.cpp
-  read/numbered.cpp
-  read/pajek.cpp
-  read/read.cpp
-  read/rows.cpp
-  read/sizes.cpp
-  read/spelling.cpp
-  read/survey.cpp
   read/lines.cpp
+  read/read.cpp
+  read/sizes.cpp
+  restating.cpp
   shape.cpp
+  tables/colour_table.cpp
+  tables/column_names.cpp
+  tables/dialect.cpp
+  tables/ends.cpp
+  tables/evidence.cpp
+  tables/header.cpp
+  tables/rows.cpp
+  tables/spelling.cpp
+  tables/survey.cpp
 )

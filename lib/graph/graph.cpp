@@ -11,6 +11,7 @@
 #include "camelot/core/error.hpp"
 #include "core/sha256.hpp"
 #include "core/text.hpp"
+#include "graph/forms.hpp"
 #include "graph/graph_access.hpp"
 
 namespace camelot {
@@ -66,7 +67,9 @@ std::shared_ptr<Graph::Lists> Graph::sorted_lists(std::size_t vertex_count,
 }
 
 Graph::Graph(std::size_t vertex_count, const std::vector<Edge>& edges)
-    : lists_(sorted_lists<0>(vertex_count, edges)) {}
+    : lists_(sorted_lists<0>(vertex_count, edges)),
+      plain_forms_(std::make_shared<detail::GraphForms>()),
+      forms_(plain_forms_) {}
 
 Graph Graph::directed(std::size_t vertex_count, const std::vector<Edge>& arcs) {
   constexpr unsigned kLinkBits = 2;
@@ -79,6 +82,8 @@ Graph Graph::directed(std::size_t vertex_count, const std::vector<Edge>& arcs) {
   }
   Graph graph;
   graph.lists_ = std::move(lists);
+  graph.plain_forms_ = std::make_shared<detail::GraphForms>();
+  graph.forms_ = std::make_shared<detail::GraphForms>();
   graph.links_ = std::make_shared<const std::vector<Link>>(std::move(links));
   return graph;
 }
@@ -98,6 +103,7 @@ Graph Graph::with_colours(const std::vector<std::string>& colours) const {
   for (const auto& name : colours) colouring->colours.push_back(places[name]);
   Graph graph = *this;
   graph.colouring_ = std::move(colouring);
+  graph.forms_ = std::make_shared<detail::GraphForms>();
   return graph;
 }
 

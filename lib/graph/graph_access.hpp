@@ -28,6 +28,9 @@ struct GraphAccess {
     return graph.links_ ? *graph.links_ : std::span<const Link>();
   }
 
+  // Null if the graph was made by renumbered() or by default, and so keeps nothing.
+  [[nodiscard]] static GraphForms* forms(const Graph& graph) { return graph.forms_.get(); }
+
   // What Graph::digest() is taken of, and a job stores. Unless the graph is plain, they start with
   // kNotPlain and its kind.
   static constexpr std::uint32_t kNotPlain = ~std::uint32_t{0}, kDirected = 1, kColoured = 2;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "graph/formats/formats.hpp"
 #include "graph/pattern_text.hpp"
-#include "graph/read/column_names.hpp"
-#include "graph/read/formats.hpp"
+#include "graph/tables/column_names.hpp"
 
 namespace camelot {
 namespace detail {

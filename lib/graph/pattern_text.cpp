@@ -6,8 +6,8 @@
 
 #include "camelot/core/error.hpp"
 #include "core/text.hpp"
+#include "graph/formats/formats.hpp"
 #include "graph/pattern_names.hpp"
-#include "graph/read/formats.hpp"
 
 namespace camelot {
 namespace {

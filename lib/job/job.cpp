@@ -6,12 +6,12 @@
 #include "core/execution.hpp"
 #include "core/text.hpp"
 #include "counter/polynomial_task.hpp"
-#include "counter/refusals.hpp"
 #include "counter/sumcheck_task.hpp"
 #include "job/job_file.hpp"
 #include "job/shard_files.hpp"
 #include "job/sharded_task.hpp"
 #include "proof/polynomial/protocol.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot {
 namespace {

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <utility>
 
+#include "certify/sumcheck_verifier.hpp"
 #include "classic/classic_files.hpp"
 #include "core/execution.hpp"
 #include "core/sha256.hpp"
 #include "core/text.hpp"
 #include "counter/polynomial_task.hpp"
 #include "counter/statement.hpp"
-#include "counter/sumcheck_verifier.hpp"
 #include "graph/graph_access.hpp"
 
 namespace camelot::detail {

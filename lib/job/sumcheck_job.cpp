@@ -6,10 +6,10 @@
 #include "core/execution.hpp"
 #include "core/integer.hpp"
 #include "core/text.hpp"
-#include "counter/refusals.hpp"
 #include "counter/sumcheck_task.hpp"
 #include "job/shard_files.hpp"
 #include "job/sharded_task.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot::detail {
 namespace {

@@ -4,4 +4,3 @@ camelot_sources(camelot
   polynomial/protocol.cpp
   polynomial/shards.cpp
 )
-add_subdirectory(sumcheck)

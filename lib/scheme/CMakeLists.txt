@@ -9,6 +9,7 @@ camelot_sources(camelot
   evaluation/gpu_evaluator.cu
   levels.cpp
   problem.cpp
+  refusals.cpp
   scheme.cpp
   tuples/tuple_cpu.cpp
   tuples/tuple_gpu.cu
@@ -18,4 +19,3 @@ camelot_sources(camelot
   tuples/tuple_split.cpp
   tuples/tuples.cpp
 )
-add_subdirectory(peel)

@@ -7,7 +7,7 @@
 #include "camelot/count/motifs.hpp"
 #include "camelot/count/orbits.hpp"
 #include "camelot/counter/counter.hpp"
-#include "count/census/drawing.hpp"
+#include "count/analysis/drawing.hpp"
 #include "runner.hpp"
 
 namespace camelot::python {

@@ -4,7 +4,7 @@
 #include "camelot/count/display.hpp"
 #include "camelot/graph/read.hpp"
 #include "graph/pattern_file.hpp"
-#include "graph/read/column_names.hpp"
+#include "graph/tables/column_names.hpp"
 #include "runner.hpp"
 
 namespace camelot::python {

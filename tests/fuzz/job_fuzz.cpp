@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "camelot/core/error.hpp"
+#include "certify/sumcheck_verifier.hpp"
 #include "core/sha256.hpp"
 #include "counter/polynomial_task.hpp"
 #include "counter/statement.hpp"
-#include "counter/sumcheck_verifier.hpp"
 #include "job/job_file.hpp"
 
 namespace {

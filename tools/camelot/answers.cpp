@@ -4,7 +4,7 @@
 #include "camelot/count/display.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "count/census/drawing.hpp"
+#include "count/analysis/drawing.hpp"
 #include "graph_input.hpp"
 
 namespace camelot::cli {

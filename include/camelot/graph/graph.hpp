@@ -15,6 +15,7 @@
 namespace camelot {
 namespace detail {
 struct GraphAccess;
+class GraphForms;
 }  // namespace detail
 
 /// @brief A vertex's number, from 0.
@@ -35,7 +36,9 @@ enum class Link : std::uint8_t {
 /// It is undirected and has no colours, unless made by directed() or with_colours(). In a directed
 /// graph, an edge is a pair that is joined in either direction or both.
 ///
-/// It never changes once built, so copies share their storage and cost O(1).
+/// It never changes once built, so copies share their storage and cost O(1). They also share what
+/// counts leave for later ones: the graph in another order, which takes as much memory again, and a
+/// copy on the GPU. Only the four graphs used last keep those, until release_gpu_memory().
 /// @snippet snippets_test.cpp graphs
 class Graph {
  public:
@@ -84,6 +87,7 @@ class Graph {
   [[nodiscard]] Graph plain() const noexcept {
     Graph graph;
     graph.lists_ = lists_;
+    graph.forms_ = graph.plain_forms_ = plain_forms_;
     return graph;
   }
 
@@ -182,6 +186,7 @@ class Graph {
   std::shared_ptr<const std::vector<Link>> links_;  // Beside the neighbours.
   std::shared_ptr<const Colouring> colouring_;
   std::shared_ptr<const std::vector<bool>> sides_;
+  std::shared_ptr<detail::GraphForms> plain_forms_, forms_;  // Those of plain(), and its own.
 };
 
 }  // namespace camelot

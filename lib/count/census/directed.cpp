@@ -8,11 +8,11 @@
 
 #include "camelot/core/error.hpp"
 #include "core/text.hpp"
-#include "count/census/digraphs.hpp"
-#include "count/engine/ranked_graph.hpp"
-#include "count/engine/roots.hpp"
+#include "count/analysis/digraphs.hpp"
+#include "count/kernels/roots.hpp"
 #include "count/orbits/vertex_loop.hpp"
 #include "graph/graph_access.hpp"
+#include "graph/ranked_graph.hpp"
 
 namespace camelot::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/profile.hpp"
 #include "count/formulas/by_orbits.hpp"
-#include "count/wedges/wedges.hpp"
+#include "count/kernels/wedges.hpp"
 
 namespace camelot::detail {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "count/formulas/homomorphisms.hpp"
-#include "count/searcher.hpp"
+#include "count/plan/searcher.hpp"
 
 namespace camelot::detail {
 

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "count/engine/placement.hpp"
+#include "count/search/placement.hpp"
 
 namespace camelot::detail {
 namespace {

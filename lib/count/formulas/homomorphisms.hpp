@@ -5,8 +5,8 @@
 // A tree takes time O(edges), and a cycle O(n * edges) at most, whatever its length.
 #pragma once
 
-#include "count/cost_model.hpp"
-#include "count/engine/roots.hpp"
+#include "count/kernels/roots.hpp"
+#include "count/search/cost_model.hpp"
 #include "graph/shape.hpp"
 
 namespace camelot::detail {

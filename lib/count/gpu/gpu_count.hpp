@@ -2,10 +2,10 @@
 // CUDA, and throw ResourceError if the least room to work in does not fit.
 #pragma once
 
-#include "count/cliques/pivoting.hpp"
-#include "count/gpu/device_graph.hpp"
+#include "count/kernels/device_graph.hpp"
+#include "count/kernels/wedge_sums.hpp"
+#include "count/pivot/pivoting.hpp"
 #include "count/search/search.hpp"
-#include "count/wedges/wedge_sums.hpp"
 
 namespace camelot::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "count/engine/ranked_graph.hpp"
+#include "graph/ranked_graph.hpp"
 
 namespace camelot::detail {
 

@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "count/orbits/graphlets.hpp"
+#include "count/analysis/graphlets.hpp"
 #include "count/orbits/measures.hpp"
 
 namespace camelot::detail {

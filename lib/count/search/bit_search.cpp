@@ -1,12 +1,12 @@
 // Counting by a walk over rows of bits. The last two vertices are counted together.
-#include "count/engine/targets.hpp"
+#include "count/kernels/targets.hpp"
 #include "count/search/search.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "count/search/bit_search.cpp"
 #include <hwy/foreach_target.h>
 
-#include "count/engine/bit_walk-inl.hpp"
+#include "count/search/bit_walk-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace camelot::detail::HWY_NAMESPACE {

@@ -1,8 +1,8 @@
 // One pass over all small connected sets of vertices (Wernicke, 2006).
 #pragma once
 
-#include "count/cost_model.hpp"
-#include "count/engine/roots.hpp"
+#include "count/kernels/roots.hpp"
+#include "count/search/cost_model.hpp"
 #include "graph/shape.hpp"
 
 namespace camelot::detail {

@@ -1,7 +1,7 @@
 // Counting by a walk over neighbour lists.
 #include <bit>
 
-#include "count/engine/list_walk.hpp"
+#include "count/search/list_walk.hpp"
 #include "count/search/search.hpp"
 
 namespace camelot::detail {

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "core/profile.hpp"
-#include "count/restating.hpp"
 #include "count/search/search.hpp"
+#include "graph/restating.hpp"
 
 namespace camelot::detail {
 namespace {

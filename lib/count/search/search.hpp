@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "count/cost_model.hpp"
-#include "count/engine/adjacency_bits.hpp"
-#include "count/engine/roots.hpp"
-#include "count/engine/rules.hpp"
+#include "count/kernels/adjacency_bits.hpp"
+#include "count/kernels/roots.hpp"
+#include "count/kernels/rules.hpp"
+#include "count/search/cost_model.hpp"
 
 namespace camelot::detail {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <map>
 
-#include "graph/read/formats.hpp"
-#include "graph/read/spelling.hpp"
+#include "graph/formats/formats.hpp"
+#include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/read/column_names.hpp"
+#include "graph/tables/column_names.hpp"
 
 namespace camelot::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "graph/read/sizes.hpp"
-#include "graph/read/spelling.hpp"
+#include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
 namespace {

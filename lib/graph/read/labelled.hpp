@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "graph/read/labels.hpp"
-#include "graph/read/rows.hpp"
+#include "graph/tables/rows.hpp"
 
 namespace camelot::detail {
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "graph/read/spelling.hpp"
+#include "graph/tables/spelling.hpp"
 
 namespace camelot {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/read/formats.hpp"
+#include "graph/formats/formats.hpp"
 
 namespace camelot::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "graph/read/formats.hpp"
+#include "graph/formats/formats.hpp"
 #include "graph/read/input.hpp"
 
 namespace camelot {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "graph/read/formats.hpp"
+#include "graph/formats/formats.hpp"
 
 namespace camelot::detail {
 

@@ -5,7 +5,7 @@
 
 #include "camelot/core/error.hpp"
 #include "camelot/count/census.hpp"
-#include "count/motifs/switching.hpp"
+#include "count/analysis/switching.hpp"
 #include "subsets.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"

@@ -1,0 +1,21 @@
+camelot_sources(camelot
+  peel/choose.cpp
+  peel/cost.cpp
+  peel/cpu_tables.cpp
+  peel/frame.cpp
+  peel/gpu_frames.cu
+  peel/gpu_sums.cu
+  peel/gpu_tables.cu
+  peel/instance.cpp
+  peel/pair_rule.cpp
+  peel/plan.cpp
+  peel/prover.cpp
+  peel/row_program.cpp
+  peel/row_sums.cpp
+  peel/sample.cpp
+  rounds/cells.cpp
+  rounds/gpu_cells.cu
+  rounds/rounds.cpp
+  rounds/transcript.cpp
+  sumcheck_verifier.cpp
+)

@@ -1,0 +1,132 @@
+#include "certify/peel/plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "camelot/core/error.hpp"
+#include "certify/peel/choose.hpp"
+#include "certify/peel/prover.hpp"
+#include "core/execution.hpp"
+#include "core/gpu.hpp"
+#include "core/text.hpp"
+
+namespace camelot::detail {
+namespace {
+
+// With no budget, a part is planned to fit in this, so that most machines make the same choices.
+constexpr double kDefaultPartBytes = 6e9;
+
+constexpr const char* kWorkName = "listing this pattern for a sumcheck certificate";
+
+PeelChoices checked(const PeelChoices& choices, unsigned k) {
+  if (choices.ranking > static_cast<unsigned>(Ranking::falling_degree)) {
+    throw InvalidArgument(text("the ranking must be 0, 1 or 2, not {}", choices.ranking));
+  }
+  if (choices.moduli.size() != k) {
+    throw InvalidArgument(text("there are {} moduli for {} vertices", choices.moduli.size(), k));
+  }
+  std::uint64_t parts = 1;
+  for (const std::uint32_t modulus : choices.moduli) {
+    parts *= modulus;
+    if (parts == 0 || parts > kMaxPeelParts) {
+      throw InvalidArgument(text("the moduli must make from 1 to {} parts", kMaxPeelParts));
+    }
+  }
+  return choices;
+}
+
+void require_primes(const PeelInstance& instance) {
+  if (instance.prime_count() <= kPrimeGaps.size()) return;
+  throw InvalidArgument(
+      text("the count may need more than the {} primes that a certificate has", kPrimeGaps.size()));
+}
+
+}  // namespace
+
+std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k) {
+  std::vector<std::pair<unsigned, unsigned>> schedule;
+  for (unsigned j = k; j-- > 0;) {
+    for (unsigned a = k - 1; a > j; --a) schedule.emplace_back(a, j);
+  }
+  return schedule;
+}
+
+PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
+                   const Context& context)
+    : instance_(choose_order(graph, pattern, context)) {
+  const PeelInstance whole = instance_;
+  require_primes(whole);
+  const SearchSample sample = sample_search(whole, SampleEffort::forecast, context);
+  const double available = available_memory(context, /*on_gpu=*/false);
+  const double beside_tables = peel_cost(whole, sample, whole.moduli()).fixed_bytes;
+  const double bytes = context.memory_budget != 0
+                           ? available
+                           : std::min(available, beside_tables + kDefaultPartBytes);
+  choices_ = {static_cast<std::uint32_t>(whole.graph().ranking()),
+              choose_moduli(whole, sample, min_parts, bytes)};
+  instance_ = PeelInstance(whole.shared_graph(), whole.pattern(), choices_.moduli);
+  cost_ = peel_cost(instance_, sample, choices_.moduli);
+  require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
+}
+
+PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
+                   const Context& context)
+    : choices_(checked(choices, pattern.vertex_count())),
+      instance_(std::make_shared<const RankedGraph>(graph, static_cast<Ranking>(choices.ranking),
+                                                    context),
+                pattern, choices.moduli) {
+  require_primes(instance_);
+  cost_ = peel_cost(instance_, sample_search(instance_, SampleEffort::forecast, context),
+                    choices.moduli);
+}
+
+std::uint32_t PeelPlan::part_count() const noexcept {
+  return std::reduce(choices_.moduli.begin(), choices_.moduli.end(), 1U, std::multiplies());
+}
+
+Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
+  Forecast forecast{.seconds = shared_seconds(context, parts * cost_.core_seconds), .parts = parts};
+  const double gpu_seconds =
+      parts * (cost_.gpu_seconds + shared_seconds(context, cost_.host_seconds));
+  if (use_gpu(context, has_tables() ? forecast.seconds : 0, gpu_seconds) &&
+      (context.device == Device::gpu || cost_.gpu_bytes <= available_memory(context, true))) {
+    require_memory(context, /*on_gpu=*/false, cost_.vector_bytes, kWorkName);
+    require_memory(context, /*on_gpu=*/true, cost_.gpu_bytes, kWorkName);
+    return {Device::gpu, 0, gpu_seconds, cost_.vector_bytes, cost_.gpu_bytes, parts};
+  }
+  require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
+  forecast.host_bytes =
+      std::min<double>(cost_.least_bytes() + (thread_count(context) - 1) * cost_.search_bytes,
+                       available_memory(context, /*on_gpu=*/false));
+  return forecast;
+}
+
+void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> parts,
+                     const Context& context, const std::function<void(PeelPart)>& finished) const {
+  for (const std::uint32_t part : parts) {
+    if (part >= part_count()) {
+      throw InvalidArgument(text("there is no part {} among {}", part, part_count()));
+    }
+  }
+  if (parts.empty()) return;
+  const Forecast predicted = forecast(parts.size(), context);
+  const auto prove_with = [&](TableMaker* tables) {
+    Work work(context, parts.size() * cost_.core_seconds, "certifying");
+    for (const std::uint32_t part : parts) {
+      finished(prove_part(instance_, cost_, header, part, tables, work, context));
+    }
+    work.finish();
+  };
+  if (cost_.stages.empty()) return prove_with(nullptr);
+  if constexpr (kWithCuda) {
+    if (predicted.device == Device::gpu && has_tables()) {
+      const GpuScope scope(context);
+      return prove_with(gpu_table_maker(instance_, context).get());
+    }
+  }
+  const double search_bytes = predicted.host_bytes - cost_.fixed_bytes - cost_.table_bytes;
+  const double table_bytes = available_memory(context, false) - cost_.fixed_bytes - search_bytes;
+  prove_with(cpu_table_maker(instance_, table_bytes, search_bytes, context).get());
+}
+
+}  // namespace camelot::detail

@@ -1,0 +1,508 @@
+// All that decides whether a sumcheck certificate is true. It uses nothing of the search or of the
+// prover: the field, the ranking, the symmetries and the bound are worked out again here.
+#include "certify/sumcheck_verifier.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/bytes.hpp"
+#include "core/execution.hpp"
+#include "core/parallel.hpp"
+#include "core/profile.hpp"
+#include "core/sha256.hpp"
+#include "core/text.hpp"
+#include "scheme/refusals.hpp"
+
+namespace camelot::detail {
+namespace {
+
+using Element = unsigned __int128;
+constexpr std::array<std::uint64_t, 8> kGaps{1, 25, 39, 295, 309, 507, 511, 577};
+constexpr std::size_t kMaxParts = 100'000;
+constexpr unsigned kSoundBits = 126;
+constexpr unsigned kArcs = 1, kColours = 2;  // The bits of a header's kind.
+
+std::uint64_t lower(Element x) { return static_cast<std::uint64_t>(x); }
+std::uint64_t upper(Element x) { return static_cast<std::uint64_t>(x >> 64); }
+Element times(std::uint64_t a, std::uint64_t b) { return Element{a} * b; }
+
+// A sum of elements, which is reduced only at its end.
+struct LongSum {
+  void add(Element x) { top += (low += x) < x ? 1 : 0; }
+
+  Element low = 0;
+  std::uint64_t top = 0;
+};
+
+// Arithmetic modulo p = 2^127 - gap.
+struct GapField {
+  [[nodiscard]] Element p() const { return (Element{1} << 127) - gap; }
+  [[nodiscard]] Element add(Element a, Element b) const { return a + b - (a + b >= p() ? p() : 0); }
+  [[nodiscard]] Element sub(Element a, Element b) const { return a - b + (a < b ? p() : 0); }
+  [[nodiscard]] Element reduce(LongSum sum) const {
+    const Element x = (sum.low << 1 >> 1) + times(2 * sum.top + (upper(sum.low) >> 63), gap);
+    return x < p() ? x : x - p();
+  }
+  // Of low + high * 2^128, where 2^128 is 2 * gap. Each sum is taken 64 bits at a time.
+  [[nodiscard]] Element reduce(Element low, Element high) const {
+    const Element first = times(lower(high), 2 * gap) + lower(low);
+    const Element second = times(upper(high), 2 * gap) + upper(low) + upper(first);
+    return reduce({second << 64 | lower(first), upper(second)});
+  }
+  [[nodiscard]] Element mul(Element a, Element b) const {
+    const Element low = times(lower(a), lower(b));
+    // The factors are below 2^127, so this is below 2^128 - 2^65 + 2^64.
+    const Element middle = times(lower(a), upper(b)) + times(upper(a), lower(b)) + upper(low);
+    return reduce(middle << 64 | lower(low), times(upper(a), upper(b)) + upper(middle));
+  }
+
+  std::uint64_t gap;
+};
+
+// A function of a rank that is a product with one factor for each bit, by that bit's value.
+// eq(r, .) has the factors 1 - r and r, and so every weight is of this form too.
+using BitFactors = std::vector<std::array<Element, 2>>;
+
+// Its values, from two tables of about sqrt(N) entries.
+class RankFunction {
+ public:
+  RankFunction(GapField field, const BitFactors& factors)
+      : field_(field), low_bits_(factors.size() / 2) {
+    for (std::size_t bit = 0; bit < factors.size(); ++bit) {
+      auto& table = bit < low_bits_ ? low_ : high_;
+      for (std::size_t i = 0, size = table.size(); i < size; ++i) {
+        table.push_back(field.mul(table[i], factors[bit][1]));
+        table[i] = field.mul(table[i], factors[bit][0]);
+      }
+    }
+  }
+  Element operator()(Vertex rank) const {
+    return field_.mul(low_[rank & (low_.size() - 1)], high_[rank >> low_bits_]);
+  }
+
+ private:
+  GapField field_;
+  std::size_t low_bits_;
+  std::vector<Element> low_{1}, high_{1};
+};
+
+Digest hash(const std::string& bytes) { return sha256(std::as_bytes(std::span(bytes))); }
+
+Natural natural(std::string_view bytes) {
+  return Natural::from_words(ByteReader(bytes).words(bytes.size() / 4, "a count"));
+}
+
+unsigned rank_bits(std::size_t n) { return std::bit_width(std::max<std::size_t>(n, 2) - 1); }
+
+std::size_t part_bytes(std::size_t primes, std::size_t pairs, unsigned bits) {
+  return sizeof(Element) * primes * (1 + pairs * (4 * bits + 1));
+}
+
+// The primes of a part of this size, or 0. Under five vertices the bound is below (2^28)^4, and one
+// serves. From five on there are more pairs than primes, so part_bytes() fits only one number.
+unsigned primes_of(std::size_t size, std::size_t pairs) {
+  for (unsigned primes = 1; primes <= (pairs < 10 ? 1 : kGaps.size()); ++primes) {
+    for (unsigned bits = 1; bits <= rank_bits(Graph::kMaxVertices); ++bits) {
+      if (part_bytes(primes, pairs, bits) == size) return primes;
+    }
+  }
+  return 0;
+}
+
+std::string_view colour(const Pattern& pattern, unsigned v) {
+  return pattern.colours().empty() ? Pattern::kAnyColour : pattern.colours()[v];
+}
+
+// Whether a's first vertices, sent to `image`, begin an isomorphism to b, which is as large.
+bool extends(const Pattern& a, const Pattern& b, std::vector<unsigned> image) {
+  if (a.vertex_count() > 9) return a.link(0, 1) == b.link(0, 1);  // They are complete or empty.
+  for (unsigned j = 0; j < image.size(); ++j) {
+    if (colour(a, j) != colour(b, image[j])) return false;
+    for (unsigned i = 0; i < j; ++i) {
+      if (image[i] == image[j] || a.link(i, j) != b.link(image[i], image[j])) return false;
+    }
+  }
+  if (image.size() == a.vertex_count()) return true;
+  for (image.push_back(0); image.back() < b.vertex_count(); ++image.back()) {
+    if (std::ranges::count(image, image.back()) == 1 && extends(a, b, image)) return true;
+  }
+  return false;
+}
+
+Forecast cost(const Graph& graph, std::size_t pairs, unsigned primes, std::size_t parts,
+              const Context& context) {
+  constexpr double kRoundSteps = 200;  // A hash, beside a vertex or an edge.
+  const unsigned bits = rank_bits(graph.vertex_count());
+  const double n = std::ldexp(1, bits), m = graph.edge_count();
+  const double steps = std::max<double>(1, pairs) * (n + m + 2 * bits * kRoundSteps);
+  const double threads = std::clamp<double>(pairs, 1, thread_count(context));
+  return {.seconds = kProfile.sumcheck.verify_step * steps * primes * parts,
+          .host_bytes = (graph.is_directed() ? 3 : 1) * (8 * n + 4 * m) + (8 + 16 * threads) * n,
+          .parts = parts};
+}
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw ParseError(otherwise);
+}
+
+}  // namespace
+
+SumcheckHeader::SumcheckHeader(std::string_view file) {
+  ByteReader reader(file);
+  const auto byte = [&](const char* what) -> unsigned { return reader.field<std::uint8_t>(what); };
+  reader.expect_header(kSumcheckMagic, 1, "certificate");
+  statement.scheme = Scheme::sumcheck;
+  statement.input = reader.field<Digest>("the graph's digest");
+  const unsigned k = byte("the pattern"), induced = byte("the mode");
+  statement.ranking = byte("the ranking");
+  const unsigned kind = byte("the kind");
+  require(k >= 1 && k <= 64, "the pattern has not 1 to 64 vertices");
+  require(induced <= 1, "the mode is not 0 or 1");
+  require(statement.ranking <= 2, "the ranking is not 0, 1 or 2");
+  require(kind <= kArcs + kColours, "it is of a kind that this release does not know");
+
+  const std::size_t pairs = k * (k - 1) / 2;
+  std::vector<Edge> arcs;
+  for (unsigned j = 0; j < k; ++j) {
+    for (unsigned i = 0; i < j; ++i) {
+      const unsigned link = byte("the pair types") * ((kind & kArcs) != 0 ? 1 : 3);
+      require(link <= 3, "a pair type is out of range");
+      if ((link & 1) != 0) arcs.emplace_back(i, j);
+      if ((link & 2) != 0) arcs.emplace_back(j, i);
+    }
+  }
+  require(k <= 9 || ((kind & kColours) == 0 && (arcs.empty() || arcs.size() == 2 * pairs)),
+          "a pattern of over 9 vertices must be complete or empty, and have no colours");
+  Pattern pattern = (kind & kArcs) != 0 && k <= 9 ? Pattern::directed(k, arcs) : Pattern(k, arcs);
+
+  for (std::vector<bool> listed(k * k); statement.schedule.size() < pairs;) {
+    const unsigned a = byte("the schedule"), b = byte("the schedule");
+    require(a < k && b < k && a != b && !listed[a * k + b], "the schedule is not every pair once");
+    listed[a * k + b] = listed[b * k + a] = true;
+    statement.schedule.emplace_back(a, b);
+  }
+  if ((kind & kColours) != 0) {
+    std::vector<std::string> names(k);
+    for (auto& name : names) {
+      for (auto left = reader.word("the colours"); left > 0; --left)
+        name += reader.field<char>("the colours");
+    }
+    pattern = pattern.with_colours(std::move(names));
+  }
+  statement.pattern = pattern.induced(induced == 1);
+  statement.moduli = reader.words(k, "the moduli");
+  for (const auto modulus : statement.moduli) {
+    parts *= modulus;  // Below 2^49, since every running product is checked.
+    require(parts >= 1 && parts <= kMaxParts, "the number of parts is not 1 to 100,000");
+  }
+  bytes = file.substr(0, file.size() - reader.rest().size());
+}
+
+Natural SumcheckHeader::claimed_count(std::string_view body) const {
+  const std::size_t size = body.size() / parts;
+  const unsigned primes = primes_of(size, statement.schedule.size());
+  require(primes != 0 && size * parts == body.size(),
+          "cut short, or too long: no graph gives its length");
+  Natural count;
+  for (std::size_t at = 0; at < body.size(); at += size)
+    count += natural(body.substr(at, primes * sizeof(Element)));
+  return count;
+}
+
+SumcheckVerifier::SumcheckVerifier(Graph graph, SumcheckHeader header, const Context& context)
+    : graph_(std::move(graph)), header_(std::move(header)) {
+  const Pattern& pattern = *header_.statement.pattern;
+  if (!pattern.colours().empty() && !graph_.is_coloured()) {
+    throw InvalidArgument("the pattern has colours, and the graph has none");
+  }
+  require_memory(context, false, forecast(1, context).host_bytes, "verifying");
+  rank_vertices();
+  for (const Link link : {Link::out, Link::in, Link::mutual}) {
+    if (link == Link::mutual || graph_.is_directed()) list_later_neighbours(link);
+  }
+  // image(i) < image(j) if an automorphism fixes 0 .. i-1 and sends i to j.
+  ordered_.resize(pattern.vertex_count());
+  std::vector<unsigned> image;
+  for (unsigned i = 0; i < pattern.vertex_count(); image.back() = i++) {
+    for (image.push_back(i + 1); image.back() < pattern.vertex_count(); ++image.back()) {
+      if (extends(pattern, pattern, image)) ordered_[i] |= std::uint64_t{1} << image.back();
+    }
+  }
+  bound_ = count_bound();
+  const Natural half = Natural(1ULL << 63) * (1ULL << 63) * 2;
+  for (Natural product = half - kGaps[0]; product <= bound_; product *= half - kGaps[primes_++]) {
+    require(primes_ < kGaps.size(), "its count may need more than eight primes");
+  }
+}
+
+// A counting sort, which keeps ties in order of their numbers.
+void SumcheckVerifier::rank_vertices() {
+  const std::size_t n = graph_.vertex_count();
+  const auto key = [&](Vertex v) {
+    const std::size_t degree = graph_.neighbours(v).size();
+    return std::array<std::size_t, 3>{0, degree, n - 1 - degree}[header_.statement.ranking];
+  };
+  std::vector<Vertex> next(n + 1);
+  for (Vertex v = 0; v < n; ++v) ++next[key(v) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  rank_.resize(n);
+  for (Vertex v = 0; v < n; ++v) rank_[v] = next[key(v)]++;
+}
+
+// Vertices keep their numbers here, since inputs often number neighbours closely.
+void SumcheckVerifier::list_later_neighbours(Link link) {
+  auto& [starts, all] = later_[static_cast<int>(link)];
+  starts.resize(rank_.size() + 1);
+  all.resize(graph_.edge_count() + 1);
+  for (Vertex u = 0; u < rank_.size(); ++u) {
+    const auto neighbours = graph_.neighbours(u);
+    const auto links = graph_.links(u);
+    std::size_t end = starts[u];
+    for (std::size_t i = 0; i < neighbours.size(); ++i) {
+      all[end] = neighbours[i];
+      if (links.empty() || links[i] == link) end += rank_[neighbours[i]] > rank_[u] ? 1 : 0;
+    }
+    starts[u + 1] = end;
+  }
+}
+
+Natural SumcheckVerifier::count_bound() const {
+  std::size_t most = 0, most_later = 0;
+  for (Vertex v = 0; v < rank_.size(); ++v) {
+    std::size_t later = 0;
+    for (const auto& [starts, all] : later_)
+      later += starts.empty() ? 0 : starts[v + 1] - starts[v];
+    most_later = std::max(most_later, later);
+    most = std::max(most, graph_.neighbours(v).size());
+  }
+  Natural bound = 1;
+  for (unsigned j = 0; j < ordered_.size(); ++j) {
+    std::size_t choices = rank_.size();
+    for (unsigned i = 0; i < j; ++i) {
+      if (!header_.statement.pattern->adjacent(i, j)) continue;
+      choices = std::min(choices, (ordered_[i] >> j & 1) != 0 ? most_later : most);
+    }
+    bound *= choices;
+  }
+  return bound;
+}
+
+std::size_t SumcheckVerifier::part_size() const {
+  return part_bytes(primes_, header_.statement.schedule.size(), rank_bits(rank_.size()));
+}
+
+Forecast SumcheckVerifier::forecast(std::size_t parts, const Context& context) const {
+  return cost(graph_, header_.statement.schedule.size(), primes_, parts, context);
+}
+
+// One part, modulo one prime.
+struct SumcheckVerifier::Check {
+  // What the rounds of a pair leave to be shown: claim = rest * M(r, s).
+  struct Stage {
+    BitFactors r{}, s{};
+    Element claim = 0, rest = 0;
+  };
+
+  Element take() {
+    const auto x = reader.field<Element>("a round");
+    require(x < f.p(), "an element is not reduced");
+    append_field(transcript, x);
+    return x;
+  }
+
+  // Hashes the state with what was taken since, and gives the new state as a challenge.
+  Element challenge() {
+    const Digest state = hash(transcript);
+    transcript.assign(state.begin(), state.end());
+    const auto [low, high] = std::bit_cast<std::array<Element, 2>>(state);
+    return f.reduce(low, high);
+  }
+
+  // Follows one pair's rounds. Each g has degree 2, and is known at 0, 1 and 2.
+  Stage rounds(Element claim) {
+    Stage stage;
+    for (BitFactors* point : {&stage.r, &stage.s}) {
+      while (point->size() < rank_bits(v.rank_.size())) {
+        const Element g0 = take(), g2 = take(), g1 = f.sub(claim, g0), x = challenge();
+        const Element slope = f.sub(g1, g0),
+                      bend = f.mul(f.sub(f.sub(g2, g1), slope), f.p() / 2 + 1);
+        claim = f.add(g0, f.mul(x, f.add(slope, f.mul(f.sub(x, 1), bend))));
+        point->push_back({f.sub(1, x), x});
+      }
+    }
+    stage.claim = claim;
+    stage.rest = take();
+    challenge();
+    return stage;
+  }
+
+  // The sum of x(u) * y(w) over the ranks u < w whose link suits `wanted`. Pairs that are apart are
+  // never listed: if they suit, it starts from all pairs, and takes away those that do not.
+  [[nodiscard]] Element rising(const BitFactors& x, const BitFactors& y, Link wanted) const {
+    const auto suits = [&, want = static_cast<unsigned>(wanted)](unsigned link) {
+      return v.header_.statement.pattern->is_induced() ? link == want : (link & want) == want;
+    };
+    Element all_pairs = 0, listed = 0;
+    for (std::size_t bit = 0; bit < x.size(); ++bit) {
+      const Element same = f.add(f.mul(x[bit][0], y[bit][0]), f.mul(x[bit][1], y[bit][1]));
+      all_pairs = f.add(f.mul(all_pairs, same), f.mul(x[bit][0], y[bit][1]));
+    }
+    for (unsigned link = 1; link <= 3; ++link) {
+      if (suits(link) != suits(0) && !v.later_[link].starts.empty())
+        listed = f.add(listed, over(v.later_[link], x, y));
+    }
+    return suits(0) ? f.sub(all_pairs, listed) : listed;
+  }
+
+  // The sum of x(u) * y(w) over the listed edges: the pass over the graph.
+  [[nodiscard]] Element over(const LaterNeighbours& edges, const BitFactors& x,
+                             const BitFactors& y) const {
+    const RankFunction x_at(f, x), y_at(f, y);
+    std::vector<Element> ys(v.rank_.size());
+    for (Vertex w = 0; w < ys.size(); ++w) ys[w] = y_at(v.rank_[w]);
+    LongSum total;
+    for (Vertex u = 0; u < ys.size(); ++u) {
+      if (edges.starts[u] == edges.starts[u + 1]) continue;
+      LongSum row;
+      for (auto at = edges.starts[u]; at < edges.starts[u + 1]; ++at) row.add(ys[edges.all[at]]);
+      total.add(f.mul(x_at(v.rank_[u]), f.reduce(row)));
+    }
+    return f.reduce(total);
+  }
+
+  // M_ab(r, s): the image of a is below that of b, or above it, unless an order condition forbids.
+  [[nodiscard]] Element rule(unsigned a, unsigned b, const Stage& stage) const {
+    const Pattern& pattern = *v.header_.statement.pattern;
+    return f.add((v.ordered_[b] >> a & 1) != 0 ? 0 : rising(stage.r, stage.s, pattern.link(a, b)),
+                 (v.ordered_[a] >> b & 1) != 0 ? 0 : rising(stage.s, stage.r, pattern.link(b, a)));
+  }
+
+  // The sum of w_i over the real vertices that have its colour and its digit of the part.
+  [[nodiscard]] Element total_weight(unsigned i, const BitFactors& weight,
+                                     std::uint32_t digit) const {
+    const std::string_view name = colour(*v.header_.statement.pattern, i);
+    const auto names = v.graph_.colour_names();
+    const std::size_t wanted = std::ranges::find(names, name) - names.begin();
+    const RankFunction weight_at(f, weight);
+    LongSum total;
+    for (Vertex u = 0; u < v.rank_.size(); ++u) {
+      if (name != Pattern::kAnyColour && v.graph_.colours()[u] != wanted) continue;
+      if (v.rank_[u] % v.header_.statement.moduli[i] == digit) total.add(weight_at(v.rank_[u]));
+    }
+    return f.reduce(total);
+  }
+
+  // What is false; empty if nothing is.
+  std::string run(std::size_t part, std::string_view count, const Context& context) {
+    const Statement& statement = v.header_.statement;
+    transcript = v.header_.bytes;
+    append_word(transcript, part);
+    transcript += count;
+    append_field(transcript, f.p());
+    challenge();
+
+    Element claim = 0;
+    for (auto rest = count; !rest.empty(); rest.remove_suffix(sizeof claim)) {
+      claim = f.reduce(
+          ByteReader(rest.substr(rest.size() - sizeof claim)).field<Element>("a count"), claim);
+    }
+    std::vector<Stage> stages;
+    std::vector weights(statement.moduli.size(), BitFactors(rank_bits(v.rank_.size()), {1, 1}));
+    for (const auto& [a, b] : statement.schedule) {
+      const Stage& stage = stages.emplace_back(rounds(claim));
+      claim = stage.rest;
+      for (std::size_t bit = 0; bit < stage.r.size(); ++bit) {
+        for (const int value : {0, 1}) {
+          weights[a][bit][value] = f.mul(weights[a][bit][value], stage.r[bit][value]);
+          weights[b][bit][value] = f.mul(weights[b][bit][value], stage.s[bit][value]);
+        }
+      }
+    }
+
+    std::vector<Element> rules(stages.size());
+    parallel_for(context, stages.size(), [&](std::size_t i, unsigned) {
+      rules[i] = rule(statement.schedule[i].first, statement.schedule[i].second, stages[i]);
+    });
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+      if (stages[i].claim != f.mul(stages[i].rest, rules[i])) return text("stage {}", i);
+    }
+    Element product = 1;
+    for (unsigned i = 0; i < weights.size(); part /= statement.moduli[i++]) {
+      product = f.mul(product, total_weight(i, weights[i], part % statement.moduli[i]));
+    }
+    return claim == product ? "" : "the last claim";
+  }
+
+  const SumcheckVerifier& v;
+  GapField f;
+  ByteReader& reader;
+  std::string transcript{};
+};
+
+Verdict SumcheckVerifier::check(std::size_t part, std::string_view bytes,
+                                const Context& context) const try {
+  require(bytes.size() == part_size(), "cut short, or too long, for this graph and pattern");
+  const std::string_view count = bytes.substr(0, primes_ * sizeof(Element));
+  if (natural(count) > bound_) {
+    return rejected(Rejection::wrong_count,
+                    text("the count of part {} exceeds the bound {}", part, to_string(bound_)));
+  }
+  const bool shared = forecast(1, context).seconds > kProfile.cpu.task;
+  const Context team = inner_context(context, shared ? context.threads : 1);
+  ByteReader reader(bytes.substr(count.size()));
+  for (unsigned prime = 0; prime < primes_; ++prime) {
+    check_cancelled(context);
+    const std::string fault = Check{*this, {kGaps[prime]}, reader}.run(part, count, team);
+    if (fault.empty()) continue;
+    return rejected(Rejection::false_proof,
+                    text("it is false: the graph contradicts {} of part {}", fault, part));
+  }
+  return {.accepted = true, .error_bound = 1 / static_cast<double>(Element{1} << kSoundBits)};
+} catch (const ParseError& error) {
+  return rejected(Rejection::malformed, error.what());
+}
+
+void require_sumcheck_bits(const VerifyOptions& options) {
+  if (options.bits <= kSoundBits) return;
+  throw InvalidArgument(
+      text("a sumcheck certificate gives at most {} bits of confidence, and {} were asked for",
+           kSoundBits, options.bits));
+}
+
+Verdict verify_sumcheck(const Graph& graph, const Pattern& pattern, std::string_view file,
+                        const VerifyOptions& options, const Context& context) try {
+  require_sumcheck_bits(options);
+  const SumcheckHeader header(file);
+  const Statement& statement = header.statement;
+  const Pattern& stated = *statement.pattern;
+  if (const Digest digest = graph.digest(); digest != statement.input)
+    return other_graph(statement.input, digest);
+  if (stated.vertex_count() != pattern.vertex_count() || !extends(pattern, stated, {}))
+    return other_pattern(stated, pattern);
+  if (stated.is_induced() != pattern.is_induced()) return other_mode(stated);
+
+  // The length and the cost are settled before anything of the graph's size is derived.
+  const std::string_view body = file.substr(header.bytes.size());
+  const std::size_t pairs = statement.schedule.size(), size = body.size() / header.parts;
+  const unsigned primes = primes_of(size, pairs);
+  require(primes != 0 && body.size() == header.parts * part_bytes(primes, pairs,
+                                                                  rank_bits(graph.vertex_count())),
+          "cut short, or too long, for this graph");
+  admit(cost(graph, pairs, primes, header.parts, context), options);
+
+  const SumcheckVerifier verifier(graph, header, context);
+  ProgressMeter meter(context, "verifying", header.parts);
+  Verdict verdict;
+  for (std::size_t part = 0; part < header.parts; ++part, meter.advance(1)) {
+    verdict = verifier.check(part, body.substr(part * size, size), context);
+    if (!verdict.accepted) break;
+  }
+  return verdict;
+} catch (const ParseError& error) {
+  return rejected(Rejection::malformed, error.what());
+}
+
+}  // namespace camelot::detail

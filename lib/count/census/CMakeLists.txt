@@ -1,6 +1,0 @@
-camelot_sources(camelot
-  digraphs.cpp
-  directed.cpp
-  drawing.cpp
-  names.cpp
-)

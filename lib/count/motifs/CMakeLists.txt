@@ -1,5 +1,0 @@
-camelot_sources(camelot
-  motifs.cpp
-  stubs.cpp
-  switching.cpp
-)

@@ -1,0 +1,263 @@
+#include "count/plan/searcher.hpp"
+
+#include <algorithm>
+
+#include "core/gpu.hpp"
+#include "core/profile.hpp"
+#include "count/gpu/gpu_count.hpp"
+#include "count/kernels/wedges.hpp"
+#include "graph/restating.hpp"
+
+namespace camelot::detail {
+namespace {
+
+using Kind = Search::Kind;
+
+// A sample for the GPU counts steps that take no time.
+constexpr double kGpuEffort = 8;
+// Those sampled for a long search, and not only the model's best.
+constexpr std::size_t kMoreOrders = 8;
+// In a graph this small, cliques and wedges take less time than a sample.
+constexpr std::size_t kTinyEdges = 200;
+constexpr double kMaxMatrixBytes = 32 << 20;
+
+Profile::Count::GpuSearch gpu_times(Kind kind) {
+  const auto& count = kProfile.count;
+  if (kind == Kind::cliques) return count.gpu_cliques;
+  if (kind == Kind::wedges) return count.gpu_wedges;
+  return kind == Kind::lists ? count.gpu_lists : count.gpu_bits;
+}
+
+}  // namespace
+
+SearchRules rules_of(const Search& search, const Graph& graph) {
+  SearchRules result{Rules::of(search.pattern, graph)};
+  for (VertexMask& above : result.rules.above) above &= ~((1U << rooted_slots(search.rooting)) - 1);
+  if (search.rooting == Rooting::edge) result.rules.above[1] = 1;
+  if (search.kind != Kind::meeting) return result;
+  std::uint32_t first_orbit = 1;
+  for (VertexMask& above : result.rules.above) first_orbit += above &= 1;
+  result.maps_per_copy = search.pattern.automorphism_count() / first_orbit;
+  return result;
+}
+
+const CostModel& Searcher::model() { return model_ ? *model_ : model_.emplace(graph_); }
+
+const RankedGraph& Searcher::ranked() {
+  return ranked_ ? *ranked_ : ranked_.emplace(graph_, Ranking::falling_degree, context_);
+}
+
+std::span<const Vertex> Searcher::by_degree() {
+  if (by_degree_.empty()) by_degree_ = rank_order(graph_, Ranking::falling_degree);
+  return by_degree_;
+}
+
+const AdjacencyBits& Searcher::bits(const Rules& rules) {
+  const std::vector planes(rules.plane_links, rules.plane_links + rules.planes);
+  if (planes != bit_planes_) {
+    require_memory(context_, false, planes.size() * AdjacencyBits::bytes_for(graph_.vertex_count()),
+                   "counting");
+    bits_ = AdjacencyBits::of(ranked().graph(), rules);
+    bit_planes_ = planes;
+  }
+  return bits_;
+}
+
+const DeviceGraph& Searcher::on_device() {
+  if constexpr (kWithCuda) {
+    if (!on_device_)
+      on_device_ = std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, context_);
+  }
+  return *on_device_;
+}
+
+void Searcher::choose_target(const std::function<void()>& plan,
+                             const std::function<double()>& seconds) {
+  on_gpu_ = context_.device == Device::gpu;
+  if (context_.device != Device::automatic || !kWithCuda) return plan();
+  // The first plan is a hasty one, since a GPU would end the work before a careful one paid.
+  most_worth_ = 2 * kProfile.gpu.start;
+  plan();
+  const double on_cpu = seconds();
+  const bool hasty = on_cpu > most_worth_;
+  on_gpu_ = use_gpu(context_, on_cpu, 0);
+  const bool tried = on_gpu_;
+  if (tried) {
+    most_worth_ = on_cpu * kProfile.count.gpu_clock_share;
+    plan();
+    on_gpu_ = use_gpu(context_, on_cpu, seconds() + setup_seconds());
+  }
+  most_worth_ = kNever;
+  if (!on_gpu_ && (tried || hasty)) plan();
+}
+
+double Searcher::setup_seconds() const {
+  const auto& count = kProfile.count;
+  const double words = 2.0 * (graph_.vertex_count() + graph_.edge_count());
+  return on_gpu_ ? count.gpu_setup + kProfile.gpu.copy_word * words : count.ordered_word * words;
+}
+
+bool Searcher::worth_sampling(double seconds) const {
+  const double words = 2.0 * (graph_.vertex_count() + graph_.edge_count());
+  return seconds >
+         std::max(kProfile.count.sampled_from, ranked_ ? 0 : kProfile.count.ordered_word * words);
+}
+
+double Searcher::clock_seconds(const Search& search) const {
+  if (!on_gpu_) return host_seconds(search.seconds);
+  if (!search.sample) return kProfile.gpu.call + search.seconds * kProfile.count.gpu_share;
+  return kProfile.gpu.call + search.sample->steps * gpu_times(search.kind).step;
+}
+
+double Searcher::seconds(Search& search) {
+  if (!search.is_modelled() && graph_.edge_count() > kTinyEdges &&
+      search.pattern.vertex_count() > 2)
+    sample(search, kNever);
+  return clock_seconds(search);
+}
+
+void Searcher::sample(Search& search, double worth_seconds) {
+  if (search.sample) return;
+  const Pattern& pattern = search.pattern;
+  const auto estimate = [&](RootSearch roots) {
+    if (on_gpu_)
+      roots.node_steps =
+          static_cast<std::size_t>(gpu_times(search.kind).node / gpu_times(search.kind).step);
+    return sample_roots(roots, context_, worth(worth_seconds) * (on_gpu_ ? kGpuEffort : 1));
+  };
+  if (search.kind == Kind::wedges) {
+    search.sample = sample_wedges(ranked(), *wedge_shape(Shape::of(pattern)), context_);
+  } else if (search.kind == Kind::cliques) {
+    CliqueWays unused;
+    const CliqueSizes sizes{pattern.vertex_count(), pattern.vertex_count()};
+    search.sample = estimate(clique_search(ranked(), sizes, unused));
+  } else {
+    const Rules rules = rules_of(search, graph_).rules;
+    search.sample = estimate(backtracking(search.kind, rules));
+  }
+  search.seconds = search.sample->seconds;
+}
+
+RootSearch Searcher::backtracking(Kind kind, const Rules& rules, RootedTotals totals) {
+  if (kind == Kind::bits) return bit_search(ranked(), &bits(rules), rules, totals);
+  if (kind == Kind::local_bits) return bit_search(ranked(), nullptr, rules, totals);
+  return list_search(ranked(), rules, kind == Kind::meeting, totals);
+}
+
+std::vector<Kind> Searcher::kinds(CountMethod method) {
+  if (method == CountMethod::bit_search) return {Kind::bits, Kind::lists};
+  if (method == CountMethod::local_bit_search) return {Kind::local_bits, Kind::lists};
+  if (method == CountMethod::list_search) return {Kind::lists};
+  std::vector<Kind> found;
+  const auto fits = [&](std::size_t side) {
+    const double bytes = AdjacencyBits::bytes_for(side);
+    const unsigned planes = graph_.is_directed() ? Rules::kMaxPlanes : 1;
+    return bytes <= kMaxMatrixBytes &&
+           (context_.memory_budget == 0 || 2 * planes * bytes <= context_.memory_budget);
+  };
+  if (method != CountMethod::meeting_search) {
+    if (fits(graph_.vertex_count())) found.push_back(Kind::bits);
+    if (fits(model().most_neighbours()) && !graph_.is_directed() && !graph_.is_coloured())
+      found.push_back(Kind::local_bits);
+  }
+  if (!on_gpu_ && !graph_.is_directed()) found.push_back(Kind::meeting);
+  found.push_back(Kind::lists);
+  return found;
+}
+
+Search Searcher::choose(const Pattern& pattern, CountMethod method, double to_beat,
+                        Rooting rooting) {
+  const bool automatic = method == CountMethod::automatic;
+  const bool plain = rooting == Rooting::none && !graph_.is_directed() && !pattern.is_directed() &&
+                     pattern.colours().empty();
+  if (automatic && plain && is_complete(pattern)) return {Kind::cliques, pattern.induced(false)};
+  if (automatic && plain && !pattern.is_induced() && wedge_shape(Shape::of(pattern))) {
+    return {Kind::wedges, pattern};
+  }
+  std::vector<Search> found;
+  for (const Kind kind : kinds(method)) {
+    const auto orders = plan_orders(pattern, kind, model(), 1, rooting, on_gpu_);
+    found.insert(found.end(), orders.begin(), orders.end());
+    if (!found.empty() &&
+        (!automatic || std::min(found.back().seconds, to_beat) < kProfile.count.order_plan))
+      return found.back();
+  }
+  const auto clock = [&](const Search& search) { return clock_seconds(search); };
+  std::ranges::sort(found, {}, clock);
+  // The GPU's searches differ more from the model than the CPU's do.
+  if (!worth_sampling(
+          std::min(on_gpu_ ? found.front().seconds / 4 : clock(found.front()), to_beat)))
+    return found.front();
+
+  std::optional<Search> best;
+  const auto consider = [&](Search search, double effort) {
+    const double rival = std::min(to_beat, clock(best ? *best : search));
+    const bool builds = search.kind == Kind::bits && bit_planes_.empty();
+    if (best && builds &&
+        AdjacencyBits::bytes_for(graph_.vertex_count()) * kProfile.count.step > rival)
+      return;
+    sample(search, effort * rival);
+    if (!best || clock(search) < clock(*best)) best = search;
+  };
+  for (const auto& search : found) consider(search, 1);
+  if (worth(clock(*best)) > kProfile.count.more_orders_from && clock(*best) < 2 * to_beat) {
+    for (const auto& search :
+         plan_orders(pattern, best->kind, model(), kMoreOrders, rooting, on_gpu_)) {
+      if (search.pattern != best->pattern) consider(search, 2.0 / kMoreOrders);
+    }
+  }
+  return *best;
+}
+
+void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass) {
+  const Rules rules = rules_of(search, graph_).rules;
+  const bool by_root = search.rooting == Rooting::vertex;
+  if constexpr (kWithCuda) {
+    if (on_gpu_ && rules.size >= 3) {
+      const auto by_unit = gpu_search(on_device(), rules, search.kind, true, pass);
+      const bool gathers = by_root && rules.are_joined(0, 1);
+      Vertex root = 0;
+      for (std::size_t unit = 0; unit < by_unit.size(); ++unit) {
+        while (gathers && ranked().start(root + 1) <= unit) ++root;
+        totals[gathers ? root : unit] += by_unit[unit];
+      }
+      return;
+    }
+  }
+  const RootedTotals places{by_root ? totals.data() : nullptr, by_root ? nullptr : totals.data()};
+  sum_over_roots(backtracking(search.kind, rules, places), pass);
+}
+
+CliqueWays Searcher::count_cliques(CliqueSizes sizes, const Pass& pass) {
+  CliqueWays ways;
+  sum_over_roots(clique_search(ranked(), sizes, ways), pass);
+  return ways;
+}
+
+Natural Searcher::count(const Search& search, const Pass& pass) {
+  const unsigned size = search.pattern.vertex_count();
+  if (search.kind == Kind::cliques) {
+    if (size < 3) return size == 1 ? graph_.vertex_count() : graph_.edge_count();
+    std::vector<Natural> counts;
+    if constexpr (kWithCuda) {
+      if (on_gpu_) counts = gpu_count_cliques(on_device(), size, pass).counts(size);
+    }
+    if (!on_gpu_) counts = count_cliques({size, size}, pass).counts(size);
+    return size < counts.size() ? counts[size] : 0;
+  }
+  if (search.kind == Kind::wedges) {
+    const WedgeShape shape = *wedge_shape(Shape::of(search.pattern));
+    if constexpr (kWithCuda) {
+      if (on_gpu_) return gpu_count_by_wedges(on_device(), shape, pass);
+    }
+    return count_by_wedges(ranked(), shape, pass);
+  }
+  const auto [rules, maps_per_copy] = rules_of(search, graph_);
+  if constexpr (kWithCuda) {
+    if (on_gpu_ && size >= 3)
+      return as_natural(gpu_search(on_device(), rules, search.kind, false, pass).front());
+  }
+  return sum_over_roots(backtracking(search.kind, rules), pass) / maps_per_copy;
+}
+
+}  // namespace camelot::detail

@@ -1,0 +1,110 @@
+#include "count/search/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <utility>
+
+#include "core/profile.hpp"
+
+namespace camelot::detail {
+namespace {
+
+constexpr std::size_t kMaxSamples = 2000;
+constexpr std::size_t kCachedEdges = 1'000'000;
+// A sample cannot show that something never happens.
+constexpr double kLeastFound = 0.01;
+
+}  // namespace
+
+bool CostModel::worth_planning(double choices_tried, double best_seconds) {
+  constexpr double kMaxChoices = 5000;  // Once there is a plan. Six vertices have 1,956.
+  return std::isinf(best_seconds) ||
+         choices_tried < std::min(kMaxChoices, best_seconds / kProfile.count.choice);
+}
+
+CostModel::CostModel(const Graph& graph)
+    : visit_seconds_(graph.edge_count() < kCachedEdges ? kProfile.count.cached_visit
+                                                       : kProfile.count.uncached_visit) {
+  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
+    const auto degree = static_cast<double>(graph.neighbours(v).size());
+    most_neighbours_ = std::max(most_neighbours_, graph.neighbours(v).size());
+    double power = 1;
+    for (double& moment : moments_) {
+      moment += power;
+      power *= degree;
+    }
+  }
+  sample_walks(graph);
+}
+
+// Walks start at evenly spaced places in the neighbour lists, so at a uniform edge.
+void CostModel::sample_walks(const Graph& graph) {
+  const auto arcs = 2 * graph.edge_count();
+  const auto samples = std::min(arcs, kMaxSamples);
+  std::minstd_rand random;
+  const auto any_neighbour = [&](Vertex v) {
+    const auto around = graph.neighbours(v);
+    return around[random() % around.size()];
+  };
+  Vertex start = 0;
+  std::size_t arcs_before = 0;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    while (arcs_before + graph.neighbours(start).size() <= sample * arcs / samples) {
+      arcs_before += graph.neighbours(start++).size();
+    }
+    Vertex end = start;
+    for (unsigned distance = 0; distance < kDistances; ++distance) {
+      const Vertex previous = std::exchange(end, any_neighbour(end));
+      if (end == start) break;
+      const bool start_lesser = graph.neighbours(start).size() < graph.neighbours(end).size();
+      const auto [lesser, greater] = start_lesser ? Edge(start, end) : Edge(end, start);
+      const double weight = static_cast<double>(graph.neighbours(lesser).size()) / samples;
+      const Vertex third = any_neighbour(lesser);
+      lesser_degree_[distance] += weight;
+      if (third != previous && graph.adjacent(third, greater)) shared_[distance] += weight;
+    }
+  }
+}
+
+double CostModel::degree(unsigned leaves) const {
+  return moments_[leaves + 1] / std::max(moments_[leaves], 1.0);
+}
+
+CostModel::Step CostModel::step(const Shape& shape, VertexMask placed, unsigned next,
+                                Maps maps) const {
+  const VertexMask anchors = shape.rows[next] & placed;
+  const unsigned anchor_count = size_of(anchors);
+  const double density = degree(0) / vertices();
+  const double closing = std::max(shared_[0] / std::max(lesser_degree_[0], 1.0), density);
+  double scanned = vertices();
+  double found = scanned - (maps == Maps::all ? 0 : size_of(placed));
+  if (anchor_count == 1) {
+    // Edges that close cycles say less about the anchor's degree than separate branches do.
+    const VertexMask taken = shape.neighbours(anchors) & placed;
+    scanned = degree(shape.components(taken).size());
+    found = scanned - (maps == Maps::all ? 0 : size_of(taken));
+  } else if (anchor_count > 1) {
+    unsigned distance = kDistances - 1;
+    VertexMask joined_to_all = placed;
+    for (const unsigned u : Members(anchors)) {
+      const VertexMask others = anchors & ~(1U << u);
+      if ((shape.neighbours(shape.rows[u] & placed) & others) != 0)
+        distance = std::min(distance, 1U);
+      if ((shape.rows[u] & others) != 0) distance = 0;
+      joined_to_all &= shape.rows[u];
+    }
+    scanned = lesser_degree_[distance];
+    found = shared_[distance] * std::pow(closing, anchor_count - 2);
+    if (maps == Maps::all) found += size_of(joined_to_all);  // Two may share an image.
+  }
+  if (maps == Maps::induced) {
+    const VertexMask near = shape.neighbours(anchors);
+    for (const unsigned u : Members(placed & ~anchors)) {
+      found *= 1 - ((near >> u & 1) != 0 ? closing : density);
+    }
+  }
+  return {std::max(found, kLeastFound), visit_seconds_ + kProfile.count.scan * scanned};
+}
+
+}  // namespace camelot::detail

@@ -1,0 +1,76 @@
+#include "graph/restating.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "camelot/core/error.hpp"
+#include "core/execution.hpp"
+#include "core/gpu.hpp"
+
+namespace camelot::detail {
+
+void require_countable(const Graph& graph, const Pattern& pattern, const Context& context) {
+  check_cancelled(context);
+  if (context.device == Device::gpu) require_gpu(context);
+  if (!pattern.colours().empty() && !graph.is_coloured()) {
+    throw InvalidArgument("the pattern has colours, but the graph has none");
+  }
+}
+
+Graph complement(const Graph& graph, const Context& context) {
+  const double n = graph.vertex_count();
+  require_memory(context, false, 8 * n * n - 16.0 * graph.edge_count(), "the graph's complement");
+  std::vector<Edge> edges;
+  for (Vertex u = 0; u < graph.vertex_count(); ++u) {
+    check_cancelled(context);
+    const auto around = graph.neighbours(u);
+    auto next = std::ranges::upper_bound(around, u);
+    for (Vertex v = u + 1; v < graph.vertex_count(); ++v) {
+      if (next != around.end() && *next == v) {
+        ++next;
+      } else {
+        edges.emplace_back(u, v);
+      }
+    }
+  }
+  return {graph.vertex_count(), edges};
+}
+
+Pattern complement(const Pattern& pattern) {
+  const Graph opposite = complement(Graph(pattern.vertex_count(), pattern.edges()), {});
+  return Pattern(pattern.vertex_count(), opposite.edges()).induced();
+}
+
+Graph mutual_pairs(const Graph& graph) {
+  if (!graph.is_directed()) return graph.plain();
+  auto edges = graph.edges();
+  std::erase_if(edges,
+                [&](Edge edge) { return graph.link(edge.first, edge.second) != Link::mutual; });
+  return {graph.vertex_count(), edges};
+}
+
+Natural binomial(std::size_t n, unsigned k) {
+  Natural value = 1;
+  for (unsigned i = 0; i < k; ++i) value = value * (n - i) / (i + 1);
+  return value;
+}
+
+bool is_complete(const Pattern& pattern) {
+  return 2 * pattern.edge_count() == pattern.vertex_count() * (pattern.vertex_count() - 1);
+}
+
+Pattern renumbered(const Pattern& pattern, std::span<const unsigned> order) {
+  const unsigned size = pattern.vertex_count();
+  std::vector<unsigned> places(size);
+  std::vector<std::string> colours;
+  for (unsigned i = 0; i < size; ++i) {
+    places[order[i]] = i;
+    if (!pattern.colours().empty()) colours.push_back(pattern.colours()[order[i]]);
+  }
+  auto arcs = pattern.arcs();
+  for (auto& [u, v] : arcs) std::tie(u, v) = Edge(places[u], places[v]);
+  const auto moved = pattern.is_directed() ? Pattern::directed(size, arcs) : Pattern(size, arcs);
+  return (colours.empty() ? moved : moved.with_colours(colours)).induced(pattern.is_induced());
+}
+
+}  // namespace camelot::detail

@@ -1,0 +1,169 @@
+#include "graph/tables/spelling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "graph/read/lines.hpp"
+
+namespace camelot::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80) != 0; }
+
+// An integer written with an exponent, if no digit of it can have been rounded away.
+std::optional<std::int64_t> exact_with_exponent(std::string_view label) {
+  constexpr double kExactBelow = 1e15;
+  const auto mark = label.find_first_of("eE");
+  if (mark == label.npos || !label.substr(mark + 1).starts_with('+')) return std::nullopt;
+  const auto value = to_real(label);
+  const auto exponent = to_natural(label.substr(mark + 2));
+  if (!value || !exponent || std::abs(*value) >= kExactBelow || *value != std::trunc(*value)) {
+    return std::nullopt;
+  }
+  const std::size_t digits = std::ranges::count_if(label.substr(0, mark), is_digit);
+  constexpr std::size_t kSpreadsheetDigits = 3;  // They show at least as many of a long number.
+  if (digits >= kSpreadsheetDigits && digits <= *exponent) return std::nullopt;
+  return static_cast<std::int64_t>(*value);
+}
+
+// Such as 0.5, 1,5, 80%, 2020-01-31, 1/2/2020 or 12:30.
+bool is_measure(std::string_view field) {
+  if (field.starts_with('-') || field.starts_with('+')) field.remove_prefix(1);
+  if (field.empty() || !(is_digit(field[0]) || field[0] == '.')) return false;
+  std::size_t marks = 0, dashes = 0, points = 0;
+  for (const char c : field) {
+    if (is_digit(c)) continue;
+    if (".,-/:%+eETZ "sv.find(c) == std::string_view::npos) return false;
+    dashes += c == '-' || c == '/';
+    points += c == '.';
+    marks += c == ',' || c == ':' || c == '%';
+  }
+  // More points make an address or a section number.
+  const bool is_spaced = field.find(' ') != field.npos;
+  return points <= 1 && (!is_spaced || dashes >= 2) &&
+         (points + marks != 0 || dashes == 2 || to_real(field));
+}
+
+}  // namespace
+
+Sort sort_of(std::string_view field) {
+  if (is_integer(field)) return Sort::integer;
+  if (is_missing(field)) return Sort::missing;
+  if (is_letter(field[0])) return Sort::word;
+  if (field.starts_with('{') && field.ends_with('}')) return Sort::measure;
+  if (std::ranges::none_of(field, [](char c) { return is_digit(c) || is_letter(c); })) {
+    return Sort::symbol;
+  }
+  if (!is_measure(field)) return Sort::word;
+  return exact_with_exponent(field) ? Sort::integer : Sort::measure;
+}
+
+bool is_integer(std::string_view label) {
+  if (label.starts_with('-') || label.starts_with('+')) label.remove_prefix(1);
+  std::size_t digits = 0;
+  while (digits < label.size() && is_digit(label[digits])) ++digits;
+  if (digits == 0 || digits == label.size()) return digits != 0;
+  return label[digits] == '.' && label.find_first_not_of('0', digits + 1) == label.npos;
+}
+
+std::optional<double> weight_in(std::string_view field) {
+  if (field.starts_with('{')) {
+    constexpr std::string_view kKey = "'weight':";
+    const auto at = std::min(field.find(kKey), field.find(R"("weight":)"));
+    if (at == field.npos) return std::nullopt;
+    field.remove_prefix(at + kKey.size());
+    field = trimmed(field.substr(0, field.find_first_of(",}")));
+    // NumPy 2 writes np.float64(0.5).
+    if (field.ends_with(')')) field = field.substr(0, field.size() - 1).substr(field.find('(') + 1);
+  }
+  if (field.find(',') == field.npos) return to_real(field);
+  std::string number(field);
+  std::ranges::replace(number, ',', '.');
+  return to_real(number);
+}
+
+bool is_missing(std::string_view field) {
+  static constexpr std::array kMarkers{
+      "NA"sv,   "N/A"sv,   "n/a"sv,    "NaN"sv,     "nan"sv, "NULL"sv, "null"sv, "None"sv, "<NA>"sv,
+      "#N/A"sv, "#REF!"sv, "#NAME?"sv, "#VALUE!"sv, "\\N"sv, "-"sv,    "?"sv,    "."sv};
+  if (field.empty()) return true;
+  if ("Nn<#\\-?."sv.find(field[0]) == std::string_view::npos) return false;
+  return std::ranges::find(kMarkers, field) != kMarkers.end();
+}
+
+std::string_view without_punctuation(std::string_view label) {
+  // The no-break, thin, zero-width, narrow and wide spaces, direction marks, and byte-order mark.
+  static constexpr std::array kStray{","sv,      ";"sv,      ":"sv,      " "sv,      "\u00a0"sv,
+                                     "\u2009"sv, "\u200b"sv, "\u202f"sv, "\u3000"sv, "\u200e"sv,
+                                     "\u200f"sv, "\ufeff"sv, "\x1a"sv};
+  constexpr std::string_view kOpening = "([{";
+  constexpr std::string_view kClosing = ")]}";
+  const auto is_plain = [](char c) { return is_digit(c) || (is_letter(c) && (c & 0x80) == 0); };
+  if (label.empty() || (is_plain(label.front()) && is_plain(label.back()))) return label;
+  std::ptrdiff_t open = 0;
+  for (const char c : label) {
+    open += (kOpening.find(c) != kOpening.npos) - (kClosing.find(c) != kClosing.npos);
+  }
+  for (auto before = label.npos; label.size() < before && label.size() > 1;) {
+    before = label.size();
+    if (open > 0 && kOpening.find(label.front()) != kOpening.npos) {
+      label.remove_prefix(1);
+      --open;
+    } else if (open < 0 && kClosing.find(label.back()) != kClosing.npos) {
+      label.remove_suffix(1);
+      ++open;
+    } else if (before > 2 && label.front() == label.back() &&
+               (label.front() == '\'' || label.front() == '"')) {
+      label = label.substr(1, before - 2);
+    }
+    for (const auto stray : kStray) {
+      if (label.size() > stray.size() && label.ends_with(stray)) label.remove_suffix(stray.size());
+      if (label.size() > stray.size() && label.starts_with(stray) && stray != ":") {
+        label.remove_prefix(stray.size());
+      }
+    }
+  }
+  return label;
+}
+
+bool has_second_encoding(std::string_view label) {
+  return std::ranges::any_of(std::array{"\xcc"sv, "\xef\xbc"sv, "\xef\xbd"sv},
+                             [&](auto start) { return label.find(start) != label.npos; });
+}
+
+std::string outline(std::string_view label) {
+  std::string shape;
+  while (!label.empty()) {
+    const auto lead = static_cast<unsigned char>(label[0]);
+    std::size_t length = 1;
+    if (label.size() > 2 && (label.starts_with("\xef\xbc") || label.starts_with("\xef\xbd"))) {
+      shape += static_cast<char>((label[1] & 1) * 0x40 + (label[2] & 0x3f) + ' ');  // From U+FF00.
+      length = 3;
+    } else if (lead == 0xcc || (lead >= 0xc3 && lead <= 0xc7)) {  // U+0300, or U+00C0 to U+01FF.
+      if (lead == 0xcc && !shape.empty()) shape.pop_back();
+      shape += '?';
+      length = 2;
+    } else {
+      shape += label[0];
+    }
+    label.remove_prefix(std::min(length, label.size()));
+  }
+  return shape;
+}
+
+std::string plain_spelling(std::string_view label) {
+  if (!is_integer(label)) {
+    const auto value = exact_with_exponent(label);
+    return value ? std::to_string(*value) : std::string(label);
+  }
+  auto digits = label.substr(0, label.find('.'));
+  digits.remove_prefix(std::min(digits.find_first_not_of("+-0"), digits.size()));
+  if (digits.empty()) return "0";
+  return std::string(label.starts_with('-') ? 1 : 0, '-').append(digits);
+}
+
+}  // namespace camelot::detail

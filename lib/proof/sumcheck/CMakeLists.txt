@@ -1,6 +1,0 @@
-camelot_sources(camelot
-  cells.cpp
-  gpu_cells.cu
-  rounds.cpp
-  transcript.cpp
-)
