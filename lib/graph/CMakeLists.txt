@@ -16,12 +16,14 @@ camelot_sources(camelot
   read/build.cpp
   read/declared.cpp
   read/detect.cpp
+  read/edge_values.cpp
   read/input.cpp
   read/labelled.cpp
   read/labels.cpp
   read/lines.cpp
   read/read.cpp
   read/sizes.cpp
+  read/weights.cpp
   restating.cpp
   shape.cpp
   tables/colour_table.cpp
@@ -33,4 +35,5 @@ camelot_sources(camelot
   tables/rows.cpp
   tables/spelling.cpp
   tables/survey.cpp
+  tables/weight_column.cpp
 )

@@ -106,6 +106,10 @@ struct ReadOptions {
   /// @brief The version of the rules of reading, 1 or 2. A certificate that was made under version
   /// 1 may need it to verify.
   unsigned reading = 2;
+  /// @brief Where the edges' weights are; empty to drop them. It is a column, by its name in any
+  /// letter case or by its number from 1, or an edge attribute of GML, GraphML or NetworkX's lists.
+  /// Where an edge has one value with no name, as in a matrix, that is called `weight`.
+  std::string weights{};
 };
 
 /// @brief A graph, and what reading it found.
@@ -124,7 +128,8 @@ struct GraphFile {
   /// @brief If the graph was read as bipartite, the vertices of the first column, which come first.
   std::size_t first_side = 0;
   bool directions_dropped = false;  ///< Whether the file states directions that were not kept.
-  bool weights_dropped = false;     ///< Whether the file gives its edges weights or other numbers.
+  /// @brief Whether the file gives its edges weights or other numbers, and none were kept.
+  bool weights_dropped = false;
   /// @brief The notes that may mean a misread file: all but those on a header or on two sides.
   std::vector<std::string> warnings{};
   Directions directions = Directions::none;  ///< What the file says of directions.
@@ -134,11 +139,15 @@ struct GraphFile {
   /// a negative weight is `sign`.
   std::vector<std::string> edge_attributes{};
   std::string colour_name{};  ///< The attribute or the column that gave the colours.
+  /// @brief If ReadOptions::weights asks for them, the exact weight of each of Graph::edges(), or
+  /// of Graph::arcs() if the graph is directed. Each matches `-?digits(.digits)?(e-?digits)?`, with
+  /// at most 400 digits and an exponent of at most 400 in size. Equal numbers have equal text.
+  std::vector<std::string> weights{};
 };
 
 /// @brief Reads a graph file, in memory proportional to its size and time O(size log size).
 ///
-/// Weights are dropped, and so are directions unless `options` keeps them. Vertices are numbered in
+/// Weights and directions are dropped unless `options` keeps them. Vertices are numbered in
 /// the order of their labels: numerically if all are integers, else bytewise.
 /// @param path The file, or `-` for standard input. If no such file exists, `FILE#K` means graph
 /// number K of FILE.

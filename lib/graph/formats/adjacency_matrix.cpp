@@ -3,6 +3,7 @@
 #include <set>
 
 #include "graph/read/labels.hpp"
+#include "graph/read/weights.hpp"
 #include "graph/tables/layout.hpp"
 
 namespace camelot::detail {
@@ -91,6 +92,7 @@ class MatrixFile {
     if (source_.options.zeros == ZeroRule::keep && source_.options.reading > 1) {
       throw InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept");
     }
+    require_unnamed_weight(source_.options.weights, to_string(GraphFormat::adjacency_matrix));
     const bool two_sides = source_.options.bipartite;
     Parsed parsed;
     for (const Row& title : survey_.titles) parsed.note(title.line, "skipped a title");
@@ -116,6 +118,13 @@ class MatrixFile {
       u = rows[u];
       v = parsed.file.first_side + columns[v];
     }
+    TableWeights weights(survey_.dialect.separator);
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      EdgeValue& cell = cells_[i];
+      cell = {entries_[i], !two_sides, cell.line, weights.read(cell.text, cell.line)};
+    }
+    weights.finish();
+    parsed.values = std::move(cells_);
     (two_sides ? parsed.edges : parsed.arcs) = std::move(entries_);
     parsed.vertex_count = names.size();
     parsed.file.names = to_names(std::move(names));
@@ -151,6 +160,9 @@ class MatrixFile {
       negative_ |= *entry < 0;
       zero_diagonal_ &= row != column;
       source_.budget.push(entries_, {row, column});
+      if (source_.keeps_weights()) {
+        keep_value(source_.budget, cells_, {.line = reader.line(), .text = std::string(cell)});
+      }
     }
   }
 
@@ -210,7 +222,8 @@ class MatrixFile {
   const Survey& survey_;
   Frame frame_;
   std::vector<std::string> row_names_, column_names_;
-  std::vector<Edge> entries_;  // Those that are not zero, in order.
+  std::vector<Edge> entries_;     // Those that are not zero, in order.
+  std::vector<EdgeValue> cells_;  // The same as written, if weights are kept.
   std::size_t missing_ = 0;
   bool binary_ = true, zero_diagonal_ = true, negative_ = false;
   std::optional<LineError> fault_;

@@ -6,6 +6,7 @@
 
 #include "graph/read/labelled.hpp"
 #include "graph/tables/layout.hpp"
+#include "graph/tables/weight_column.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -21,13 +22,19 @@ Survey survey_of(const Source& source) {
   return {source, {kBlanks, survey.dialect.width}};
 }
 
+Header header_of(const Source& source, Survey& survey, Parsed& parsed) {
+  Header header = find_header(source, survey, parsed);
+  header.weights = named_weights(source.options, survey, header);
+  return header;
+}
+
 class EdgeListReader {
  public:
   EdgeListReader(const Source& source, Survey& survey, const Declaration& declared)
       : source_(source),
         survey_(survey),
         declared_(declared),
-        header_(find_header(source, survey, parsed_)),
+        header_(header_of(source, survey, parsed_)),
         ends_(find_ends(source, survey, header_, declared, parsed_)),
         way_(find_way()),
         weights_(find_weights()) {}
@@ -47,7 +54,7 @@ class EdgeListReader {
           "the last row is shorter than the others and has no line end; the file may be cut short");
     }
     LabelledGraph::read(source_, bipartite, survey_.head, parsed_, [&](LabelledGraph& graph) {
-      add_rows(graph);
+      source_.keeps_weights() ? add_exact_rows(graph) : add_rows(graph);
       account_for_marked_lines(graph);
       if (sizes.edges) require_edges(source_, parsed_, survey_.rows, *sizes.edges, sizes.line);
       if (sizes.vertices) add_isolated(graph, sizes, bipartite);
@@ -92,38 +99,60 @@ class EdgeListReader {
                    text("{} vertices are declared, but the two sides have {}", n, graph.size()));
   }
 
-  void add_rows(LabelledGraph& graph) {
-    constexpr std::size_t kEventColumns = 4;
-    const auto needed = std::max({ends_[0] + 1, ends_[1] + 1, way_.value_or(0) + 1,
-                                  weights_.value_or(0) + 1, kEventColumns});
-    const Column& weights = survey_.column(weights_.value_or(Survey::kMaxColumns));
-    const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
-    RowReader row(source_, survey_.dialect, needed);
+  // Calls visit(row, directed) for each row that is no header, with its fields up to `last`.
+  template <class Visit>
+  void each_row(std::size_t last, const Visit& visit) {
+    RowReader row(source_, survey_.dialect,
+                  std::max({ends_[0], ends_[1], way_.value_or(0), last}) + 1);
     const Row& first = survey_.first();
     const bool has_copies = header_.is_first_row && survey_.copies != 0;
     RowReader whole(source_, survey_.dialect, Survey::kMaxColumns);
     bool directed = declared_.directed.value_or(true);
+    if (!way_) source_.budget.reserve(directed ? parsed_.arcs : parsed_.edges, survey_.rows);
+    while (row.next()) {
+      if (has_copies && whole.next() && std::ranges::equal(whole.fields(), first.fields)) continue;
+      if (row.line() < first.line + header_.is_first_row) continue;
+      if (way_) directed = row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+      visit(row, directed);
+    }
+  }
+
+  void add_exact_rows(LabelledGraph& graph) {
+    if (declared_.dynamic)
+      throw LineError(0, "the rows of a dynamic graph are changes, with no weights");
+    WeightColumn weights(source_.options, survey_, header_, ends_);
+    const auto name = header_[weights.index()];
+    if (!header_.weights && header_.is_first_row && !name.empty() && survey_.rows != 0) {
+      parsed_.note(text("the weights are read from the column {}", excerpt(name)));
+    }
+    source_.budget.reserve(parsed_.values, survey_.rows);
+    each_row(weights.index(), [&](const RowReader& row, bool directed) {
+      graph.add_exact(row[ends_[0]], row[ends_[1]], directed, row.line(),
+                      [&] { return weights.read(row); });
+    });
+    weights.finish();
+  }
+
+  void add_rows(LabelledGraph& graph) {
+    constexpr std::size_t kTimeColumn = 3;
+    const Column& weights = survey_.column(weights_.value_or(Survey::kMaxColumns));
+    const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
     if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic &&
         !weighs) {
       // The first row was counted last.
       auto& pairs = survey_.plain_pairs;
       if (!header_.is_first_row) std::rotate(pairs.begin(), pairs.end() - 1, pairs.end());
-      return graph.add_plain(std::move(pairs), directed);
+      return graph.add_plain(std::move(pairs), declared_.directed.value_or(true));
     }
-    if (!way_) source_.budget.reserve(directed ? parsed_.arcs : parsed_.edges, survey_.rows);
     events_.clear();
-    while (row.next()) {
-      if (has_copies && whole.next() && std::ranges::equal(whole.fields(), first.fields)) continue;
-      if (row.line() < first.line + header_.is_first_row) continue;
-      if (way_) directed = row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+    each_row(std::max(weights_.value_or(0), kTimeColumn), [&](const RowReader& row, bool directed) {
       if (weighs) {
         const double weight = weight_in(row[*weights_]).value_or(1);
-        graph.add_weighed(row[ends_[0]], row[ends_[1]], directed, weight, row.line());
-        continue;
+        return graph.add_weighed(row[ends_[0]], row[ends_[1]], directed, weight, row.line());
       }
       const bool added = graph.add_edge(row[ends_[0]], row[ends_[1]], directed, row.line());
       if (added && declared_.dynamic) add_event(row);
-    }
+    });
   }
 
   void add_event(const RowReader& row) {

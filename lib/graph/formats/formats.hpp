@@ -10,6 +10,7 @@
 
 #include "camelot/graph/read.hpp"
 #include "graph/read/budget.hpp"
+#include "graph/read/edge_values.hpp"
 #include "graph/read/lines.hpp"
 
 namespace camelot::detail {
@@ -24,6 +25,7 @@ struct Source {
   ReadBudget& budget;
 
   [[nodiscard]] Lines lines() const { return {text, context}; }
+  [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
 };
 
 // A graph as its file lists it, with any loops and repeats.
@@ -37,6 +39,7 @@ struct Parsed {
   bool lists_both_ways = false;  // An undirected graph has two arcs for each edge, as in a matrix.
   VertexNames ids{};             // What else the file calls the vertices, if anything.
   std::vector<std::string> colours{};
+  std::vector<EdgeValue> values{};  // If weights are kept, at least one for each edge and arc.
 
   // For what is as most users would expect.
   void routine_note(std::string_view remark) { file.notes.emplace_back(remark); }
@@ -50,6 +53,8 @@ struct Parsed {
   }
   // Whether an entry that is listed with this weight is an edge. It holds the one rule for 0.
   bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
+  // Adds the edge with its exact weight, and returns true, unless that rule leaves it out.
+  bool add_exact(const Source& source, EdgeValue weighted, bool is_loop);
 };
 
 // Adds `name` to a short list of the attributes that a file has.

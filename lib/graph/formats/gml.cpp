@@ -121,7 +121,7 @@ class GmlReader {
       if (word.empty() || word[0] == '#' || word.find_first_of("[\"") != word.npos ||
           starts_value ||
           is_among(word, "id label name source target value weight directed graphics") ||
-          word == source_.options.colour_attribute) {
+          word == source_.options.colour_attribute || word == source_.options.weights) {
         return id;
       }
       take(word.end() - rest_.begin());
@@ -164,7 +164,10 @@ class GmlReader {
       throw LineError(line, text("\"{}\" is missing", source ? "target" : "source"));
     }
     const auto edge = graph.add_edge(*source, *target, directed, line);
-    for (const auto& [key, value] : attributes_) graph.describe_edge(edge, key, value);
+    for (const auto& [key, value] : attributes_) {
+      graph.describe_edge(edge, key, value);
+      if (key == source_.options.weights) graph.keep(edge, value);
+    }
   }
 
   Parsed read_graph() {

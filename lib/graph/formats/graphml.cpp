@@ -91,6 +91,7 @@ class GraphmlReader {
     std::string name;
     bool of_nodes = false, of_edges = false;
     std::string fallback{};
+    bool is_kept = false;
   };
   struct Binding {
     std::string name, address;
@@ -181,6 +182,7 @@ class GraphmlReader {
       open_in_graph(name, attributes);
     } else if (depth_ == 2 && name == "graph" && sink_.start()) {
       graph_.emplace(source_);
+      if (source_.keeps_weights()) choose_keys(source_.options.weights);
       open_in_graph(name, attributes);
     } else if (depth_ == 2 && name == "key") {
       const auto id = find(attributes, "id").value_or("");
@@ -193,6 +195,17 @@ class GraphmlReader {
       if (depth_ == 3 && name == "default") start_value(key_);
       ignored_from_ = depth_;
     }
+  }
+
+  // A name goes before an id. NetworkX declares a name once for each type that its values have.
+  void choose_keys(const std::string& wanted) {
+    bool named = false;
+    for (auto& [id, key] : keys_) {
+      key.is_kept = key.of_edges && key.name == wanted;
+      named |= key.is_kept;
+    }
+    if (const auto key = keys_.find(wanted); !named && key != keys_.end())
+      key->second.is_kept = true;
   }
 
   [[noreturn]] void refuse_root(std::string_view name) const {
@@ -226,7 +239,7 @@ class GraphmlReader {
     scopes_.push_back(scope);
     for (const Key* key : with_fallbacks_) {
       if (scope.node ? key->of_nodes && key->name != "name" && key->name != "label" : key->of_edges)
-        describe(key->name, key->fallback);
+        describe(*key, key->fallback, /*is_default=*/true);
     }
   }
 
@@ -235,10 +248,11 @@ class GraphmlReader {
     if (key != keys_.end()) start_value(&key->second);
   }
 
-  void describe(std::string_view attribute, std::string_view value) {
+  void describe(const Key& key, std::string_view value, bool is_default) {
     const Scope& scope = scopes_.back();
-    if (scope.node) graph_->describe(*scope.node, attribute, value);
-    if (scope.edge) graph_->describe_edge(*scope.edge, attribute, value);
+    if (scope.node) graph_->describe(*scope.node, key.name, value);
+    if (scope.edge) graph_->describe_edge(*scope.edge, key.name, value);
+    if (scope.edge && key.is_kept) graph_->keep(*scope.edge, value, is_default);
   }
 
   void start_value(Key* key) {
@@ -257,7 +271,7 @@ class GraphmlReader {
     value_.erase(value_.find_last_not_of(kSpace) + 1);
     value_.erase(0, value_.find_first_not_of(kSpace));
     if (graph_) {
-      describe(reading_->name, value_);
+      describe(*reading_, value_, /*is_default=*/false);
     } else if (!value_.empty()) {
       constexpr std::size_t kMaxListed = 100;
       reading_->fallback = value_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "graph/read/labelled.hpp"
+#include "graph/read/weights.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -136,6 +137,8 @@ Parsed read_lgl(const Source& source) {
       if (from.empty()) lines.fail_expected("the line \"# VERTEX\"", lines.raw_line());
       if (word == "#") {
         graph.add_vertex(from, lines.number());
+      } else if (source.keeps_weights()) {
+        graph.add_exact(from, word, false, lines.number(), [&] { return last_weight(lines); });
       } else {
         parsed.file.weights_dropped |= !lines.line().empty();
         const double weight = lines.line().empty() ? 1 : lines.real("a weight");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/read/sizes.hpp"
+#include "graph/read/weights.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -12,24 +13,47 @@ std::string mismatch(std::uint64_t declared, std::uint64_t found, const std::str
               found < declared ? "; it may be cut short" : "");
 }
 
-// Entries are listed column by column; `skipped` is -1 for all, 0 for the lower triangle with the
-// diagonal, and 1 for the lower triangle without it.
-void read_array(Lines& lines, int skipped, ReadBudget& budget, Parsed& parsed) {
+enum class Symmetry { general, symmetric, skew };
+
+void add_entry(const Source& source, Edge at, Symmetry symmetry, std::size_t line,
+               std::string weight, Parsed& parsed) {
+  const bool directed = symmetry == Symmetry::general;
+  if (!parsed.add_exact(source, {at, directed, line, std::move(weight)}, at.first == at.second) ||
+      symmetry != Symmetry::skew) {
+    return;
+  }
+  // The entry across the diagonal has the other sign.
+  EdgeValue& listed = parsed.values.back();
+  listed.directed = true;
+  keep_value(source.budget, parsed.values,
+             {{at.second, at.first}, true, line, negated(listed.text)});
+}
+
+// Entries are listed column by column: all, or the lower triangle, without the diagonal if skew.
+void read_array(const Source& source, Lines& lines, Symmetry symmetry, Parsed& parsed) {
+  const bool general = symmetry == Symmetry::general;
+  const Vertex skipped = symmetry == Symmetry::skew;
   for (Vertex column = 0; column < parsed.vertex_count; ++column) {
-    for (Vertex row = skipped < 0 ? 0 : column + skipped; row < parsed.vertex_count; ++row) {
+    for (Vertex row = general ? 0 : column + skipped; row < parsed.vertex_count; ++row) {
       if (!lines.next_content("%")) lines.fail("the file ends before the matrix does");
+      if (source.keeps_weights()) {
+        auto weight = last_weight(lines);
+        if (weight != "0")
+          add_entry(source, {row, column}, symmetry, lines.number(), std::move(weight), parsed);
+        continue;
+      }
       const double entry = lines.real("a matrix entry");
       bool joined = entry != 0;
       parsed.file.weights_dropped |= joined && entry != 1;
       if (!lines.line().empty()) joined |= lines.real("an imaginary part") != 0;
       if (!lines.line().empty()) lines.fail_expected("one entry on the line", lines.raw_line());
-      if (joined) parsed.add(budget, {row, column}, skipped < 0);
+      if (joined) parsed.add(source.budget, {row, column}, general);
     }
   }
   if (lines.next_content("%")) lines.fail("the matrix has ended before this line");
 }
 
-void read_coordinates(const Source& source, Lines& lines, bool directed, Parsed& parsed) {
+void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Parsed& parsed) {
   const auto n = parsed.vertex_count;
   const auto declared = lines.natural("the number of entries");
   const auto size_line = lines.number();
@@ -37,13 +61,17 @@ void read_coordinates(const Source& source, Lines& lines, bool directed, Parsed&
   for (; lines.next_content("%"); ++entries) {
     const Vertex row = lines.vertex(n);
     const Vertex column = lines.vertex(n);
+    if (source.keeps_weights()) {
+      add_entry(source, {row, column}, symmetry, lines.number(), last_weight(lines), parsed);
+      continue;
+    }
     double weight = lines.line().empty() ? 1 : 0;
     parsed.file.weights_dropped |= weight == 0;
     while (!lines.line().empty()) {
       if (const double part = lines.real("a matrix entry"); weight == 0) weight = part;
     }
     if (parsed.weigh(source.options, weight, row == column, lines.number())) {
-      parsed.add(source.budget, {row, column}, directed);
+      parsed.add(source.budget, {row, column}, symmetry == Symmetry::general);
     }
   }
   if (declared != entries) throw LineError(size_line, mismatch(declared, entries, "entries"));
@@ -98,14 +126,18 @@ Parsed read_dimacs(const Source& source) {
     } else if (kind == "e" || kind == "a") {
       const Vertex u = lines.vertex(n);
       const Vertex v = lines.vertex(n);
+      ++rows;
+      last = u;
+      if (source.keeps_weights()) {
+        parsed.add_exact(source, {{u, v}, kind == "a", lines.number(), last_weight(lines)}, u == v);
+        continue;
+      }
       parsed.file.weights_dropped |= !lines.line().empty();
       const double weight = lines.line().empty() ? 1 : lines.real("a weight");
       while (!lines.line().empty()) lines.real("a weight");
       if (parsed.weigh(source.options, weight, u == v, lines.number())) {
         parsed.add(source.budget, {u, v}, kind == "a");
       }
-      ++rows;
-      last = u;
     } else if (kind != "n" && kind != "d" && kind != "v" && kind != "x") {  // Weights and geometry.
       lines.fail_expected("the line \"e VERTEX VERTEX\"", lines.raw_line());
     }
@@ -136,10 +168,16 @@ Parsed read_matrix_market(const Source& source) {
     lines.fail(text("an adjacency matrix must be square, but this one is {} by {}", rows, columns));
   }
   const bool symmetric = says("symmetric") || says("hermitian");
-  if (says(" array ")) {
-    read_array(lines, says("skew") ? 1 : symmetric ? 0 : -1, source.budget, parsed);
+  const bool is_array = says(" array ");
+  const auto symmetry = says("skew") && (symmetric || is_array) ? Symmetry::skew
+                        : symmetric                             ? Symmetry::symmetric
+                                                                : Symmetry::general;
+  if (source.keeps_weights() && says(" complex")) first.fail("a weight cannot be complex");
+  if (source.keeps_weights() && says(" pattern")) first.fail("a pattern matrix has no weights");
+  if (is_array) {
+    read_array(source, lines, symmetry, parsed);
   } else {
-    read_coordinates(source, lines, !symmetric, parsed);
+    read_coordinates(source, lines, symmetry, parsed);
   }
   return parsed;
 }
@@ -158,6 +196,9 @@ Parsed read_metis(const Source& source) {
   if (code > 111 || code % 10 > 1 || code / 10 % 10 > 1) {
     lines.fail(text("the format code must be up to three digits 0 or 1, not {}", code));
   }
+  if (source.keeps_weights() && code % 10 != 1) {
+    lines.fail("the edges have no weights: no format code that ends in 1 follows the sizes");
+  }
   const auto weights = lines.line().empty() ? 1 : lines.natural("the number of vertex weights");
   const bool multigraph = code == 100 && is_multigraph(lines, declared);
   const auto leading =
@@ -173,6 +214,15 @@ Parsed read_metis(const Source& source) {
     for (std::uint64_t i = 0; i < leading; ++i) lines.real("a vertex weight");
     while (!lines.line().empty()) {
       const Edge arc(vertex_lines.size(), lines.vertex(n));
+      if (source.keeps_weights()) {
+        // Both listings keep their weights, so that the two are compared.
+        const auto line = lines.number();
+        if (!parsed.add_exact(source, {arc, false, line, exact_weight(lines.word(), line)},
+                              arc.first == arc.second)) {
+          dropped += arc.first <= arc.second;
+        }
+        continue;
+      }
       const double weight = code % 10 == 1 ? lines.real("an edge weight") : 1;
       if (parsed.weigh(source.options, weight, arc.first == arc.second, lines.number())) {
         source.budget.push(arcs, arc);

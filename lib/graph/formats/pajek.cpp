@@ -3,9 +3,14 @@
 
 #include "graph/read/declared.hpp"
 #include "graph/read/sizes.hpp"
+#include "graph/read/weights.hpp"
 
 namespace camelot::detail {
 namespace {
+
+// How a line is drawn. These may follow its ends directly, and the weight is then 1.
+constexpr std::string_view kLineParameters =
+    "w c p s a ap l lp lr lphi lc la fos font h1 h2 a1 a2 k1 k2";
 
 // A word, or what stands between double quotes.
 std::string_view take_label(std::string_view& line) {
@@ -143,17 +148,24 @@ class PajekReader {
     if (section_ == Section::vertices) return describe(u);
     if (section_ == Section::pairs) {
       const Vertex v = vertex();
-      const double weight = to_real(lines_.word()).value_or(1);
-      if (wanted_ && parsed_.weigh(source_.options, weight, u == v, lines_.number())) add(u, v);
+      const auto word = lines_.word();
+      if (keeps_weights()) {
+        const bool is_absent = word.empty() || is_among(lower_case(word), kLineParameters);
+        add_exact(u, v, is_absent ? "1" : exact_weight(word, lines_.number()));
+      } else if (wanted_ && parsed_.weigh(source_.options, to_real(word).value_or(1), u == v,
+                                          lines_.number())) {
+        add(u, v);
+      }
       if (!lines_.line().empty()) list_attribute(parsed_.file.edge_attributes, lines_.word());
     }
     while (section_ == Section::lists && !lines_.line().empty()) {
       if (const auto rest = trimmed(lines_.line());
           first_mode_ != 0 && rest.find('.') != rest.npos && to_real(rest)) {
+        if (keeps_weights()) lines_.fail_expected("a vertex, since a list has no weights", rest);
         parsed_.file.weights_dropped = true;
         break;
       }
-      add(u, vertex());
+      keeps_weights() ? add_exact(u, vertex(), "1") : add(u, vertex());
     }
   }
 
@@ -200,10 +212,15 @@ class PajekReader {
 
   void read_matrix_entry() {
     if (entries_ == matrix_size()) lines_.fail("the matrix has too many entries");
-    if (const double entry = lines_.real("a matrix entry"); entry != 0) {
+    directed_ = first_mode_ == 0;
+    const auto row = [&] { return entries_ / matrix_columns(); };
+    const auto column = [&] { return first_mode_ + entries_ % matrix_columns(); };
+    if (keeps_weights()) {
+      auto weight = exact_weight(lines_.word(), lines_.number());
+      if (weight != "0") add_exact(row(), column(), std::move(weight));
+    } else if (const double entry = lines_.real("a matrix entry"); entry != 0) {
       parsed_.file.weights_dropped |= entry != 1;
-      directed_ = first_mode_ == 0;
-      add(entries_ / matrix_columns(), first_mode_ + entries_ % matrix_columns());
+      add(row(), column());
     }
     ++entries_;
   }
@@ -218,6 +235,11 @@ class PajekReader {
 
   void add(Vertex u, Vertex v) {
     if (wanted_) parsed_.add(source_.budget, {u, v}, directed_);
+  }
+
+  [[nodiscard]] bool keeps_weights() const { return wanted_ && source_.keeps_weights(); }
+  void add_exact(Vertex u, Vertex v, std::string weight) {
+    parsed_.add_exact(source_, {{u, v}, directed_, lines_.number(), std::move(weight)}, u == v);
   }
 
   const Source& source_;

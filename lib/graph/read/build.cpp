@@ -49,6 +49,14 @@ bool Parsed::weigh(const ReadOptions& options, double weight, bool is_loop, std:
                    {Setting::zeros, "drop", "if it stands for no edge"}});
 }
 
+bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {
+  const double sign = weighted.text == "0" ? 0 : weighted.text[0] == '-' ? -1 : 1;
+  if (!weigh(source.options, sign, is_loop, weighted.line)) return false;
+  add(source.budget, weighted.ends, weighted.directed);
+  keep_value(source.budget, values, std::move(weighted));
+  return true;
+}
+
 void require_vertices_fit(std::size_t vertex_count, std::size_t text_bytes) {
   const auto most = std::clamp(text_bytes, kVertexAllowance, Graph::kMaxVertices);
   if (vertex_count <= most) return;
@@ -87,6 +95,10 @@ GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& bu
   const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
   file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
   file.directions_dropped = !options.directed && file.directions >= Directions::named;
+  if (!options.weights.empty()) {
+    file.weights = values_by_edge(std::move(parsed.values), file, "weight", budget);
+    file.weights_dropped = false;
+  }
   if (file.first_side != 0) {
     std::vector<bool> second(file.first_side);
     second.resize(n, true);

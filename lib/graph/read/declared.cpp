@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/read/weights.hpp"
 #include "graph/tables/column_names.hpp"
 
 namespace camelot::detail {
@@ -32,6 +33,7 @@ void DeclaredGraph::describe(std::size_t node, std::string_view attribute, std::
 
 void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
                                   std::string_view value) {
+  if (source_.keeps_weights()) list_attribute(offered_, attribute);
   const auto weight = is_weight_name(attribute) ? to_real(value) : std::nullopt;
   if (weight) {
     parsed_.file.weights_dropped = true;
@@ -39,6 +41,33 @@ void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
   } else if (!value.empty()) {
     list_attribute(parsed_.file.edge_attributes, attribute);
   }
+}
+
+void DeclaredGraph::keep(std::size_t edge, std::string_view value, bool is_default) {
+  source_.budget.make_room(given_, edges_.size() - given_.size());
+  given_.resize(edges_.size());
+  const Given given = is_default ? Given::by_default : Given::by_edge;
+  if (given_[edge] == given && values_[edge] != value) {
+    throw LineError(edges_[edge].line,
+                    text("the edge has two values of {}: {} and {}",
+                         excerpt(source_.options.weights), excerpt(values_[edge]), excerpt(value)));
+  }
+  given_[edge] = given;
+  set_value(source_.budget, values_, edge, value);
+}
+
+void DeclaredGraph::require_attribute() const {
+  if (edges_.empty() || !values_.empty()) return;
+  std::string known;
+  std::vector<Advice> advice;
+  for (const auto& name : offered_) {
+    known.append(known.empty() ? "; they have " : ", ").append(excerpt(name));
+    advice.push_back({Setting::weights, name, text("if {} holds the weights", excerpt(name))});
+  }
+  throw LineError(0,
+                  text("the edges have no attribute {}{}", excerpt(source_.options.weights),
+                       known.empty() ? ", nor any other" : known),
+                  advice);
 }
 
 std::size_t DeclaredGraph::add_edge(std::string_view source, std::string_view target,
@@ -61,15 +90,22 @@ Parsed DeclaredGraph::finish(bool directed) {
       declared[vertices.back()] = true;
     }
   }
-  for (const auto& [ends, own_direction, line, weight] : edges_) {
+  if (source_.keeps_weights()) require_attribute();
+  for (std::size_t i = 0; i < edges_.size(); ++i) {
+    const auto& [ends, own_direction, line, weight] = edges_[i];
     for (const auto end : {ends.first, ends.second}) {
       if (declared[labels_.vertex(end)]) continue;
       throw LineError(
           line, text("the edge names node {}, which is not declared", excerpt(labels_.label(end))));
     }
-    if (!parsed_.weigh(source_.options, weight, ends.first == ends.second, line)) continue;
-    parsed_.add(source_.budget, {labels_.vertex(ends.first), labels_.vertex(ends.second)},
-                own_direction.value_or(directed));
+    const Edge edge{labels_.vertex(ends.first), labels_.vertex(ends.second)};
+    const bool is_arc = own_direction.value_or(directed), is_loop = ends.first == ends.second;
+    if (source_.keeps_weights()) {
+      const auto written = i < values_.size() ? std::string_view(values_[i]) : "";
+      parsed_.add_exact(source_, {edge, is_arc, line, exact_weight(written, line)}, is_loop);
+    } else if (parsed_.weigh(source_.options, weight, is_loop, line)) {
+      parsed_.add(source_.budget, edge, is_arc);
+    }
   }
   parsed_.vertex_count = ids.size();
   parsed_.directions = Directions::declared;

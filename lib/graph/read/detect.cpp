@@ -160,9 +160,12 @@ GraphFormat by_content(const Source& source) {
 // Whether the text is a METIS graph with at least one edge.
 bool reads_as_metis(const Source& source) {
   const double held = source.budget.held();
+  // A fault in the weights must not make it another format.
+  ReadOptions options = source.options;
+  options.weights.clear();
   bool valid = false;
   try {
-    valid = !read_metis(source).edges.empty();
+    valid = !read_metis({source.text, options, source.context, source.budget}).edges.empty();
   } catch (const ParseError&) {
     valid = false;
   }

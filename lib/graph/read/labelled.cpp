@@ -219,6 +219,9 @@ void LabelledGraph::finish() {
     for (auto* pairs : {&parsed_.edges, &parsed_.arcs}) {
       for (auto& [u, v] : *pairs) u = vertex(0, u), v = vertex(bipartite_, v);
     }
+    for (EdgeValue& value : parsed_.values) {
+      value.ends = {vertex(0, value.ends.first), vertex(bipartite_, value.ends.second)};
+    }
   };
   GraphFile& file = parsed_.file;
   if (const auto first = sides_[0].first_of_run(); first && !bipartite_) {

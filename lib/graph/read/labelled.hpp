@@ -36,6 +36,15 @@ class LabelledGraph {
       code(bipartite_, to, line);
     }
   }
+  // The same with an exact weight, which `weight()` gives only if no end is missing.
+  template <class Weight>
+  void add_exact(std::string_view from, std::string_view to, bool directed, std::size_t line,
+                 const Weight& weight) {
+    const auto u = code(0, from, line);
+    const auto v = code(bipartite_, to, line);
+    if (u && v)
+      parsed_.add_exact(source_, {{*u, *v}, directed, line, weight()}, !bipartite_ && u == v);
+  }
   // Adds isolated vertices until the side has the `count` that is declared at `line`.
   void fill(std::size_t side, std::uint64_t count, std::size_t line);
   // All the edges at once, as integers below Labels::plain_limit().

@@ -5,6 +5,7 @@
 
 #include "graph/formats/formats.hpp"
 #include "graph/read/input.hpp"
+#include "graph/read/weights.hpp"
 
 namespace camelot {
 namespace detail {
@@ -98,6 +99,12 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   require(options.colour_attribute.empty() || format == gml || format == graphml || format == pajek,
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
               .c_str());
+  const bool names_values = format == edge_list || format == gml || format == graphml;
+  const bool has_one_value = format == adjacency_matrix || format == matrix_market ||
+                             format == pajek || format == metis || format == dimacs ||
+                             format == lgl;
+  require(options.weights.empty() || names_values || has_one_value, "weights");
+  if (has_one_value) require_unnamed_weight(options.weights, to_string(format));
   if (!options.colour_attribute.empty() && !options.colour_table.empty()) {
     throw InvalidArgument("colours must come from an attribute or from a table, not both");
   }

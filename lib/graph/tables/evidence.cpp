@@ -62,7 +62,8 @@ bool Evidence::is_fair(const Pair& pair) const {
 }
 
 bool Evidence::is_filler(std::size_t i) const {
-  if (column(i).empties == survey_.rows && header_[i].empty()) return true;
+  if (i == header_.weights || (column(i).empties == survey_.rows && header_[i].empty()))
+    return true;
   return i < header_.names.size() && is_index_name(header_[i]) && survey_.reach > 2 &&
          column(i).sort() == Sort::integer && !column(i).values.has_repeat();
 }
@@ -78,7 +79,7 @@ Ends Evidence::leading() const {
 // What is wrong with the columns, whatever the others hold.
 const char* Evidence::flaw(const Pair& taken) const {
   const auto [a, b] = taken.ends;
-  const bool has_more = survey_.reach > b + 1;
+  const bool has_more = survey_.reach > b + 1 + (header_.weights > b);
   if (is_binary(taken.ends)) return "they hold only zeros and ones, as a matrix does";
   for (const auto i : taken.ends) {
     if (column(i).sort() == Sort::measure && taken.shared == 0) {

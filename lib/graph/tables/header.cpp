@@ -1,6 +1,7 @@
 // Whether a table's first row is a header, and which columns its names stand over.
 #include <algorithm>
 
+#include "graph/read/weights.hpp"
 #include "graph/tables/layout.hpp"
 
 namespace camelot::detail {
@@ -209,6 +210,10 @@ bool names_a_column(const ReadOptions& options, const Row& first) {
     };
     return !to_natural(wanted) && std::ranges::any_of(first.fields, same);
   };
+  // Beside a number, "weight" may be a vertex.
+  if (!options.weights.empty() && is_in_first(options.weights) &&
+      std::ranges::none_of(first.fields, is_decimal))
+    return true;
   return options.columns && std::ranges::any_of(*options.columns, is_in_first);
 }
 

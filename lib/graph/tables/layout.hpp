@@ -25,7 +25,8 @@ struct Header {
   std::vector<std::string> names{};
   // Whether they account for every column, and so may choose among them.
   bool is_complete = false;
-  Sizes sizes{};  // If it is no row of names, but these.
+  Sizes sizes{};                         // If it is no row of names, but these.
+  std::optional<std::size_t> weights{};  // The column that the caller gives for them.
 
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
     return i < names.size() ? std::string_view(names[i]) : std::string_view();
@@ -65,7 +66,7 @@ class Evidence {
   Evidence(const Survey& survey, const Header& header);
 
   [[nodiscard]] Pair pair(Ends ends) const;
-  // A column that holds nothing, or that the header marks as row numbers.
+  // A column that holds nothing, or the weights, or that the header marks as row numbers.
   [[nodiscard]] bool is_filler(std::size_t i) const;
   // The first two columns that are not.
   [[nodiscard]] Ends leading() const;
