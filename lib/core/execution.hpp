@@ -37,6 +37,12 @@ void check_cancelled(const Context& context);
 // The same context for an inner call: it reports no progress, and uses `threads` threads.
 [[nodiscard]] Context inner_context(const Context& context, unsigned threads);
 
+// The same context, for a call that may use a GPU but has never failed for want of one.
+[[nodiscard]] inline Context without_demand(Context context) {
+  if (context.device == Device::gpu && !gpu_available(context.gpu)) context.device = Device::cpu;
+  return context;
+}
+
 // Reports one stage of work. Threads may share it.
 class ProgressMeter {
  public:

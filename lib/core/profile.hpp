@@ -60,18 +60,14 @@ struct Profile {
     double node = 10e-9;
     double last_row = 1.5e-9;
     double word = 0.35e-9;  // Of a row of bits. Past four words, vectors take a third of that.
-    double table = 3e-9;
-    double image = 4e-9;
-    double spread = 2e-9;
     double direct_set = 5e-9;
     double hashed_set = 20e-9;
     // By the pattern's size: planning its formula, and its cluster expansion.
     double formula_plan[10] = {0, 0, 0, 2e-5, 5e-5, 2e-4, 1e-3, 5e-3, 0.03, 0.2};
     double clusters[10] = {0, 0, 0, 1e-5, 3e-5, 2e-4, 2e-3, 0.02, 0.2, 1};
-    // All orbits of five vertices, or of four, for each edge of a graph like a social one.
-    double orbit_setup = 0.01;
-    double orbit_edge = 2e-5;
-    double small_orbit_edge = 1e-6;
+    double combined = 4e-10;  // A summand of a formula, in one row.
+    double prime_pass = 2.5;  // Elimination modulo a prime, over that modulo 2^64.
+    double gpu_eliminated_share = 0.01;
     double gpu_setup = 5e-4;
     double gpu_ordered_from = 1000;  // Vertices and arcs. The host orders fewer sooner.
     double gpu_share = 0.01;         // The GPU's time over one core's, for a search with no sample.
@@ -87,6 +83,17 @@ struct Profile {
     GpuSearch gpu_bits{3e-12, 8e-10};
     GpuSearch gpu_lists{1e-11, 1e-9};
   } count;
+
+  // The parts of elimination, on one device.
+  struct Elimination {
+    double look;       // At one link, while the spaces of a batch are found.
+    double term;       // Of a step.
+    double wide_link;  // The same, for a group of lanes.
+    double wide_cell;
+    double call;  // Any of them, however small.
+  };
+  Elimination cpu_elimination{2e-9, 1.2e-9, 1.2e-9, 3e-9, 4e-8};
+  Elimination gpu_elimination{4e-11, 1.5e-11, 8e-11, 2e-10, 6e-6};
 
   struct Sumcheck {
     double verify_step = 3e-9;  // One vertex or edge, for one pair of the pattern.

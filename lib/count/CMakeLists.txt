@@ -1,18 +1,22 @@
 camelot_sources(camelot
+  analysis/census.cpp
+  analysis/count.cpp
   analysis/digraphs.cpp
   analysis/drawing.cpp
   analysis/graphlets.cpp
   analysis/motifs.cpp
   analysis/names.cpp
+  analysis/orbits.cpp
   analysis/stubs.cpp
   analysis/switching.cpp
-  census/directed.cpp
-  count.cpp
-  formulas/by_orbits.cpp
-  formulas/formulas.cpp
-  formulas/homomorphism_plan.cpp
-  formulas/homomorphisms.cpp
+  eliminate/builder.cpp
+  eliminate/cpu.cpp
+  eliminate/gpu.cu
+  eliminate/pinning.cpp
+  eliminate/pool.cpp
+  eliminate/schedule.cpp
   kernels/adjacency_bits.cpp
+  kernels/cpu_rows.cpp
   kernels/device_graph.cu
   kernels/gpu_wedges.cu
   kernels/local_matrices.cu
@@ -21,20 +25,20 @@ camelot_sources(camelot
   kernels/rules.cpp
   kernels/tasks.cu
   kernels/wedges.cpp
-  local.cpp
-  orbits/arc_graph.cpp
-  orbits/clique_sums.cpp
-  orbits/cycle_sums.cpp
-  orbits/measures.cpp
-  orbits/neighbourhood_sums.cpp
-  orbits/orbits.cpp
-  orbits/relations.cpp
-  orbits/sums.cpp
-  orbits/triangle_sums.cpp
   pivot/gpu_cliques.cu
   pivot/pivoting.cpp
+  plan/combine.cpp
+  plan/counts.cpp
+  plan/formula.cpp
+  plan/formula_way.cpp
+  plan/integers.cpp
+  plan/planner.cpp
+  plan/query.cpp
+  plan/question.cpp
+  plan/recipe.cpp
+  plan/search_ways.cpp
   plan/searcher.cpp
-  planner.cpp
+  plan/weights.cpp
   search/bit_search.cpp
   search/clusters.cpp
   search/connected_sets.cpp

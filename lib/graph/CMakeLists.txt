@@ -36,4 +36,5 @@ camelot_sources(camelot
   tables/spelling.cpp
   tables/survey.cpp
   tables/weight_column.cpp
+  term.cpp
 )

@@ -207,6 +207,24 @@ void Graph::throw_not_square(std::size_t side, std::size_t row, std::size_t leng
       length));
 }
 
+Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
+  auto lists = std::make_shared<Graph::Lists>(Graph::Lists{{0}, {}});
+  std::vector<Link> all_links;
+  std::vector<std::string> colours;
+  for (const Graph& graph : graphs) {
+    const std::size_t vertices = lists->starts.size() - 1, arcs = lists->neighbours.size();
+    for (const auto end : starts(graph).subspan(1)) lists->starts.push_back(arcs + end);
+    for (const Vertex v : neighbours(graph)) lists->neighbours.push_back(vertices + v);
+    all_links.insert(all_links.end(), links(graph).begin(), links(graph).end());
+    for (const auto colour : graph.colours()) colours.push_back(graph.colour_names()[colour]);
+  }
+  Graph all;
+  all.lists_ = std::move(lists);
+  if (graphs[0].is_directed())
+    all.links_ = std::make_shared<const std::vector<Link>>(std::move(all_links));
+  return graphs[0].is_coloured() ? all.with_colours(colours) : all;
+}
+
 // Each vertex in turn is appended to its neighbours' lists, so those come out sorted.
 Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex> order) {
   auto lists = std::make_shared<Graph::Lists>();

@@ -38,6 +38,8 @@ struct GraphAccess {
   // Throws ResourceError if it does not fit.
   [[nodiscard]] static std::uint32_t edge_count_word(std::size_t edges);
 
+  // One graph of all these, which are all directed or not, and all coloured or not.
+  [[nodiscard]] static Graph side_by_side(std::span<const Graph> graphs);
   // The graph whose vertex i is order[i], which is a permutation, in time O(n + edges).
   [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order);
 };

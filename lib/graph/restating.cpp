@@ -73,4 +73,13 @@ Pattern renumbered(const Pattern& pattern, std::span<const unsigned> order) {
   return (colours.empty() ? moved : moved.with_colours(colours)).induced(pattern.is_induced());
 }
 
+Pattern led_by(const Pattern& pattern, unsigned u, unsigned v) {
+  std::vector order{u};
+  if (v != u) order.push_back(v);
+  for (unsigned w = 0; w < pattern.vertex_count(); ++w) {
+    if (w != u && w != v) order.push_back(w);
+  }
+  return renumbered(pattern, order);
+}
+
 }  // namespace camelot::detail

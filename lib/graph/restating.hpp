@@ -21,6 +21,8 @@ void require_countable(const Graph& graph, const Pattern& pattern, const Context
 [[nodiscard]] Pattern complement(const Pattern& pattern);
 // The pattern whose vertex i is order[i].
 [[nodiscard]] Pattern renumbered(const Pattern& pattern, std::span<const unsigned> order);
+// With u first, and then v, which may be u.
+[[nodiscard]] Pattern led_by(const Pattern& pattern, unsigned u, unsigned v);
 [[nodiscard]] bool is_complete(const Pattern& pattern);
 
 [[nodiscard]] Natural binomial(std::size_t n, unsigned k);

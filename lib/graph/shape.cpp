@@ -72,29 +72,6 @@ class CanonicalSearch {
   std::array<unsigned, Pattern::kMaxVertices> order_{}, best_{}, keys_{};
 };
 
-// Puts the vertices from `next` on into the `used` blocks or into new ones.
-void merge(const Shape& shape, unsigned next, unsigned used, VertexMasks& blocks,
-           ShapeCounts& quotients) {
-  if (next == shape.size) {
-    if (used == shape.size) return;
-    Shape quotient{used};
-    for (unsigned i = 1; i < used; ++i) {
-      const VertexMask around = shape.neighbours(blocks[i]);
-      for (unsigned j = 0; j < i; ++j) {
-        if ((around & blocks[j]) != 0) quotient.join(i, j);
-      }
-    }
-    ++quotients[quotient];
-    return;
-  }
-  for (unsigned i = 0; i <= used; ++i) {
-    if ((shape.rows[next] & blocks[i]) != 0) continue;
-    blocks[i] ^= 1U << next;
-    merge(shape, next + 1, std::max(used, i + 1), blocks, quotients);
-    blocks[i] ^= 1U << next;
-  }
-}
-
 }  // namespace
 
 Shape Shape::of(const Pattern& pattern) {
@@ -227,14 +204,16 @@ bool isomorphic(const Shape& a, const Shape& b) {
   return a.size == b.size && a.edge_count() == b.edge_count() && Matcher(a, b).extends(0, allowed);
 }
 
-Shape canonical(const Shape& shape) { return CanonicalSearch(shape).result(); }
-
-ShapeCounts proper_quotients(const Shape& shape) {
-  ShapeCounts numbered, quotients;
-  VertexMasks blocks{};
-  merge(shape, 0, 0, blocks, numbered);
-  for (const auto& [quotient, ways] : numbered) quotients[canonical(quotient)] += ways;
-  return quotients;
+bool Places::is_new(unsigned u, unsigned v) {
+  Shape place = shape_;
+  place.colours[u] += Pattern::kMaxVertices + 1;
+  place.colours[v] += 2 * (Pattern::kMaxVertices + 1);
+  const auto is_like = [&](const Shape& other) { return isomorphic(place, other); };
+  if (std::ranges::any_of(seen_, is_like)) return false;
+  seen_.push_back(place);
+  return true;
 }
+
+Shape canonical(const Shape& shape) { return CanonicalSearch(shape).result(); }
 
 }  // namespace camelot::detail

@@ -1,4 +1,4 @@
-// Graphs of at most nine vertices as bit masks: patterns, their parts and their quotients.
+// Graphs of at most nine vertices as bit masks: patterns and their parts.
 #pragma once
 
 #include <array>
@@ -105,14 +105,23 @@ struct Shape {
 
 [[nodiscard]] bool isomorphic(const Shape& a, const Shape& b);
 
+// Tells a shape's vertices, or its ordered pairs, apart up to its automorphisms.
+class Places {
+ public:
+  explicit Places(const Shape& shape) : shape_(shape) {}
+  // Whether no earlier call named one like it. A vertex is named twice.
+  [[nodiscard]] bool is_new(unsigned u, unsigned v);
+
+ private:
+  Shape shape_;
+  std::vector<Shape> seen_;
+};
+
 // A renumbering that is the same for all isomorphic plain shapes.
 [[nodiscard]] Shape canonical(const Shape& shape);
 
 // Canonical shapes, each with how many times it occurs.
 using ShapeCounts = std::map<Shape, std::uint64_t>;
-
-// What is left after each way of merging some vertices, no two of them joined.
-[[nodiscard]] ShapeCounts proper_quotients(const Shape& shape);
 
 // The pairs (i, h), sorted, each with i < h and meaning image(i) < image(h): h is in the orbit of i
 // under the automorphisms that keep arcs and colours and fix 0 .. i-1. Exactly one map of each copy

@@ -1,4 +1,4 @@
-#include "count/planner.hpp"
+#include "count/plan/planner.hpp"
 
 #include <hwy/targets.h>
 
@@ -14,14 +14,26 @@
 #include "support/test.hpp"
 
 using namespace camelot;
-using detail::CountMethod;
 using test::binomial;
 
 namespace {
 
+enum class CountMethod { automatic, bit_search, local_bit_search, list_search, formulas, one_pass };
+
+detail::Planner plan_of(const Graph& graph, Query query, const Context& context,
+                        CountMethod method) {
+  using detail::SearchKinds;
+  detail::Tactics tactics{.one_pass = method == CountMethod::one_pass};
+  if (method == CountMethod::bit_search) tactics.searches = SearchKinds::bits;
+  if (method == CountMethod::local_bit_search) tactics.searches = SearchKinds::local_bits;
+  if (method == CountMethod::list_search) tactics.searches = SearchKinds::lists;
+  if (method == CountMethod::formulas) query.method = Method::eliminate;
+  return {graph, query, context, tactics};
+}
+
 Natural count(const Graph& graph, const Pattern& pattern, const Context& context,
               CountMethod method = CountMethod::automatic) {
-  return detail::Planner(graph, {pattern}, context, method).run().front();
+  return Counts(plan_of(graph, {{pattern}}, context, method).run()).at(0, 0);
 }
 
 Natural count(const Graph& graph, const Pattern& pattern,
@@ -46,10 +58,9 @@ void check_every_method(const Graph& graph, const Pattern& pattern, const Natura
   const bool has_formulas = !pattern.is_induced() || pattern.vertex_count() < 7;
   for (const auto method :
        {CountMethod::automatic, CountMethod::bit_search, CountMethod::local_bit_search,
-        CountMethod::list_search, CountMethod::meeting_search, CountMethod::formulas,
-        CountMethod::one_pass}) {
-    if (method == CountMethod::one_pass && !pattern.is_induced()) continue;
-    if (method == CountMethod::meeting_search && pattern.is_induced()) continue;
+        CountMethod::list_search, CountMethod::formulas, CountMethod::one_pass}) {
+    if (method == CountMethod::one_pass && (!pattern.is_induced() || pattern.vertex_count() < 2))
+      continue;
     if (method == CountMethod::formulas && !has_formulas) continue;
     CAPTURE(pattern.graph6(), pattern.is_induced(), method, graph.vertex_count());
     REQUIRE(count(graph, pattern, method) == expected);
@@ -155,9 +166,9 @@ TEST_CASE("a census agrees with brute force", "[device]") {
     }
     CHECK(sets == binomial(graph.vertex_count(), size));
     for (const auto method : {CountMethod::formulas, CountMethod::one_pass}) {
-      const auto again =
-          detail::Planner(graph, detail::census_patterns(size), test::context(), method).run();
-      CHECK(std::ranges::equal(rows, again, {}, &CensusRow::count));
+      const Counts again(plan_of(graph, census_query(size), test::context(), method).run());
+      CHECK(std::ranges::equal(rows, again.words(), {}, &CensusRow::count,
+                               [](Natural count) { return count; }));
     }
   }
   CHECK_THROWS_WITH(census(graph, 7), test::mentions("3 to 6"));
@@ -193,8 +204,8 @@ TEST_CASE("cancelling stops each method inside one root", "[device]") {
                                    {Pattern::parse("K3,3,3"), CountMethod::formulas},
                                    {pattern.induced(), CountMethod::one_pass}}));
   std::atomic<bool> cancel{false};
-  detail::Planner plan(graph, {chosen}, {.device = test::context().device, .cancel = &cancel},
-                       method);
+  auto plan =
+      plan_of(graph, {{chosen}}, {.device = test::context().device, .cancel = &cancel}, method);
   const std::jthread timer([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     cancel = true;
@@ -206,9 +217,9 @@ TEST_CASE("cancelling stops a search inside a hub's list, and the next count is 
           "[device]") {
   const auto graph = star(300'000);
   std::atomic<bool> cancel{false};
-  detail::Planner plan(graph, {Pattern::parse("star6").induced()},
-                       {.device = test::context().device, .cancel = &cancel},
-                       CountMethod::list_search);
+  auto plan =
+      plan_of(graph, {{Pattern::parse("star6").induced()}},
+              {.device = test::context().device, .cancel = &cancel}, CountMethod::list_search);
   const std::jthread timer([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     cancel = true;
@@ -353,7 +364,7 @@ TEST_CASE("even the shortest sample sees a lone hub") {
   for (Vertex v = 0; v < 1000; ++v) edges.emplace_back(5 * v, 5000);
   const detail::RankedGraph graph(Graph(5001, edges), detail::Ranking::falling_degree, context);
   const auto rules = detail::Rules::of(Pattern::parse("star5").induced(), graph.graph());
-  const auto search = detail::list_search(graph, rules, false);
+  const auto search = detail::list_search(graph, rules);
   CHECK(detail::sample_roots(search, context, /*worth_seconds=*/1e-6).steps > 1e8);
 }
 
@@ -366,7 +377,7 @@ TEST_CASE("a sample estimates the steps of the whole search") {
   const auto bits = detail::AdjacencyBits::of(graph.graph());
   detail::CliqueWays ways;
   for (const auto& search :
-       {detail::bit_search(graph, &bits, rules), detail::list_search(graph, rules, false),
+       {detail::bit_search(graph, &bits, rules), detail::list_search(graph, rules),
         detail::clique_search(graph, {5, 5}, ways)}) {
     const auto visitor = search.make_visitor(context);
     for (Vertex root = 0; root < search.roots; ++root) visitor->visit(root);

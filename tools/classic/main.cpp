@@ -72,6 +72,7 @@ int run_evaluate(const Arguments& arguments, const Context& context) {
 std::vector<std::pair<std::uint32_t, std::uint32_t>> distinct_points(
     const classic::Evaluations& values) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> points;
+  points.reserve(values.x.size());
   for (std::size_t i = 0; i < values.x.size(); ++i) points.emplace_back(values.x[i], values.y[i]);
   std::ranges::sort(points);
   points.erase(std::unique(points.begin(), points.end()), points.end());

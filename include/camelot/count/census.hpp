@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "camelot/core/context.hpp"
+#include "camelot/count/query.hpp"
 #include "camelot/field/natural.hpp"
 #include "camelot/graph/graph.hpp"
 #include "camelot/graph/pattern.hpp"
@@ -21,8 +22,8 @@ struct CensusRow {
 /// proof.
 ///
 /// Work is shared between the patterns, and follows the graph's edges and degrees, not the number
-/// of vertex sets. It never demands a GPU: one takes some of the terms if that is forecast to pay,
-/// unless the context's device is the CPU. Colours are ignored.
+/// of vertex sets. It never demands a GPU: one is used if that is forecast to pay, unless the
+/// context's device is the CPU. Colours are ignored.
 /// @param graph The graph to count in.
 /// @param size From 3 to 6, or for a directed graph 3 or 4.
 /// @param context Its threads, memory budget, progress and cancellation apply.
@@ -35,5 +36,15 @@ struct CensusRow {
 /// @snippet snippets_test.cpp count
 [[nodiscard]] std::vector<CensusRow> census(const Graph& graph, unsigned size,
                                             const Context& context = {});
+
+/// @brief The query whose columns are the rows of census().
+/// @param size As for census().
+/// @param directed Whether the patterns are.
+/// @param colours Such as Graph::colour_names(). If there are any, the size is 3 or 4, and each
+/// pattern comes once for each different way to give its vertices these colours.
+/// @throws InvalidArgument if `size` is out of range, a colour is `*`, or there would be over
+/// 120,000 patterns: at size 3 that is over 44 colours, and at size 4 over 14.
+[[nodiscard]] Query census_query(unsigned size, bool directed = false,
+                                 std::span<const std::string> colours = {});
 
 }  // namespace camelot

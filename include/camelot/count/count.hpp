@@ -2,7 +2,6 @@
 /// @brief Counting with no proof: plans, and cliques of every size.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "camelot/core/context.hpp"
@@ -13,15 +12,8 @@
 #include "camelot/graph/pattern.hpp"
 
 namespace camelot {
-namespace detail {
-class Planner;
-}  // namespace detail
 
-/// @brief A count whose method and device are settled, but which has not been run.
-///
-/// Planning runs short samples of the searches that might serve, for about a hundredth of the time
-/// of the count. The plan keeps the graph, a copy of the context, and the graph's ordered forms.
-/// Copies share those, so only one thread at a time may use them.
+/// @brief A QueryPlan for the copies of one pattern.
 /// @snippet count_snippets_test.cpp count-plan
 class CountPlan {
  public:
@@ -30,14 +22,13 @@ class CountPlan {
   /// @throws InvalidArgument if the pattern has colours and the graph has none.
   CountPlan(const Graph& graph, const Pattern& pattern, const Context& context = {});
 
-  /// @brief The device, and the predicted time and memory. The time is usually within a factor of
-  /// 3 if it is over a second.
+  /// @brief As QueryPlan::forecast().
   [[nodiscard]] Forecast forecast() const;
   /// @brief Runs the count, on the plan's context.
   [[nodiscard]] Natural count() const;
 
  private:
-  std::shared_ptr<detail::Planner> planner_;
+  QueryPlan plan_;
 };
 
 /// @brief As CountPlan, for census().
@@ -52,16 +43,14 @@ class CensusPlan {
   [[nodiscard]] std::vector<CensusRow> rows() const;
 
  private:
-  Graph graph_;
-  unsigned size_;
-  Context context_;
-  std::shared_ptr<detail::Planner> planner_;  // Null for a directed graph.
+  Query query_;
+  QueryPlan plan_;
 };
 
 /// @brief The cliques of every size, in one pass by pivoting, on the CPU.
 ///
-/// It takes time O(n * 3^(d / 3)) at worst, where no vertex has more than d neighbours of at least
-/// its own degree, and far less in social graphs. Directions and colours are ignored.
+/// It takes time O(n * 3^(d / 3)) at worst, where d is the degeneracy, and far less in social
+/// graphs. Directions and colours are ignored.
 /// @return Entry k - 1 counts the cliques of k vertices, up to the largest clique.
 /// @snippet count_snippets_test.cpp clique-counts
 [[nodiscard]] std::vector<Natural> clique_counts(const Graph& graph, const Context& context = {});

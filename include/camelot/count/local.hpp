@@ -13,10 +13,8 @@ namespace camelot {
 
 /// @brief For each vertex, the copies of `pattern` that contain it.
 ///
-/// It takes every pattern that CountPlan does, on either device. It searches once from each kind of
-/// place in the pattern, so for k vertices it takes about k times as long as a search that only
-/// counts. On the CPU, cliques go by pivoting, and connected patterns of up to five vertices by
-/// vertex_orbits() if that is quicker. No other formula is used, so a large star at a hub is slow.
+/// It takes every pattern that CountPlan does, on either device, and about three times as long. A
+/// QueryPlan with Per::vertex gives the same in a flat array, and has a forecast.
 /// @return Entry v is for vertex v. The entries sum to k times the count.
 /// @throws InvalidArgument if the pattern has colours and the graph has none.
 /// @snippet count_snippets_test.cpp local-counts
@@ -24,7 +22,7 @@ namespace camelot {
                                                  const Context& context = {});
 
 /// @brief For each edge, the copies of `pattern` in which it stands for an edge of the pattern. It
-/// has the errors of vertex_counts(), and its cost with the pattern's edges in place of k.
+/// has the errors of vertex_counts(), and about its cost.
 /// @return Entry i is for `graph.edges()[i]`, whichever way its arcs point.
 [[nodiscard]] std::vector<Natural> edge_counts(const Graph& graph, const Pattern& pattern,
                                                const Context& context = {});

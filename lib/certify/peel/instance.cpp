@@ -40,7 +40,7 @@ void PeelInstance::find_rules() {
     inner_rules_ = rules_.size();
     for (unsigned j = i + 1; j < slots_; ++j) {
       const Link link = pattern_.link(i, j);
-      const PairRule rule{listed_links(link, pattern_.is_induced(), graph_->graph()),
+      const PairRule rule{listed_links(link, pattern_.is_induced(), graph_->graph().is_directed()),
                           link == Link::none, ordered[i * slots_ + j]};
       const std::size_t index = std::ranges::find(rules_, rule) - rules_.begin();
       if (index == rules_.size()) rules_.push_back(rule);

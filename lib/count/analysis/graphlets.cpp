@@ -55,12 +55,13 @@ Shape shape_of(std::string_view edges) {
   return shape;
 }
 
-std::vector<Shape> rooted_shapes(Root root) {
-  const auto length = static_cast<unsigned>(root);
+}  // namespace
+
+std::vector<Shape> graphlet_orbits(unsigned length) {
   std::vector<Shape> shapes;
   for (const auto& graphlet : kGraphlets) {
     const Shape shape = shape_of(graphlet.edges);
-    const auto roots = root == Root::vertex ? graphlet.vertex_roots : graphlet.edge_roots;
+    const auto roots = length == 1 ? graphlet.vertex_roots : graphlet.edge_roots;
     for (std::size_t i = 0; i < roots.size(); i += length + 1) {
       std::vector<unsigned> order;
       VertexMask rest = shape.all();
@@ -72,14 +73,6 @@ std::vector<Shape> rooted_shapes(Root root) {
     }
   }
   return shapes;
-}
-
-}  // namespace
-
-const std::vector<Shape>& orbit_shapes(Root root) {
-  static const auto of_vertices = rooted_shapes(Root::vertex);
-  static const auto of_edges = rooted_shapes(Root::edge);
-  return root == Root::vertex ? of_vertices : of_edges;
 }
 
 }  // namespace camelot::detail

@@ -1,4 +1,5 @@
-// The numbering of orbits: that of ORCA (Hocevar and Demsar, 2014), after Przulj (2007).
+// The numbering of orbits of up to five vertices: that of ORCA (Hocevar and Demsar, 2014), after
+// Przulj (2007).
 #pragma once
 
 #include <vector>
@@ -7,10 +8,8 @@
 
 namespace camelot::detail {
 
-// What an orbit consists of. The value is its number of vertices.
-enum class Root : unsigned { vertex = 1, edge = 2 };
-
-// Each orbit's pattern, numbered so that the root comes first. Smaller patterns come first.
-[[nodiscard]] const std::vector<Shape>& orbit_shapes(Root root);
+// Each orbit's pattern, numbered so that its root, of `length` 1 or 2, comes first. Smaller ones
+// come first.
+[[nodiscard]] std::vector<Shape> graphlet_orbits(unsigned length);
 
 }  // namespace camelot::detail

@@ -13,8 +13,7 @@ void Pace::check() {
   check_cancelled(context_);
 }
 
-void Pace::sample_branch(std::size_t count, const std::function<void(std::size_t)>& body,
-                         std::uint64_t overdraft) {
+void Pace::sample_branch(std::size_t count, const std::function<void(std::size_t)>& body) {
   // Sharing the budget among a few branches of each level gives less variance than spending it all
   // on the first.
   constexpr std::size_t kShares = 3;
@@ -25,8 +24,7 @@ void Pace::sample_branch(std::size_t count, const std::function<void(std::size_t
   const std::uint64_t limit = limit_;
   const double before = steps_ + skipped_;
   std::size_t done = 0;
-  for (auto i = random_() % count; done < count && (done == 0 || steps_ < limit + overdraft);
-       ++done) {
+  for (auto i = random_() % count; done < count && (done == 0 || steps_ < limit); ++done) {
     const auto shares = std::min(count - done, kShares - std::min(done, kShares - 1));
     if (steps_ < limit) limit_ = steps_ + (limit - steps_) / shares + 1;
     body(i);

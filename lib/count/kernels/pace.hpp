@@ -35,10 +35,7 @@ class Pace {
     for (std::size_t i = 0; i < count; ++i) body(i);
   }
   [[nodiscard]] bool sampling() const { return limit_ != 0; }
-  // If the calls do share costs, as through a cache, give it an `overdraft` of steps within which
-  // it makes them all.
-  void sample_branch(std::size_t count, const std::function<void(std::size_t)>& body,
-                     std::uint64_t overdraft = 0);
+  void sample_branch(std::size_t count, const std::function<void(std::size_t)>& body);
 
   // For branches of very different costs, which `weights` guess at.
   void sample_weighted(std::vector<double> weights, const std::function<void(std::size_t)>& body);

@@ -136,11 +136,10 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
   const double speedup = search.node_steps == 0 ? kProfile.speedup(thread_count(context)) : 1;
   double sum = 0, probes = 0, allowed = 0;
   const auto probe = [&](std::size_t rank) {
-    const Vertex root = search.by_degree.empty() ? rank : search.by_degree[rank];
     const auto budget = std::max<std::uint64_t>(kLeastBudget, allowed / kEnoughProbes);
     return pace.probe(budget, [&] {
       pace.tick(10);
-      visitor->visit(root);
+      visitor->visit(rank);
     });
   };
   // One hub can hold nearly all the work, and a short sample would miss it. So the first few roots

@@ -75,8 +75,6 @@ struct RootSearch {
   std::size_t roots = 0;
   double visitor_bytes = 0;
   std::function<std::unique_ptr<RootVisitor>(const Context&)> make_visitor{};
-  // For samples: the roots by falling degree, if they are not numbered so.
-  std::span<const Vertex> by_degree{};
   // For samples: a guess at each root's share of the work, where degrees say too little.
   std::function<double(Vertex)> weight{};
   // For samples: see Pace::tick_node(). If it is set, only the estimate's steps mean anything.

@@ -5,9 +5,7 @@
 #include "graph/shape.hpp"
 
 namespace camelot::detail {
-namespace {
 
-// A name that the graph lacks gets a number that no vertex has.
 std::uint32_t colour_number(const std::string& name, const Graph& graph) {
   if (name == Pattern::kAnyColour) return Rules::kAnyColour;
   const auto names = graph.colour_names();
@@ -15,13 +13,11 @@ std::uint32_t colour_number(const std::string& name, const Graph& graph) {
   return found != names.end() && *found == name ? found - names.begin() : names.size();
 }
 
-}  // namespace
-
-std::uint8_t listed_links(Link wanted, bool induced, const Graph& graph) {
+std::uint8_t listed_links(Link wanted, bool induced, bool directed_graph) {
   if (wanted == Link::none) return induced ? Rules::kAnyEdge : 0;
   constexpr unsigned kMutual = 1U << static_cast<unsigned>(Link::mutual);
   const unsigned links = 1U << static_cast<unsigned>(wanted) | (induced ? 0 : kMutual);
-  return graph.is_directed() ? links : (links & kMutual) != 0 ? Rules::kAnyEdge : 0;
+  return directed_graph ? links : (links & kMutual) != 0 ? Rules::kAnyEdge : 0;
 }
 
 Rules Rules::of(const Pattern& pattern, const Graph& graph) {
@@ -34,7 +30,7 @@ Rules Rules::of(const Pattern& pattern, const Graph& graph) {
     rules.colours[j] =
         pattern.colours().empty() ? kAnyColour : colour_number(pattern.colours()[j], graph);
     for (const unsigned i : Members(shape.rows[j] & ((1U << j) - 1))) {
-      const auto links = listed_links(shape.link(i, j), pattern.is_induced(), graph);
+      const auto links = listed_links(shape.link(i, j), pattern.is_induced(), graph.is_directed());
       auto& plane = rules.plane[i][j];
       while (plane < rules.planes && rules.plane_links[plane] != links) ++plane;
       if (plane == rules.planes) rules.plane_links[rules.planes++] = links;

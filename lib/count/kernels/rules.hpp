@@ -53,6 +53,9 @@ struct Rules {
 };
 
 // The links of the graph that suit a pair of the pattern, or those that do not if it is not joined.
-[[nodiscard]] std::uint8_t listed_links(Link wanted, bool induced, const Graph& graph);
+[[nodiscard]] std::uint8_t listed_links(Link wanted, bool induced, bool directed_graph);
+
+// A name that the graph lacks gets a number that no vertex has.
+[[nodiscard]] std::uint32_t colour_number(const std::string& name, const Graph& graph);
 
 }  // namespace camelot::detail

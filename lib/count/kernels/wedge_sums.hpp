@@ -1,4 +1,4 @@
-// Short cycles and their relatives, from sums over edges and over wedges, written for both devices.
+// The copies of C4 and C5, from one table of wedges that is never stored, written for both devices.
 //
 // The graph is ranked by falling degree. A root's wedges are the paths root, a, b with a and b
 // after the root. There are O(edges * arboricity) in all, hubs or not (Chiba and Nishizeki, 1985),
@@ -11,84 +11,20 @@
 
 namespace camelot::detail {
 
-enum class WedgeShape { paw, diamond, bull, book, square, banner, house, pentagon };
-
 // Twice the count is `plus` less `minus`. Each is below edges^3, so neither wraps.
 struct WedgeSums {
   __uint128_t plus = 0, minus = 0;
   [[nodiscard]] __uint128_t copies() const { return (plus - minus) / 2; }
 };
 
-struct WedgeJob {
-  WedgeShape shape;
-  GraphView graph;
-  Vertex* triangles = nullptr;  // For the house: those on each arc, from its edge pass.
-
-  [[nodiscard]] bool has_edge_pass() const {
-    return shape != WedgeShape::square && shape != WedgeShape::pentagon;
-  }
-  [[nodiscard]] bool has_wedge_pass() const { return shape >= WedgeShape::square; }
-};
-
 // A Team is the threads that share a root. They form groups, whose lanes share a list. It has:
 //   thread, threads, group, groups, lane, lanes     this thread's place, and how many there are;
 //   table, reached                                  a word for each vertex; the table's are zero
 //                                                   between roots;
-//   sync(), group_sum(x), increment(word)           the last returns the old value;
+//   sync(), increment(word)                         the last returns the old value;
 //   reach(v, fresh), reached_count(), forget()      to append to `reached`, and to empty it;
 //   tick(steps)                                     true if the work is cancelled;
 //   sums.
-
-template <class Team>
-CAMELOT_HOST_DEVICE void sum_over_edges(const WedgeJob& job, Vertex root, Team& team) {
-  using Wide = __uint128_t;
-  const GraphView& graph = job.graph;
-  const Vertex* around = graph.list(root);
-  const Vertex degree = graph.degree(root);
-  for (Vertex i = team.thread; i < degree; i += team.threads) team.table[around[i]] = 1;
-  team.sync();
-  for (Vertex i = graph.earlier[root] + team.group; i < degree; i += team.groups) {
-    const Vertex a = around[i], other = graph.degree(a);
-    const Vertex* list = graph.list(a);
-    Vertex found = 0;
-    for (Vertex j = team.lane; j < other; j += team.lanes) found += team.table[list[j]];
-    const std::uint64_t t = team.group_sum(found);
-    if (team.group_sum(team.tick(10 + other / 2)) != 0) break;
-    if (team.lane != 0 || t == 0) continue;
-    const std::uint64_t twice_diamonds = t * (t - 1), left = degree - 2, right = other - 2;
-    if (job.shape == WedgeShape::paw) team.sums.plus += t * (left + right);
-    if (job.shape == WedgeShape::diamond) team.sums.plus += twice_diamonds;
-    if (job.shape == WedgeShape::bull) team.sums.plus += Wide{2 * t} * (left * right - (t - 1));
-    if (job.shape == WedgeShape::book) team.sums.plus += Wide{twice_diamonds} * (t - 2) / 3;
-    // The wedge pass lets a tail or a roof end on the square itself, which makes a diamond.
-    if (job.shape == WedgeShape::banner) team.sums.minus += 2 * twice_diamonds;
-    if (job.shape == WedgeShape::house) {
-      team.sums.minus += 4 * twice_diamonds;
-      job.triangles[graph.starts[root] + i] = t;
-      job.triangles[graph.starts[a] + graph.place(a, root)] = t;
-    }
-  }
-  team.sync();
-  for (Vertex i = team.thread; i < degree; i += team.threads) team.table[around[i]] = 0;
-  team.sync();
-}
-
-// Calls body(arc from the root to a, a, arc from a to b, b).
-template <class Team, class Body>
-CAMELOT_HOST_DEVICE void for_each_wedge(const GraphView& graph, Vertex root, Team& team,
-                                        const Body& body) {
-  const std::size_t end = graph.starts[root + 1];
-  for (auto first = graph.starts[root] + graph.earlier[root] + team.group; first < end;
-       first += team.groups) {
-    const Vertex a = graph.lists[first];
-    const std::size_t start = graph.starts[a];
-    int j = static_cast<int>(graph.degree(a)) - 1 - static_cast<int>(team.lane);
-    for (; j >= 0 && graph.lists[start + j] > root; j -= team.lanes)
-      body(first, a, start + j, graph.lists[start + j]);
-    if (team.tick(10 + (graph.degree(a) - j))) break;
-  }
-  team.sync();
-}
 
 // Two wedges whose far ends b and c are joined make a 5-cycle, unless one passes through the
 // other's end, or both through one vertex. That vertex makes a triangle with b and c, and is
@@ -123,31 +59,25 @@ CAMELOT_HOST_DEVICE void sum_pentagons(const GraphView& graph, Vertex root, Team
 }
 
 template <class Team>
-CAMELOT_HOST_DEVICE void sum_over_wedges(const WedgeJob& job, Vertex root, Team& team) {
-  using Arc = std::size_t;
-  const GraphView& graph = job.graph;
+CAMELOT_HOST_DEVICE void sum_cycles(const GraphView& graph, unsigned length, Vertex root,
+                                    Team& team) {
   std::uint64_t squares = 0;
-  for_each_wedge(graph, root, team, [&](Arc, Vertex, Arc, Vertex b) {
-    const Vertex before = team.increment(team.table[b]);
-    team.reach(b, before == 0);
-    squares += before;
-  });
-  // A wedge to b lies in table[b] - 1 squares.
-  if (job.shape == WedgeShape::square) {
-    team.sums.plus += __uint128_t{squares} * 2;
-  } else if (job.shape == WedgeShape::banner) {
-    for_each_wedge(graph, root, team, [&](Arc, Vertex a, Arc, Vertex b) {
-      const std::uint64_t tails = 2 * graph.degree(a) + graph.degree(root) + graph.degree(b) - 8;
-      team.sums.plus += tails * (team.table[b] - 1);
-    });
-  } else if (job.shape == WedgeShape::house) {
-    for_each_wedge(graph, root, team, [&](Arc first, Vertex, Arc second, Vertex b) {
-      const std::uint64_t roofs = job.triangles[first] + job.triangles[second];
-      team.sums.plus += 2 * roofs * (team.table[b] - 1);
-    });
-  } else {
-    sum_pentagons(graph, root, team);
+  const Vertex* const around = graph.list(root);
+  for (Vertex i = graph.earlier[root] + team.group, end = graph.degree(root); i < end;
+       i += team.groups) {
+    const Vertex* const list = graph.list(around[i]);
+    const int degree = graph.degree(around[i]);
+    int j = degree - 1 - static_cast<int>(team.lane);
+    for (; j >= 0 && list[j] > root; j -= team.lanes) {
+      const Vertex b = list[j], before = team.increment(team.table[b]);
+      team.reach(b, before == 0);
+      squares += before;
+    }
+    if (team.tick(10 + (degree - j))) break;
   }
+  team.sync();
+  if (length == 4) team.sums.plus += __uint128_t{squares} * 2;
+  if (length == 5) sum_pentagons(graph, root, team);
   for (Vertex i = team.thread; i < team.reached_count(); i += team.threads)
     team.table[team.reached[i]] = 0;
   team.forget();

@@ -1,6 +1,5 @@
 #include "count/kernels/wedges.hpp"
 
-#include <array>
 #include <vector>
 
 namespace camelot::detail {
@@ -9,17 +8,15 @@ namespace {
 // A team of one thread.
 class WedgeVisitor final : public RootVisitor {
  public:
-  using Routine = void (*)(const WedgeJob&, Vertex, WedgeVisitor&);
-
-  WedgeVisitor(const WedgeJob& job, Routine routine, WedgeSums& total, const Context& context)
+  WedgeVisitor(const GraphView& graph, unsigned length, WedgeSums& total, const Context& context)
       : RootVisitor(context),
-        table(job.graph.vertex_count),
-        reached(job.graph.vertex_count + 1),
-        job_(job),
-        routine_(routine),
+        table(graph.vertex_count),
+        reached(graph.vertex_count + 1),
+        graph_(graph),
+        length_(length),
         total_(total) {}
 
-  void visit(Vertex root) override { routine_(job_, root, *this); }
+  void visit(Vertex root) override { sum_cycles(graph_, length_, root, *this); }
   Natural finish() override {
     total_.plus += sums.plus;
     total_.minus += sums.minus;
@@ -28,7 +25,6 @@ class WedgeVisitor final : public RootVisitor {
 
   static constexpr Vertex thread = 0, threads = 1, group = 0, groups = 1, lane = 0, lanes = 1;
   static void sync() {}
-  static Vertex group_sum(Vertex term) { return term; }
   static Vertex increment(Vertex& word) { return word++; }
   void reach(Vertex v, bool fresh) {
     reached[reached_count_] = v;
@@ -45,58 +41,25 @@ class WedgeVisitor final : public RootVisitor {
   WedgeSums sums;
 
  private:
-  const WedgeJob& job_;
-  Routine routine_;
+  const GraphView graph_;
+  const unsigned length_;
   WedgeSums& total_;
   std::size_t reached_count_ = 0;
 };
 
-// Calls run(search, its share of the work) for each pass.
-template <class Run>
-WedgeSums for_each_pass(const RankedGraph& graph, WedgeShape shape, const Context& context,
-                        const Run& run) {
-  const std::size_t arcs = shape == WedgeShape::house ? 2 * graph.graph().edge_count() : 0;
-  require_memory(context, false, 1.0 * sizeof(Vertex) * arcs, "counting");
-  std::vector<Vertex> triangles(arcs);
-  const WedgeJob job{shape, graph.view(), triangles.data()};
-  WedgeSums sums;
-  const auto pass = [&](WedgeVisitor::Routine routine) {
-    run(RootSearch{graph.vertex_count(), 2.0 * sizeof(Vertex) * graph.vertex_count(),
-                   [&](const Context& own) {
-                     return std::make_unique<WedgeVisitor>(job, routine, sums, own);
-                   }},
-        job.has_edge_pass() && job.has_wedge_pass() ? 0.5 : 1);
-  };
-  if (job.has_edge_pass()) pass(sum_over_edges<WedgeVisitor>);
-  if (job.has_wedge_pass()) pass(sum_over_wedges<WedgeVisitor>);
-  return sums;
-}
-
 }  // namespace
 
-std::optional<WedgeShape> wedge_shape(const Shape& shape) {
-  const auto named = [](const char* text) { return Shape::of(Pattern::parse(text)); };
-  static const std::array kShapes{named("paw"),    named("diamond"), named("0-1,1-2,2-0,0-3,1-4"),
-                                  named("K1,1,3"), named("C4"),      named("0-1,1-2,2-3,3-0,0-4"),
-                                  named("house"),  named("C5")};
-  for (std::size_t i = 0; i < kShapes.size(); ++i) {
-    if (isomorphic(shape, kShapes[i])) return static_cast<WedgeShape>(i);
-  }
-  return std::nullopt;
+bool is_wedge_cycle(const Shape& shape) {
+  bool cycle = shape.size == 4 || shape.size == 5;
+  for (unsigned v = 0; v < shape.size; ++v) cycle &= shape.degree(v) == 2;
+  return cycle;
 }
 
-Natural count_by_wedges(const RankedGraph& graph, WedgeShape shape, const Pass& pass) {
-  const auto sums = for_each_pass(
-      graph, shape, pass.context,
-      [&](const RootSearch& search, double share) { sum_over_roots(search, pass.part(share)); });
-  return as_natural(sums.copies());
-}
-
-Estimate sample_wedges(const RankedGraph& graph, WedgeShape shape, const Context& context) {
-  Estimate total;
-  for_each_pass(graph, shape, context,
-                [&](const RootSearch& search, double) { total += sample_roots(search, context); });
-  return total;
+RootSearch cycle_search(const RankedGraph& graph, unsigned length, WedgeSums& sums) {
+  return {graph.vertex_count(), 2.0 * sizeof(Vertex) * graph.vertex_count(),
+          [&graph, length, &sums](const Context& context) {
+            return std::make_unique<WedgeVisitor>(graph.view(), length, sums, context);
+          }};
 }
 
 }  // namespace camelot::detail

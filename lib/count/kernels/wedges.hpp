@@ -1,22 +1,20 @@
-// Counting by wedge_sums.hpp, on the CPU.
+// Counting by wedge_sums.hpp, in a graph that is ranked by falling degree.
 #pragma once
 
-#include <optional>
-
+#include "count/kernels/device_graph.hpp"
 #include "count/kernels/roots.hpp"
 #include "count/kernels/wedge_sums.hpp"
-#include "graph/ranked_graph.hpp"
 #include "graph/shape.hpp"
 
 namespace camelot::detail {
 
-// Which of them a plain shape is, if any.
-[[nodiscard]] std::optional<WedgeShape> wedge_shape(const Shape& shape);
+// Whether a plain shape is C4 or C5.
+[[nodiscard]] bool is_wedge_cycle(const Shape& shape);
 
-// The copies, which need not be induced. The graph is ranked by falling degree.
-[[nodiscard]] Natural count_by_wedges(const RankedGraph& graph, WedgeShape shape, const Pass& pass);
+// Its visitors add to `sums` as they finish.
+[[nodiscard]] RootSearch cycle_search(const RankedGraph& graph, unsigned length, WedgeSums& sums);
 
-[[nodiscard]] Estimate sample_wedges(const RankedGraph& graph, WedgeShape shape,
-                                     const Context& context);
+// Throws ResourceError if the least room to work in does not fit.
+[[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, const Pass& pass);
 
 }  // namespace camelot::detail

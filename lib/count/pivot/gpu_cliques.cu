@@ -5,9 +5,9 @@
 
 #include "camelot/core/error.hpp"
 #include "core/integer.hpp"
-#include "count/gpu/gpu_count.hpp"
 #include "count/kernels/local_matrices.cuh"
 #include "count/kernels/small_cliques.cuh"
+#include "count/pivot/pivoting.hpp"
 
 namespace camelot::detail {
 namespace {

@@ -269,7 +269,7 @@ RootSearch any_clique_search(const RankedGraph& graph, CliqueSizes sizes, Clique
   const auto weight = [&graph, sizes](Vertex v) {
     return guess_clique_work(graph.earlier(v).size(), sizes.most);
   };
-  return {graph.vertex_count(), bytes, make, {}, weight};
+  return {graph.vertex_count(), bytes, make, weight};
 }
 
 }  // namespace

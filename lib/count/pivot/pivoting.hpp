@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "count/kernels/device_graph.hpp"
 #include "count/kernels/roots.hpp"
-#include "graph/ranked_graph.hpp"
 
 namespace camelot::detail {
 
@@ -40,7 +40,8 @@ struct CliqueWays {
   std::vector<std::vector<Tally>> ways;
 };
 
-// Its visitors add to `result` as they finish. The graph is ranked by falling degree.
+// Its visitors add to `result` as they finish. The graph is ranked by falling degree, or by
+// degeneracy.
 [[nodiscard]] RootSearch clique_search(const RankedGraph& graph, CliqueSizes sizes,
                                        CliqueWays& result);
 
@@ -48,5 +49,10 @@ struct CliqueWays {
 // least 3, that hold that edge.
 [[nodiscard]] RootSearch edge_clique_search(const RankedGraph& graph, unsigned size,
                                             std::vector<Natural>& by_arc);
+
+// The result is right only for this size, which is at least 3. Throws ResourceError if the least
+// room to work in does not fit.
+[[nodiscard]] CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size,
+                                           const Pass& pass);
 
 }  // namespace camelot::detail

@@ -4,8 +4,8 @@
 
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
-#include "count/gpu/gpu_count.hpp"
 #include "count/kernels/wedges.hpp"
+#include "graph/forms.hpp"
 #include "graph/restating.hpp"
 
 namespace camelot::detail {
@@ -28,29 +28,36 @@ Profile::Count::GpuSearch gpu_times(Kind kind) {
   return kind == Kind::lists ? count.gpu_lists : count.gpu_bits;
 }
 
+Rules rules_of(const Search& search, const Graph& graph) {
+  Rules rules = Rules::of(search.pattern, graph);
+  for (VertexMask& above : rules.above) above &= ~((1U << rooted_slots(search.rooting)) - 1);
+  if (search.rooting == Rooting::edge) rules.above[1] = 1;
+  return rules;
+}
+
 }  // namespace
 
-SearchRules rules_of(const Search& search, const Graph& graph) {
-  SearchRules result{Rules::of(search.pattern, graph)};
-  for (VertexMask& above : result.rules.above) above &= ~((1U << rooted_slots(search.rooting)) - 1);
-  if (search.rooting == Rooting::edge) result.rules.above[1] = 1;
-  if (search.kind != Kind::meeting) return result;
-  std::uint32_t first_orbit = 1;
-  for (VertexMask& above : result.rules.above) first_orbit += above &= 1;
-  result.maps_per_copy = search.pattern.automorphism_count() / first_orbit;
-  return result;
+const CostModel& Searcher::model() {
+  if (!model_) model_ = GraphForms::of<CostModel>(graph_, 0, [&] { return CostModel(graph_); });
+  return *model_;
 }
-
-const CostModel& Searcher::model() { return model_ ? *model_ : model_.emplace(graph_); }
 
 const RankedGraph& Searcher::ranked() {
-  return ranked_ ? *ranked_ : ranked_.emplace(graph_, Ranking::falling_degree, context_);
+  if (!ranked_) ranked_ = RankedGraph::of(graph_, Ranking::falling_degree, context_);
+  return *ranked_;
 }
 
-std::span<const Vertex> Searcher::by_degree() {
-  if (by_degree_.empty()) by_degree_ = rank_order(graph_, Ranking::falling_degree);
-  return by_degree_;
+bool Searcher::has_hubs() {
+  constexpr double kFarLonger = 8;
+  return model().moment(2) > kFarLonger * model().lesser_degree() * model().moment(1) / 2;
 }
+
+bool Searcher::can_pivot(const Pattern& pattern) const {
+  return !graph_.is_directed() && !pattern.is_directed() && pattern.colours().empty() &&
+         is_complete(pattern);
+}
+
+double Searcher::formula_seconds(unsigned size) { return kProfile.count.formula_plan[size]; }
 
 const AdjacencyBits& Searcher::bits(const Rules& rules) {
   const std::vector planes(rules.plane_links, rules.plane_links + rules.planes);
@@ -65,8 +72,12 @@ const AdjacencyBits& Searcher::bits(const Rules& rules) {
 
 const DeviceGraph& Searcher::on_device() {
   if constexpr (kWithCuda) {
+    const auto make = [&](const Context& own) {
+      return std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, own);
+    };
     if (!on_device_)
-      on_device_ = std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, context_);
+      on_device_ = std::static_pointer_cast<const DeviceGraph>(
+          keep_on_gpu(GraphAccess::forms(graph_), context_, make));
   }
   return *on_device_;
 }
@@ -126,13 +137,14 @@ void Searcher::sample(Search& search, double worth_seconds) {
     return sample_roots(roots, context_, worth(worth_seconds) * (on_gpu_ ? kGpuEffort : 1));
   };
   if (search.kind == Kind::wedges) {
-    search.sample = sample_wedges(ranked(), *wedge_shape(Shape::of(pattern)), context_);
+    WedgeSums unused;
+    search.sample = sample_roots(cycle_search(ranked(), pattern.vertex_count(), unused), context_);
   } else if (search.kind == Kind::cliques) {
     CliqueWays unused;
     const CliqueSizes sizes{pattern.vertex_count(), pattern.vertex_count()};
     search.sample = estimate(clique_search(ranked(), sizes, unused));
   } else {
-    const Rules rules = rules_of(search, graph_).rules;
+    const Rules rules = rules_of(search, graph_);
     search.sample = estimate(backtracking(search.kind, rules));
   }
   search.seconds = search.sample->seconds;
@@ -141,13 +153,13 @@ void Searcher::sample(Search& search, double worth_seconds) {
 RootSearch Searcher::backtracking(Kind kind, const Rules& rules, RootedTotals totals) {
   if (kind == Kind::bits) return bit_search(ranked(), &bits(rules), rules, totals);
   if (kind == Kind::local_bits) return bit_search(ranked(), nullptr, rules, totals);
-  return list_search(ranked(), rules, kind == Kind::meeting, totals);
+  return list_search(ranked(), rules, totals);
 }
 
-std::vector<Kind> Searcher::kinds(CountMethod method) {
-  if (method == CountMethod::bit_search) return {Kind::bits, Kind::lists};
-  if (method == CountMethod::local_bit_search) return {Kind::local_bits, Kind::lists};
-  if (method == CountMethod::list_search) return {Kind::lists};
+std::vector<Kind> Searcher::kinds(SearchKinds allowed) {
+  if (allowed == SearchKinds::bits) return {Kind::bits, Kind::lists};
+  if (allowed == SearchKinds::local_bits) return {Kind::local_bits, Kind::lists};
+  if (allowed == SearchKinds::lists) return {Kind::lists};
   std::vector<Kind> found;
   const auto fits = [&](std::size_t side) {
     const double bytes = AdjacencyBits::bytes_for(side);
@@ -155,27 +167,24 @@ std::vector<Kind> Searcher::kinds(CountMethod method) {
     return bytes <= kMaxMatrixBytes &&
            (context_.memory_budget == 0 || 2 * planes * bytes <= context_.memory_budget);
   };
-  if (method != CountMethod::meeting_search) {
-    if (fits(graph_.vertex_count())) found.push_back(Kind::bits);
-    if (fits(model().most_neighbours()) && !graph_.is_directed() && !graph_.is_coloured())
-      found.push_back(Kind::local_bits);
-  }
-  if (!on_gpu_ && !graph_.is_directed()) found.push_back(Kind::meeting);
+  if (fits(graph_.vertex_count())) found.push_back(Kind::bits);
+  if (fits(model().most_neighbours()) && !graph_.is_directed() && !graph_.is_coloured())
+    found.push_back(Kind::local_bits);
   found.push_back(Kind::lists);
   return found;
 }
 
-Search Searcher::choose(const Pattern& pattern, CountMethod method, double to_beat,
+Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_beat,
                         Rooting rooting) {
-  const bool automatic = method == CountMethod::automatic;
-  const bool plain = rooting == Rooting::none && !graph_.is_directed() && !pattern.is_directed() &&
-                     pattern.colours().empty();
-  if (automatic && plain && is_complete(pattern)) return {Kind::cliques, pattern.induced(false)};
-  if (automatic && plain && !pattern.is_induced() && wedge_shape(Shape::of(pattern))) {
-    return {Kind::wedges, pattern};
+  const bool automatic = allowed <= SearchKinds::backtracking;
+  if (allowed == SearchKinds::automatic && rooting == Rooting::none) {
+    if (can_pivot(pattern)) return {Kind::cliques, pattern.induced(false)};
+    const Shape shape = Shape::of(pattern);
+    if (!graph_.is_directed() && shape.is_plain() && !pattern.is_induced() && is_wedge_cycle(shape))
+      return {Kind::wedges, pattern};
   }
   std::vector<Search> found;
-  for (const Kind kind : kinds(method)) {
+  for (const Kind kind : kinds(allowed)) {
     const auto orders = plan_orders(pattern, kind, model(), 1, rooting, on_gpu_);
     found.insert(found.end(), orders.begin(), orders.end());
     if (!found.empty() &&
@@ -210,7 +219,7 @@ Search Searcher::choose(const Pattern& pattern, CountMethod method, double to_be
 }
 
 void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass) {
-  const Rules rules = rules_of(search, graph_).rules;
+  const Rules rules = rules_of(search, graph_);
   const bool by_root = search.rooting == Rooting::vertex;
   if constexpr (kWithCuda) {
     if (on_gpu_ && rules.size >= 3) {
@@ -229,8 +238,11 @@ void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, cons
 }
 
 CliqueWays Searcher::count_cliques(CliqueSizes sizes, const Pass& pass) {
+  // The better order takes about as long again as the first, and repays that in a deep search.
+  const bool deep = sizes.most > 5 && pass.seconds > 20 * setup_seconds();
+  const auto graph = deep ? RankedGraph::of(graph_, Ranking::degeneracy, context_) : nullptr;
   CliqueWays ways;
-  sum_over_roots(clique_search(ranked(), sizes, ways), pass);
+  sum_over_roots(clique_search(deep ? *graph : ranked(), sizes, ways), pass);
   return ways;
 }
 
@@ -246,18 +258,19 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
     return size < counts.size() ? counts[size] : 0;
   }
   if (search.kind == Kind::wedges) {
-    const WedgeShape shape = *wedge_shape(Shape::of(search.pattern));
+    WedgeSums sums;
     if constexpr (kWithCuda) {
-      if (on_gpu_) return gpu_count_by_wedges(on_device(), shape, pass);
+      if (on_gpu_) sums = gpu_sum_cycles(on_device(), size, pass);
     }
-    return count_by_wedges(ranked(), shape, pass);
+    if (!on_gpu_) sum_over_roots(cycle_search(ranked(), size, sums), pass);
+    return as_natural(sums.copies());
   }
-  const auto [rules, maps_per_copy] = rules_of(search, graph_);
+  const Rules rules = rules_of(search, graph_);
   if constexpr (kWithCuda) {
     if (on_gpu_ && size >= 3)
       return as_natural(gpu_search(on_device(), rules, search.kind, false, pass).front());
   }
-  return sum_over_roots(backtracking(search.kind, rules), pass) / maps_per_copy;
+  return sum_over_roots(backtracking(search.kind, rules), pass);
 }
 
 }  // namespace camelot::detail

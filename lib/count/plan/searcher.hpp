@@ -1,11 +1,10 @@
 // Chooses and runs searches in one graph, on either device, and keeps the forms of the graph that
-// they need. Each form is made when it is first used.
+// they need. Each is made when it is first used, and most stay with the graph.
 #pragma once
 
 #include <algorithm>
 #include <limits>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "count/pivot/pivoting.hpp"
@@ -13,17 +12,13 @@
 
 namespace camelot::detail {
 
-class DeviceGraph;
-
-// All give the same count. Tests force each one; `automatic` takes the least predicted time.
-enum class CountMethod {
+// All give the same count. `automatic` takes the least predicted time, and tests force each other.
+enum class SearchKinds {
   automatic,
-  bit_search,
-  local_bit_search,  // Where that cannot be, as list_search.
-  list_search,
-  meeting_search,  // Likewise.
-  formulas,        // Inclusion and exclusion over counts of homomorphisms.
-  one_pass,        // Classifying every connected set of vertices. For induced patterns only.
+  backtracking,  // Likewise, but never pivoting or wedges.
+  bits,
+  local_bits,  // Where that cannot be, as `lists`.
+  lists,
 };
 
 class Searcher {
@@ -37,9 +32,14 @@ class Searcher {
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] const CostModel& model();
   [[nodiscard]] const RankedGraph& ranked();  // By falling degree.
-  [[nodiscard]] std::span<const Vertex> by_degree();
   [[nodiscard]] const AdjacencyBits& bits(const Rules& rules);
   [[nodiscard]] const DeviceGraph& on_device();
+
+  // Whether walks from each vertex would take far longer than those that pass no greater hub.
+  [[nodiscard]] bool has_hubs();
+  [[nodiscard]] bool can_pivot(const Pattern& pattern) const;
+  // About the time to write the formula of a pattern that is not induced.
+  [[nodiscard]] static double formula_seconds(unsigned size);
 
   // The device that the calls below plan for and run on.
   void target_gpu(bool on_gpu) { on_gpu_ = on_gpu; }
@@ -53,9 +53,9 @@ class Searcher {
 
   // Whether work that the model puts at this time on the clock is long enough to repay a sample.
   [[nodiscard]] bool worth_sampling(double seconds) const;
-  // The fastest search that `method` allows. Unless it is the only one, it samples those that may
+  // The fastest search that is `allowed`. Unless it is the only one, it samples those that may
   // take less than `to_beat` on the clock.
-  [[nodiscard]] Search choose(const Pattern& pattern, CountMethod method, double to_beat = kNever,
+  [[nodiscard]] Search choose(const Pattern& pattern, SearchKinds allowed, double to_beat = kNever,
                               Rooting rooting = Rooting::none);
   // Its time on the clock, without setting up. A search that had no rival is sampled now.
   [[nodiscard]] double seconds(Search& search);
@@ -71,7 +71,7 @@ class Searcher {
   [[nodiscard]] CliqueWays count_cliques(CliqueSizes sizes, const Pass& pass);
 
  private:
-  [[nodiscard]] std::vector<Search::Kind> kinds(CountMethod method);
+  [[nodiscard]] std::vector<Search::Kind> kinds(SearchKinds allowed);
   [[nodiscard]] double clock_seconds(const Search& search) const;
   void sample(Search& search, double worth_seconds);
   [[nodiscard]] RootSearch backtracking(Search::Kind kind, const Rules& rules,
@@ -81,19 +81,11 @@ class Searcher {
   const Context& context_;
   bool on_gpu_ = false;
   double most_worth_ = kNever;
-  std::optional<CostModel> model_;
-  std::optional<RankedGraph> ranked_;
-  std::vector<Vertex> by_degree_;
+  std::shared_ptr<const CostModel> model_;
+  std::shared_ptr<const RankedGraph> ranked_;
   AdjacencyBits bits_;
   std::vector<std::uint8_t> bit_planes_;
   std::shared_ptr<const DeviceGraph> on_device_;
 };
-
-// The rules that the search follows, and how many maps of each copy meet them.
-struct SearchRules {
-  Rules rules;
-  std::uint32_t maps_per_copy = 1;
-};
-[[nodiscard]] SearchRules rules_of(const Search& search, const Graph& graph);
 
 }  // namespace camelot::detail

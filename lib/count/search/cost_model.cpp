@@ -72,33 +72,30 @@ double CostModel::degree(unsigned leaves) const {
 }
 
 CostModel::Step CostModel::step(const Shape& shape, VertexMask placed, unsigned next,
-                                Maps maps) const {
+                                bool induced) const {
   const VertexMask anchors = shape.rows[next] & placed;
   const unsigned anchor_count = size_of(anchors);
   const double density = degree(0) / vertices();
   const double closing = std::max(shared_[0] / std::max(lesser_degree_[0], 1.0), density);
   double scanned = vertices();
-  double found = scanned - (maps == Maps::all ? 0 : size_of(placed));
+  double found = scanned - size_of(placed);
   if (anchor_count == 1) {
     // Edges that close cycles say less about the anchor's degree than separate branches do.
     const VertexMask taken = shape.neighbours(anchors) & placed;
     scanned = degree(shape.components(taken).size());
-    found = scanned - (maps == Maps::all ? 0 : size_of(taken));
+    found = scanned - size_of(taken);
   } else if (anchor_count > 1) {
     unsigned distance = kDistances - 1;
-    VertexMask joined_to_all = placed;
     for (const unsigned u : Members(anchors)) {
       const VertexMask others = anchors & ~(1U << u);
       if ((shape.neighbours(shape.rows[u] & placed) & others) != 0)
         distance = std::min(distance, 1U);
       if ((shape.rows[u] & others) != 0) distance = 0;
-      joined_to_all &= shape.rows[u];
     }
     scanned = lesser_degree_[distance];
     found = shared_[distance] * std::pow(closing, anchor_count - 2);
-    if (maps == Maps::all) found += size_of(joined_to_all);  // Two may share an image.
   }
-  if (maps == Maps::induced) {
+  if (induced) {
     const VertexMask near = shape.neighbours(anchors);
     for (const unsigned u : Members(placed & ~anchors)) {
       found *= 1 - ((near >> u & 1) != 0 ? closing : density);

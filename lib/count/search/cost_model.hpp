@@ -9,9 +9,6 @@
 
 namespace camelot::detail {
 
-// Which maps of a shape into the graph are meant. All send edges to edges.
-enum class Maps { all, injective, induced };
-
 class CostModel {
  public:
   // Planning goes on only while what it could save repays the choices tried.
@@ -26,13 +23,15 @@ class CostModel {
   // Takes time O(n). The graph must have a vertex.
   explicit CostModel(const Graph& graph);
 
-  [[nodiscard]] Step step(const Shape& shape, VertexMask placed, unsigned next, Maps maps) const;
+  [[nodiscard]] Step step(const Shape& shape, VertexMask placed, unsigned next, bool induced) const;
 
   [[nodiscard]] double vertices() const { return moments_[0]; }
   // The sum of this power of the degrees, up to the eighth.
   [[nodiscard]] double moment(unsigned power) const { return moments_[power]; }
   // The mean degree of the centre of a star with this many leaves, up to seven.
   [[nodiscard]] double degree(unsigned leaves) const;
+  // The mean over the edges.
+  [[nodiscard]] double lesser_degree() const { return lesser_degree_[0]; }
   // To start on a vertex's list, which in a large graph misses the cache.
   [[nodiscard]] double visit_seconds() const { return visit_seconds_; }
   [[nodiscard]] std::size_t most_neighbours() const { return most_neighbours_; }

@@ -1,6 +1,6 @@
 // Counting any pattern on the GPU. In bits the last two vertices are counted together.
 #include "core/profile.hpp"
-#include "count/gpu/gpu_count.hpp"
+#include "count/search/search.hpp"
 #include "count/search/warp_bit_walk.cuh"
 #include "count/search/warp_list_walk.cuh"
 

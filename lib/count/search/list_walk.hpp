@@ -47,6 +47,8 @@ class ListWalk {
     return fresh;
   }
   [[nodiscard]] Vertex image(unsigned slot) const { return placement_.image(slot); }
+
+ private:
   // Whether `v` is joined to the slot's image.
   [[nodiscard]] bool touches(unsigned slot, Vertex v) { return placement_.touches(slot, v); }
   // The least vertex that the order conditions leave for `slot`.
@@ -57,8 +59,6 @@ class ListWalk {
     }
     return bound;
   }
-
- private:
   [[nodiscard]] bool has_colour(unsigned slot, Vertex v) const {
     return rules_.colours[slot] == Rules::kAnyColour || rules_.colours[slot] == graph_.colours()[v];
   }

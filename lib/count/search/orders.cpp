@@ -53,41 +53,23 @@ class OrderPlanner {
     double maps, seconds;
   };
 
-  [[nodiscard]] unsigned ordered_slots() const { return kind_ == Kind::meeting ? 1 : shape_.size; }
-
-  // To fill the table for `last`, each time that its other neighbours move.
-  [[nodiscard]] double meeting_seconds(unsigned last) const {
-    const unsigned key = order_[shape_.size - 2];
-    if (!shape_.adjacent(key, last) || shape_.degree(last) < 2) return kNever;
-    VertexMask placed = 0;
-    unsigned depth = 0;
-    while ((shape_.rows[last] & ~placed) != 1U << key) placed |= 1U << order_[depth++];
-    const auto step = model_.step(shape_, placed, last, Maps::injective);
-    const double each = model_.visit_seconds() + kTimes.table * model_.degree(1);
-    return maps_[depth] * ordered_share(placed, depth) * (step.seconds + step.found * each);
-  }
-
   // The share of maps that meet the order conditions within `placed`. The conditions form a forest,
   // so this is the hook length formula.
   [[nodiscard]] double ordered_share(VertexMask placed, unsigned depth) const {
     double share = 1;
-    for (unsigned i = 0; i < std::min(depth, ordered_slots()); ++i)
-      share /= size_of(orbits_[i] & placed);
+    for (unsigned i = 0; i < depth; ++i) share /= size_of(orbits_[i] & placed);
     return share;
   }
 
   [[nodiscard]] Choice choose(VertexMask placed, unsigned v, double maps) const {
     const unsigned depth = size_of(placed);
     const unsigned later = shape_.size - depth - 1;
-    const auto step =
-        model_.step(shape_, placed, v, pattern_.is_induced() ? Maps::induced : Maps::injective);
+    const auto step = model_.step(shape_, placed, v, pattern_.is_induced());
     const double before = maps * ordered_share(placed, depth);
     const double after = maps * step.found * ordered_share(placed | 1U << v, depth);
     const VertexMask last = shape_.all() & ~placed & ~(1U << v);
     double seconds = 0;
-    if (kind_ == Kind::meeting && later == 0) {
-      seconds = before * kTimes.table + meeting_seconds(v);
-    } else if (kind_ == Kind::local_bits ? depth <= 2 : kind_ != Kind::bits) {
+    if (kind_ == Kind::local_bits ? depth <= 2 : kind_ != Kind::bits) {
       seconds = before * step.seconds;
     } else if (later > 1) {
       seconds = after * (later + 1) * (kTimes.node + words_ * kTimes.word);
@@ -116,7 +98,6 @@ class OrderPlanner {
   void extend(VertexMask placed, double maps, double seconds) {
     const unsigned depth = size_of(placed);
     if (depth == shape_.size) return keep(seconds);
-    maps_[depth] = maps;
     std::vector<Choice> choices;
     for (const unsigned v : Members(shape_.without_twins(allowed(placed)))) {
       choices.push_back(choose(placed, v, maps));
@@ -160,7 +141,6 @@ class OrderPlanner {
   double words_ = 0;
   double tried_ = 0;
   Vertices order_{};
-  std::array<double, Pattern::kMaxVertices> maps_{};  // Of the first so many vertices.
   // Each vertex's orbit under the automorphisms that fix those before it.
   std::array<VertexMask, Pattern::kMaxVertices> orbits_{};
 };
@@ -171,13 +151,9 @@ std::vector<Search> plan_orders(const Pattern& pattern, Kind kind, const CostMod
                                 std::size_t most, Rooting rooting, bool for_gpu) {
   if (kind != Kind::lists && pattern.vertex_count() < 3) return {};
   const Shape shape = Shape::of(pattern);
-  if (rooting != Rooting::none &&
-      (kind == Kind::meeting || (kind == Kind::local_bits && shape.degree(0) + 1 < shape.size)))
+  if (rooting != Rooting::none && kind == Kind::local_bits && shape.degree(0) + 1 < shape.size)
     return {};
   if (kind == Kind::local_bits && (shape.edge_count() == 0 || !shape.is_plain())) return {};
-  if (kind == Kind::meeting &&
-      (pattern.is_induced() || !shape.is_plain() || shape.is_clique() || shape.edge_count() < 2))
-    return {};
   return OrderPlanner(pattern, kind, model, most, rooting, for_gpu).searches();
 }
 

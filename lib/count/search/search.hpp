@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "count/kernels/adjacency_bits.hpp"
+#include "count/kernels/device_graph.hpp"
 #include "count/kernels/roots.hpp"
 #include "count/kernels/rules.hpp"
 #include "count/search/cost_model.hpp"
@@ -33,10 +34,6 @@ struct Search {
     bits,        // In the graph's adjacency matrix.
     local_bits,  // In that of each root's neighbourhood. The first vertex is joined to all others.
     lists,
-    // As `lists`, for a pattern that is not induced. The last vertex is joined to the one before,
-    // and its candidates are counted for all images of that one at once. Only the first vertex has
-    // order conditions, since others would keep those counts from being reused.
-    meeting,
   };
 
   Kind kind;
@@ -60,7 +57,13 @@ struct Search {
 // one. A search in bits needs three slots, and with no `whole` matrix makes each root's.
 [[nodiscard]] RootSearch bit_search(const RankedGraph& graph, const AdjacencyBits* whole,
                                     const Rules& rules, RootedTotals totals = {});
-[[nodiscard]] RootSearch list_search(const RankedGraph& graph, const Rules& rules, bool meeting,
+[[nodiscard]] RootSearch list_search(const RankedGraph& graph, const Rules& rules,
                                      RootedTotals totals = {});
+
+// On the GPU: the maps that meet the rules, of at least three slots, by `bits`, `local_bits` or
+// `lists`. They are one tally or, `by_unit`, one for each arc if the first two slots are joined and
+// else each root. Throws ResourceError if the least room to work in does not fit.
+[[nodiscard]] std::vector<Tally> gpu_search(const DeviceGraph& graph, const Rules& rules,
+                                            Search::Kind kind, bool by_unit, const Pass& pass);
 
 }  // namespace camelot::detail

@@ -230,8 +230,8 @@ class EdgeListReader {
     }
     const auto pairs = named_pairs({file.column_names[0], file.column_names[1]});
     const auto& [first, second] = file.column_names;
-    const bool named =
-        (!pairs.empty() && pairs[0].has_direction) || way_of(first, second, false) != Way::unknown;
+    const bool named = (!pairs.empty() && pairs[0].has_direction) ||
+                       way_of(first, second, false) != Heading::unknown;
     if (named) parsed_.directions = Directions::named;
     if (way_ || declared_.directed || id_columns(header_.names))
       parsed_.directions = Directions::declared;

@@ -21,8 +21,10 @@ void read_sizes(std::string_view remark, std::size_t line, Sizes& sizes) {
       counted = &found.vertices;
     } else if (counted == nullptr && is_among(word, "edges links arcs")) {
       counted = &found.edges;
-    } else if (number || !(number = to_natural(word))) {
-      return;
+    } else {
+      if (number) return;
+      number = to_natural(word);
+      if (!number) return;
     }
     if (counted == nullptr || !number) continue;
     *std::exchange(counted, nullptr) = std::exchange(number, std::nullopt);

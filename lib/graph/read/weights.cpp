@@ -74,11 +74,11 @@ std::string spelled(std::string digits, std::int64_t point) {
   const auto size = std::ssize(digits);
   const auto padding = std::max({std::int64_t{0}, point - size, 1 - point});
   if (padding > kMaxPadding || size + padding > kMaxDigits) {
-    if (size > 1) digits.insert(1, ".");
+    if (size > 1) digits.insert(1, 1, '.');
     return text("{}e{}", digits, point - 1);
   }
   if (point <= 0) return text("0.{}{}", std::string(-point, '0'), digits);
-  return point < size ? digits.insert(point, ".") : digits.append(padding, '0');
+  return point < size ? digits.insert(point, 1, '.') : digits.append(padding, '0');
 }
 
 std::string normalised(const Decimal& number, std::string_view written, std::size_t line) {

@@ -110,18 +110,18 @@ std::vector<NamedPair> named_pairs(const std::vector<std::string>& names) {
   return pairs;
 }
 
-Way way_of(std::string_view first, std::string_view second, bool between) {
+Heading way_of(std::string_view first, std::string_view second, bool between) {
   constexpr std::pair<std::string_view, std::string_view> kWays[] = {
       {"tail", "head"},        {"pre", "post"},  {"presynaptic", "postsynaptic"},
       {"regulator", "target"}, {"tf", "target"}, {"follower", "followee"},
       {"follower", "followed"}};
   const auto a = essence(first), b = essence(second);
-  if (a == "head" && b == "tail") return between ? Way::forward : Way::doubtful;
+  if (a == "head" && b == "tail") return between ? Heading::forward : Heading::doubtful;
   for (const auto& [from, to] : kWays) {
-    if (a == from && b == to) return Way::forward;
-    if (a == to && b == from) return Way::backward;
+    if (a == from && b == to) return Heading::forward;
+    if (a == to && b == from) return Heading::backward;
   }
-  return Way::unknown;
+  return Heading::unknown;
 }
 
 std::optional<IdColumns> id_columns(const std::vector<std::string>& names) {

@@ -31,10 +31,10 @@ struct NamedPair {
 [[nodiscard]] std::vector<NamedPair> named_pairs(const std::vector<std::string>& names);
 
 // The way of an arc between two columns, where names that choose no columns still give it.
-enum class Way { unknown, forward, backward, doubtful };
+enum class Heading { unknown, forward, backward, doubtful };
 // `head` before `tail` is doubtful: an arc leads to its head, and a triple of a knowledge graph
 // from it. A column `between` the two makes it a triple.
-[[nodiscard]] Way way_of(std::string_view first, std::string_view second, bool between);
+[[nodiscard]] Heading way_of(std::string_view first, std::string_view second, bool between);
 
 // Neo4j's :START_ID and :END_ID.
 struct IdColumns {

@@ -70,14 +70,14 @@ class EndsFinder {
   [[nodiscard]] Ends oriented(Ends ends) const {
     if (options_.reading == 1) return ends;
     const auto [a, b] = std::minmax(ends[0], ends[1]);
-    const Way way = way_of(header_[a], header_[b], b > a + 1);
-    if (way == Way::doubtful && options_.directed) {
+    const Heading way = way_of(header_[a], header_[b], b > a + 1);
+    if (way == Heading::doubtful && options_.directed) {
       survey_.refuse(
           0, "an arc leads from its tail to its head, but a knowledge graph's the other way",
           {{Setting::columns, numbers_of({b, a}), "if they lead to the head"},
            {Setting::columns, numbers_of({a, b}), "if they lead from it"}});
     }
-    return way == Way::forward ? Ends{a, b} : way == Way::backward ? Ends{b, a} : ends;
+    return way == Heading::forward ? Ends{a, b} : way == Heading::backward ? Ends{b, a} : ends;
   }
 
   // An edge_index has a row of sources and a row of targets, and perhaps one of weights.

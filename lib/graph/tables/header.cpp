@@ -122,7 +122,7 @@ bool is_header(const Source& source, const Survey& survey, Parsed& parsed) {
   });
   if (first.size() < 2) return false;
   if (source.options.reading > 1 && !survey.first_is_reused &&
-      (id_columns(first.fields) || way_of(first[0], first[1], false) != Way::unknown)) {
+      (id_columns(first.fields) || way_of(first[0], first[1], false) != Heading::unknown)) {
     return true;
   }
   if (survey.rows == 0) return usual;

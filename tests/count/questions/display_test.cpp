@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "count/census/directed.hpp"
+#include "camelot/count/census.hpp"
 #include "subsets.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"
@@ -58,7 +58,7 @@ TEST_CASE("patterns have their common names", "[display]") {
 }
 
 TEST_CASE("a chart draws every pattern", "[display]") {
-  const auto rows = detail::directed_census(test::random_digraph(20, 30, 1), 3, {});
+  const auto rows = census(test::random_digraph(20, 30, 1), 3, {});
   auto chart = Parsed(census_svg(rows));
   CHECK(chart.elements["circle"] == 16 * 3);
   CHECK(chart.elements["path"] == 48);  // Arrow heads.

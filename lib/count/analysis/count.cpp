@@ -1,0 +1,52 @@
+// The short forms of a query about one pattern, and the cliques of every size.
+#include "camelot/count/count.hpp"
+
+#include "camelot/count/local.hpp"
+#include "count/plan/searcher.hpp"
+
+namespace camelot {
+namespace {
+
+std::vector<Natural> local_counts(const Graph& graph, const Pattern& pattern, Per per,
+                                  const Context& context) {
+  const Counts counts = QueryPlan(graph, {{pattern}, per}, context).run();
+  std::vector<Natural> column(counts.rows());
+  for (std::size_t row = 0; row < column.size(); ++row) column[row] = counts.at(row, 0);
+  return column;
+}
+
+}  // namespace
+
+CountPlan::CountPlan(const Graph& graph, const Pattern& pattern, const Context& context)
+    : plan_(graph, {{pattern}}, context) {}
+
+Forecast CountPlan::forecast() const { return plan_.forecast(); }
+
+Natural CountPlan::count() const { return plan_.run().at(0, 0); }
+
+std::vector<Natural> vertex_counts(const Graph& graph, const Pattern& pattern,
+                                   const Context& context) {
+  return local_counts(graph, pattern, Per::vertex, context);
+}
+
+std::vector<Natural> edge_counts(const Graph& graph, const Pattern& pattern,
+                                 const Context& context) {
+  return local_counts(graph, pattern, Per::edge, context);
+}
+
+std::vector<Natural> arc_counts(const Graph& graph, const Pattern& pattern,
+                                const Context& context) {
+  return local_counts(graph, pattern, Per::arc, context);
+}
+
+std::vector<Natural> clique_counts(const Graph& graph, const Context& context) {
+  detail::Searcher searcher(graph.plain(), context);
+  detail::Work work(context, 1);
+  const detail::CliqueSizes sizes{1, static_cast<unsigned>(searcher.ranked().most_earlier() + 4)};
+  auto counts = searcher.count_cliques(sizes, work.pass(1)).counts(sizes.most);
+  work.finish();
+  if (!counts.empty()) counts.erase(counts.begin());
+  return counts;
+}
+
+}  // namespace camelot

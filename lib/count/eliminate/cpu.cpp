@@ -1,0 +1,216 @@
+// Elimination on the CPU, and samples of it.
+#include <cstring>
+
+#include "camelot/core/error.hpp"
+#include "core/profile.hpp"
+#include "count/eliminate/eliminator.hpp"
+#include "count/kernels/cpu_rows.hpp"
+
+namespace camelot::detail {
+namespace {
+
+// Sources come pin by pin, so one array serves all pins: an entry counts only if it is new enough.
+struct MarkFinder {
+  static constexpr bool kSkips = false;  // It writes always, and keeps by counting.
+
+  Index* marks;
+  Index base;
+  Cells cells;
+  Index least = 0, kept = 0;
+
+  Index claim(Index pin, Index head, bool wanted) {
+    const Index old = marks[head];
+    const bool fresh = wanted & (old < least);
+    const Index mark = marks[head] = fresh ? base + cells.count : old;
+    cells.pins[cells.count] = pin;
+    cells.parents[cells.count] = head;
+    cells.count += fresh;
+    return (mark - base) | -Index{!wanted};
+  }
+  [[nodiscard]] Index find(Index, Index head) const {
+    return (marks[head] - base) | -Index{marks[head] < least};
+  }
+  Index append(bool keep) { return std::exchange(kept, kept + keep); }
+};
+
+template <Sieve::Kind kKind>
+Index sift_all(const Sieve sieve, MarkFinder finder, Cells& cells) {
+  if (kKind == Sieve::Kind::reach) finder.cells.count = 0;
+  Index last_pin = kNowhere, marked = 0;
+  for (Index source = 0; source < sieve.sources.count; ++source) {
+    const Index pin = through(sieve.sources.pins, source);
+    if (kKind != Sieve::Kind::near && std::exchange(last_pin, pin) != pin) {
+      const Cells& own = finder.cells;
+      if (kKind == Sieve::Kind::reach) marked = own.count;
+      while (marked < own.count && own.pins[marked] < pin) ++marked;
+      finder.least = finder.base + marked;
+      for (; marked < own.count && own.pins[marked] == pin; ++marked)
+        finder.marks[own.parents[marked]] = finder.base + marked;
+    }
+    for (Index place = sieve.begin(source), end = sieve.end(source); place < end; ++place)
+      sieve.sift<kKind>(source, pin, place, finder);
+  }
+  cells = finder.cells;
+  return finder.kept;
+}
+
+class CpuWorker {
+ public:
+  static constexpr unsigned kLanes = kCpuLanes;
+  static constexpr auto kCosts = kProfile.cpu_elimination;
+  static constexpr double kFirstPins = 16, kGrowth = 4, kGoodLooks = 3e4, kGoodWideBytes = 0;
+  static constexpr double kSharedFrom = 2 * kProfile.cpu.task;
+
+  explicit CpuWorker(Ledger& ledger) : pool(ledger), context_(ledger.context) {}
+
+  template <class Body>
+  static void each(Index count, const Body& body) {
+    for (Index i = 0; i < count; ++i) body(i);
+  }
+  static void zero(void* data, std::size_t bytes) { std::memset(data, 0, bytes); }
+  static void upload(void* to, const void* from, std::size_t bytes) {
+    std::memcpy(to, from, bytes);
+  }
+  static void download(void* to, const void* from, std::size_t bytes) { upload(to, from, bytes); }
+  static void fill(Word* values, std::size_t count, const auto& write) { write({values, count}); }
+  static void read(Word* values, std::size_t count, const auto& take) { take({values, count}); }
+  static void exclusive_sums(Index* values, std::size_t count) {
+    Index sum = 0;
+    for (Index& value : std::span(values, count)) sum += std::exchange(value, sum);
+  }
+  static Index most(const Index* values, Index count) {
+    return *std::max_element(values, values + count);
+  }
+
+  template <std::size_t kCount>
+  static auto measure(const std::array<Sieve, kCount>& sieves) {
+    std::array<std::size_t, kCount> looks{};
+    for (std::size_t i = 0; i < kCount; ++i) {
+      const Sieve sieve = sieves[i];
+      for (Index source = 0; source < sieve.sources.count; ++source)
+        looks[i] += sieve.end(source) - sieve.begin(source);
+    }
+    return looks;
+  }
+
+  Index sift(Sieve::Kind kind, const Sieve& sieve, std::size_t, Cells& cells, Index heads) {
+    if (heads > mark_count_ || base_ >= kNowhere - cells.count) {
+      mark_count_ = std::max(mark_count_, heads);
+      marks_ = pool.take<Index>(mark_count_);
+      zero(marks_.get(), mark_count_ * sizeof(Index));
+      base_ = 1;
+    }
+    const auto sift_kind = kind == Sieve::Kind::near    ? sift_all<Sieve::Kind::near>
+                           : kind == Sieve::Kind::reach ? sift_all<Sieve::Kind::reach>
+                                                        : sift_all<Sieve::Kind::meet>;
+    const Index kept = sift_kind(sieve, {marks_.get(), base_, cells}, cells);
+    base_ += cells.count;
+    return kept;
+  }
+
+  // With several threads, the targets are sorted.
+  void run(const Product& product, unsigned threads = 1) const {
+    constexpr std::size_t kGrain = 1 << 16;
+    if (threads == 1 || product.count < 2 * kGrain) return add_products(product, 0, product.count);
+    const auto run_start = [&](std::size_t i) {
+      const Index* const map = product.out.map;
+      while (map != nullptr && i != 0 && i < product.count && map[i] == map[i - 1]) ++i;
+      return i;
+    };
+    parallel_ranges(inner_context(context_, threads), product.count, kGrain,
+                    [&](std::size_t begin, std::size_t end) {
+                      add_products(product, run_start(begin), run_start(end));
+                    });
+  }
+  static void run_wide(const auto& kernel, Index) { run_lanes(kernel); }
+
+  Pool pool;
+
+ private:
+  const Context& context_;
+  Pool::Block<Index> marks_;
+  Index mark_count_ = 0, base_ = 1;
+};
+
+// Takes a few pins from each of some stretches, which grow as the degrees level out.
+double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const Context& context,
+                    double most_seconds) {
+  const Program& program = parent.program;
+  const auto& scope = program.scopes[round.scope];
+  const Elements& sort = parent[program.spaces[scope.pins].parent];
+  if (sort.count == 0) return 0;
+  parent.prepare(round);
+  const double group_seconds = Lanes<CpuWorker>::cost(parent, round).seconds;
+  Frame<CpuWorker> frame(program, round.scope, &parent, parent.worker);
+  double seconds = 0;
+  for (Index first = 0, last = 0; first < sort.place_count() && seconds < most_seconds;
+       first = last) {
+    check_cancelled(context);
+    last = std::min<double>(sort.place_count(), 1 + first * (scope.depth == 1 ? 2.0 : 5.0));
+    const Index begin = first + (last - first) * 2 / 5;
+    const Index end = begin + std::clamp<Index>((last - first) / 64, 1, 16);
+    Tab tab;
+    if (scope.radius != 0)
+      tab.most_seconds = dense_seconds(group_seconds, sort, begin, end, kCpuLanes);
+    frame.find(round, begin, end, tab);
+    const double weight = 1.0 * (sort.place_start(last) - sort.place_start(first)) /
+                          (sort.place_start(end) - sort.place_start(begin));
+    seconds += weight * std::min(tab.seconds, tab.most_seconds);
+    for (const auto& action : round.actions) {
+      if (action.kind != Program::Action::Kind::visit) continue;
+      seconds += weight * sample_round(program.rounds[action.id], frame, context,
+                                       (most_seconds - seconds) / weight);
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pass) {
+  constexpr double kNotWorthAsking = 1 << 28;
+  const Context& context = pass.context;
+  const double least = elimination_bytes(job.program, graph.graph());
+  require_memory(context, false, least, "counting");
+  const unsigned threads = pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(context);
+  const bool small = context.memory_budget == 0 && 1000 * least < kNotWorthAsking;
+  const double bytes = small ? 1e12 : available_memory(context, false);
+  const auto run = [&](unsigned most) {
+    Eliminator<CpuWorker>(job, pass, false, bytes, most)
+        .run(graph.view(), 2 * graph.graph().edge_count(), nullptr);
+  };
+  try {
+    run(threads);
+  } catch (const ResourceError&) {
+    if (threads == 1) throw;
+    run(1);  // Each thread may have had a hub.
+  }
+}
+
+EliminationCost sample_elimination(const RankedGraph& graph, const Program& program,
+                                   const Context& context, double most_seconds) {
+  EliminationCost cost{.rounds = std::vector<double>(program.rounds.size())};
+  Ledger ledger{context, false,
+                context.memory_budget == 0 ? INFINITY : 1.0 * context.memory_budget};
+  CpuWorker worker(ledger);
+  Frame<CpuWorker> top(program, 0, nullptr, worker);
+  top.load(graph.view(), 2 * graph.graph().edge_count(), nullptr, {}, 1);
+  for (const auto& use : program.rounds[0].uses)
+    cost.seconds += CpuWorker::kCosts.term * top[use.space].count * (use.steps + 2);
+  for (const auto& action : program.rounds[0].actions) {
+    if (action.kind != Program::Action::Kind::visit) continue;
+    cost.seconds += cost.rounds[action.id] =
+        sample_round(program.rounds[action.id], top, context, most_seconds - cost.seconds);
+  }
+  return cost;
+}
+
+double elimination_bytes(const Program& program, const Graph& graph) {
+  const double sizes[] = {1, 1.0 * graph.vertex_count(), 2.0 * graph.edge_count()};
+  double bytes = 16 * sizes[Program::kVertices] + 4 * sizes[Program::kArcs];
+  for (const auto& use : program.rounds[0].uses)
+    bytes += 1.25 * sizeof(Word) * sizes[use.space] * use.tables;
+  return bytes;
+}
+
+}  // namespace camelot::detail

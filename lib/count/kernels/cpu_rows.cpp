@@ -1,0 +1,139 @@
+#include "count/kernels/cpu_rows.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "count/kernels/cpu_rows.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace camelot::detail::HWY_NAMESPACE {
+namespace {
+
+// A group of lanes, in vectors of the machine's own width. Only those stay in registers.
+struct [[gnu::may_alias]] Pack {
+  using Vector [[gnu::vector_size(HWY_MAX(16, HWY_MIN(HWY_MAX_BYTES, 64)))]] = Word;
+  static constexpr unsigned kWords = sizeof(Vector) / sizeof(Word), kParts = kCpuLanes / kWords;
+
+  explicit Pack(Word word) {
+    for (Vector& part : parts) part = Vector{} + word;
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it holds only numbers.
+  Pack& operator=(const Pack& other) {
+    for (unsigned i = 0; i < kParts; ++i) parts[i] = other.parts[i];
+    return *this;
+  }
+  void operator+=(const Pack& other) {
+    for (unsigned i = 0; i < kParts; ++i) parts[i] += other.parts[i];
+  }
+  void operator*=(const Pack& other) {
+    for (unsigned i = 0; i < kParts; ++i) parts[i] *= other.parts[i];
+  }
+  void operator%=(Word prime) {
+    for (Vector& part : parts) part %= prime;
+  }
+  void operator>>=(int bits) {
+    for (Vector& part : parts) part >>= bits;
+  }
+  [[nodiscard]] Word total() const {
+    Vector all = parts[0];
+    for (unsigned i = 1; i < kParts; ++i) all += parts[i];
+    Word sum = 0;
+    for (unsigned i = 0; i < kWords; ++i) sum += all[i];
+    return sum;
+  }
+
+  Vector parts[kParts];
+};
+
+constexpr Lane<Pack, kCpuLanes> kAll;
+
+// Each loop is compiled twice, so that the one which wraps has no trace of a prime.
+template <class Kernel, class Loop>
+HWY_INLINE void with_ring(Kernel kernel, const Loop& loop) {
+  if (kernel.ring.prime != 0) return loop(kernel);
+  kernel.ring.prime = 0;
+  loop(kernel);
+}
+
+[[gnu::flatten]] void wide_product(const Product& given) {
+  with_ring(given, [](const Product& product) HWY_ATTR {
+    product.sum_runs(0, product.count, kAll, [&](Index target, Pack& sum) HWY_ATTR {
+      if (!product.out.wide) return product.add_on_host(target, sum.total());
+      Pack& out = *reinterpret_cast<Pack*>(kAll.at(product.out, target));
+      if (!product.sets) sum += out;
+      out = sum;
+    });
+  });
+}
+
+[[gnu::flatten]] void wide_spread(const Spread& given) {
+  with_ring(given, [](const Spread& spread) HWY_ATTR {
+    for (Index cell = 0; cell < spread.out.size; ++cell)
+      spread.row(cell, kAll, [](const Pack& mask) HWY_ATTR { return mask.total() != 0; });
+  });
+}
+
+[[gnu::flatten]] void wide_floors(const Floors floors) {
+  for (Index cell = 0; cell < floors.out.size; ++cell) floors.row(cell, kAll);
+}
+
+void wrapped_multiple(Word* __restrict sums, const Word* terms, Word times, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) sums[i] += times * terms[i];
+}
+
+}  // namespace
+}  // namespace camelot::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace camelot::detail {
+namespace {
+
+HWY_EXPORT(wide_product);
+HWY_EXPORT(wide_spread);
+HWY_EXPORT(wide_floors);
+HWY_EXPORT(wrapped_multiple);
+
+template <unsigned kFactors, bool kWraps>
+[[gnu::flatten]] void add_fixed(Product product, Index begin, Index end) {
+  constexpr Index kLongRun = 8;
+  constexpr Lane<Word, 1> kOne;
+  product.factors = kFactors;
+  if (kWraps) product.ring.prime = 0;
+  Word* const out = product.out.values;
+  if (product.shared || product.count / kLongRun > product.out.size) {
+    return product.sum_runs(begin, end, kOne,
+                            [&](Index target, Word sum) { product.add_on_host(target, sum); });
+  }
+  Word value = 0;
+  if (product.sets) {
+    for (Index i = begin; i < end; ++i) product.term(value, i, kOne), out[i] = value;
+  } else {
+    for (Index i = begin; i < end; ++i)
+      product.term(value, i, kOne), out[through(product.out.map, i)] += value;
+  }
+}
+
+}  // namespace
+
+void add_products(const Product& product, Index begin, Index end) {
+  constexpr decltype(&add_fixed<0, true>) kLoops[][2] = {{add_fixed<0, false>, add_fixed<0, true>},
+                                                         {add_fixed<1, false>, add_fixed<1, true>},
+                                                         {add_fixed<2, false>, add_fixed<2, true>},
+                                                         {add_fixed<3, false>, add_fixed<3, true>}};
+  kLoops[product.factors][product.ring.prime == 0](product, begin, end);
+}
+
+void add_multiple(Word* sums, const Word* terms, std::int64_t times, std::size_t count, Ring ring) {
+  if (ring.prime == 0) return HWY_DYNAMIC_DISPATCH(wrapped_multiple)(sums, terms, times, count);
+  const auto prime = static_cast<std::int64_t>(ring.prime);
+  const Word factor = times % prime + prime;
+  for (std::size_t i = 0; i < count; ++i) sums[i] = (sums[i] + factor * terms[i]) % ring.prime;
+}
+
+void run_lanes(const Product& product) { HWY_DYNAMIC_DISPATCH(wide_product)(product); }
+void run_lanes(const Spread& spread) { HWY_DYNAMIC_DISPATCH(wide_spread)(spread); }
+void run_lanes(const Floors& floors) { HWY_DYNAMIC_DISPATCH(wide_floors)(floors); }
+
+}  // namespace camelot::detail
+#endif

@@ -1,0 +1,304 @@
+#include "count/plan/formula.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <unordered_map>
+
+#include "core/execution.hpp"
+#include "count/kernels/rules.hpp"
+
+namespace camelot::detail {
+namespace {
+
+using Kind = Formula::Node::Kind;
+using Number = std::uint32_t;
+using Sum = std::map<Number, std::int64_t>;
+
+constexpr unsigned bit_of(Link link) { return 1U << static_cast<unsigned>(link); }
+VertexLabel vertex_rule(Label label) { return std::bit_cast<VertexLabel>(label); }
+PairLabel pair_rule(Label label) { return std::bit_cast<PairLabel>(label); }
+
+// False if no vertex, or pair, meets both rules.
+bool merge_vertex(Label& label, Label other) {
+  VertexLabel a = vertex_rule(label);
+  const VertexLabel b = vertex_rule(other);
+  if (a.colour != 0 && b.colour != 0 && a.colour != b.colour) return false;
+  a.root |= b.root;
+  a.power += b.power;
+  a.colour |= b.colour;
+  label = std::bit_cast<Label>(a);
+  return true;
+}
+bool merge_pair(Label& label, Label other) {
+  if (label == 0 || other == 0) return label |= other, true;
+  PairLabel a = pair_rule(label);
+  const PairLabel b = pair_rule(other);
+  a.links &= b.links;
+  a.power += b.power;
+  a.back_power += b.back_power;
+  label = std::bit_cast<Label>(a);
+  return a.links != 0;
+}
+
+struct TooLong {};
+
+class Expander {
+ public:
+  Expander(const Query& query, bool directed, const std::function<bool(const Term&)>& swaps,
+           double most_steps, const Context& context)
+      : query_(query), swaps_(swaps), steps_left_(most_steps), context_(context) {
+    formula_.directed = directed;
+    for (const Pattern& pattern : query.patterns) add_column(pattern);
+  }
+
+  [[nodiscard]] Formula result() { return std::move(formula_); }
+
+ private:
+  static constexpr Number kUnknown = ~Number{0};
+  // For each canonical term: its nodes, and what one more edge makes of it.
+  struct Known {
+    Number homomorphisms = kUnknown, maps = kUnknown;
+    std::optional<Sum> larger{};
+  };
+
+  void spend(double steps) {
+    check_cancelled(context_);
+    if ((steps_left_ -= steps) < 0) throw TooLong();
+  }
+
+  Number number(const Term& term) {
+    constexpr std::size_t kMostRemembered = 1 << 16;
+    spend(0.2);
+    if (const auto seen = seen_.find(term); seen != seen_.end()) return seen->second;
+    spend(term.size * term.size / 20.0);
+    const auto [entry, fresh] = numbers_.try_emplace(canonical(term), known_.size());
+    if (fresh) formula_.terms.push_back(entry->first), known_.emplace_back();
+    if (seen_.size() == kMostRemembered) seen_.clear();
+    return seen_[term] = entry->second;
+  }
+
+  Number node(Kind kind, const Sum& parts, Number term = 0) {
+    Formula::Node made{kind, false, {}, term};
+    for (const auto& [part, times] : parts) {
+      if (times != 0) made.parts.push_back({times, part});
+      made.rooted |= formula_.nodes[part].rooted;
+    }
+    if (made.parts.size() == 1 && made.parts[0].times == 1) return made.parts[0].node;
+    for (const Label label : kind > Kind::product ? formula_.terms[term].vertices : Term().vertices)
+      made.rooted |= vertex_rule(label).root != 0;
+    formula_.nodes.push_back(std::move(made));
+    return formula_.nodes.size() - 1;
+  }
+
+  // Puts the vertices from `next` on into the blocks of `merged`, or into new ones.
+  void add_quotients(const Term& term, unsigned next, const Term& merged,
+                     std::array<unsigned, Term::kMaxSize> blocks, std::int64_t mu, Sum& sum) {
+    if (next == term.size) {
+      if (merged.size != term.size) sum[number(merged)] += mu;
+      return;
+    }
+    for (unsigned block = 0; block <= merged.size; ++block) {
+      int members = 0;
+      bool fits = true;
+      for (unsigned v = 0; v < next; ++v) {
+        members += blocks[v] == block;
+        fits &= blocks[v] != block || term.edges[v][next] == 0;
+      }
+      if (!fits) continue;
+      Term more = merged;
+      more.size += members == 0;
+      fits = merge_vertex(more.vertices[block], term.vertices[next]);
+      for (unsigned v = 0; v < next; ++v) {
+        fits = fits && merge_pair(more.edges[blocks[v]][block], term.edges[v][next]) &&
+               merge_pair(more.edges[block][blocks[v]], term.edges[next][v]);
+      }
+      blocks[next] = block;
+      if (fits) add_quotients(term, next + 1, more, blocks, members == 0 ? mu : -mu * members, sum);
+    }
+  }
+  // What one-to-one maps have beside the term's own homomorphisms, times `sign`.
+  Sum corrections(Number term, int sign) {
+    Sum quotients, nodes;
+    add_quotients(Term(formula_.terms[term]), 0, {}, {}, sign, quotients);
+    for (const auto& [quotient, times] : quotients) {
+      if (times != 0) nodes[homomorphisms(quotient)] += times;
+    }
+    return nodes;
+  }
+  bool is_swapped(Number number) {
+    const Term& term = formula_.terms[number];
+    return term.shape().is_connected() && swaps_(term) && formula_.pattern_of(term);
+  }
+
+  Number homomorphisms(Number term) {
+    if (known_[term].homomorphisms != kUnknown) return known_[term].homomorphisms;
+    spend(20);
+    const Term whole = formula_.terms[term];
+    const auto components = whole.shape().components(whole.shape().all());
+    Sum parts;
+    Kind kind = Kind::homomorphisms;
+    if (components.size() > 1) {
+      for (const VertexMask part : components) ++parts[homomorphisms(number(whole.select(part)))];
+      kind = Kind::product;  // Each part to the power `times`.
+    } else if (is_swapped(term)) {
+      parts = corrections(term, -1);
+      ++parts[maps(term)];
+      kind = Kind::sum;
+    }
+    const Number made = node(kind, parts, term);
+    return known_[term].homomorphisms = made;
+  }
+
+  Number maps(Number term) {
+    if (known_[term].maps != kUnknown) return known_[term].maps;
+    if (is_swapped(term)) return known_[term].maps = node(Kind::maps, {}, term);
+    Sum parts = corrections(term, 1);
+    ++parts[homomorphisms(term)];
+    const Number made = node(Kind::sum, parts);
+    return known_[term].maps = made;
+  }
+
+  Sum with_one_more_edge(Number term) {
+    if (known_[term].larger) return *known_[term].larger;
+    // Many patterns have their own links in common. Any link, as a rule, makes fewer terms for one.
+    const bool each_link = formula_.directed && query_.patterns.size() > 8;
+    const Term before = formula_.terms[term];
+    Sum larger;
+    for (unsigned u = 0; u < before.size; ++u) {
+      for (const unsigned v : Members(((1U << u) - 1) & ~before.shape().rows[u])) {
+        for (unsigned link = each_link ? 1 : 3; link <= 3; ++link) {
+          Term after = before;
+          after.edges[u][v] = each_link ? 1U << link : Rules::kAnyEdge;
+          after.edges[v][u] = each_link ? 1U << (link == 3 ? 3 : 3 - link) : Rules::kAnyEdge;
+          ++larger[number(after)];
+        }
+      }
+    }
+    return *(known_[term].larger = larger);
+  }
+
+  void add_induced(Number term, std::int64_t times, Sum& nodes) {
+    Sum level{{term, 1}};
+    for (std::int64_t added = 1; !level.empty(); ++added, times = -times) {
+      Sum next;
+      for (const auto& [smaller, ways] : level) {
+        spend(1);
+        nodes[maps(smaller)] += times * ways;
+        for (const auto& [larger, edges] : with_one_more_edge(smaller))
+          next[larger] += ways * edges;
+      }
+      for (auto& entry : next) entry.second /= added;  // Any of the edges may come last.
+      level = std::move(next);
+    }
+  }
+
+  std::optional<Term> term_of(const Pattern& pattern) {
+    Term term{pattern.vertex_count()};
+    for (unsigned u = 0; u < term.size; ++u) {
+      VertexLabel rule{.power = query_.vertex_weights.list() != nullptr};
+      if (!pattern.colours().empty() && pattern.colours()[u] != Pattern::kAnyColour) {
+        const auto [entry, fresh] = colours_.try_emplace(pattern.colours()[u], colours_.size() + 1);
+        if (fresh) formula_.colours.push_back(entry->first);
+        rule.colour = entry->second;
+      }
+      term.vertices[u] = std::bit_cast<Label>(rule);
+      for (unsigned v = 0; v < term.size; ++v) {
+        const Link link = pattern.link(u, v);
+        if (link == Link::none) continue;
+        const bool weighs = query_.weights.list() != nullptr;
+        const PairLabel pair{listed_links(link, pattern.is_induced(), formula_.directed),
+                             weighs && !(formula_.directed && link == Link::in),
+                             weighs && !(formula_.directed && link == Link::out)};
+        if (pair.links == 0) return std::nullopt;
+        term.edges[u][v] = std::bit_cast<Label>(pair);
+      }
+    }
+    return term;
+  }
+
+  void add_column(const Pattern& pattern) {
+    Sum rootings, nodes;
+    if (const auto term = term_of(pattern)) {
+      std::vector<Edge> places{{0, query_.per == Per::vertex ? 0 : 1}};
+      if (!query_.rooted && query_.per > Per::vertex)
+        places = query_.per == Per::edge ? pattern.edges() : pattern.arcs();
+      for (Vertex v = 1; !query_.rooted && query_.per == Per::vertex && v < term->size; ++v)
+        places.emplace_back(v, v);
+      for (const auto& [u, v] : places) {
+        Term rooted = *term;
+        if (query_.per != Per::graph) rooted.vertices[u] |= 1;
+        if (query_.per > Per::vertex) rooted.vertices[v] |= query_.per == Per::arc ? 2 : 1;
+        ++rootings[number(rooted)];
+      }
+    }
+    for (const auto& [term, times] : rootings) {
+      if (pattern.is_induced())
+        add_induced(term, times, nodes);
+      else
+        nodes[query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term)] += times;
+    }
+    formula_.columns.push_back(
+        {node(Kind::sum, nodes), query_.counted == Counted::copies
+                                     ? maps_of_a_copy(pattern, query_.per, query_.rooted)
+                                     : 1});
+  }
+
+  const Query& query_;
+  const std::function<bool(const Term&)>& swaps_;
+  double steps_left_;
+  const Context& context_;
+  Formula formula_;
+  std::map<std::string, Label> colours_;
+  std::unordered_map<Term, Number, Term::Hash> numbers_, seen_;  // Canonical, and as they came.
+  std::vector<Known> known_;
+};
+
+}  // namespace
+
+std::optional<Formula> Formula::of(const Query& query, bool directed_graph,
+                                   const std::function<bool(const Term&)>& swaps, double most_steps,
+                                   const Context& context) try {
+  return Expander(query, directed_graph, swaps, most_steps, context).result();
+} catch (const TooLong&) {
+  return std::nullopt;
+}
+
+std::optional<Pattern> Formula::pattern_of(const Term& given) const {
+  std::vector<unsigned> order;
+  for (const Label root : {1, 2, 0}) {
+    for (unsigned v = 0; v < given.size; ++v) {
+      if (vertex_rule(given.vertices[v]).root == root) order.push_back(v);
+    }
+  }
+  const Term term = given.select(order);
+  const bool complete = term.shape().is_clique();
+  bool can_be_loose = true, can_be_induced = complete;
+  std::vector<Edge> arcs;
+  std::vector<std::string> names;
+  for (unsigned u = 0; u < term.size; ++u) {
+    const VertexLabel own = vertex_rule(term.vertices[u]);
+    if (own.power != 0) return std::nullopt;
+    names.emplace_back(own.colour == 0 ? Pattern::kAnyColour : colours[own.colour - 1]);
+    for (const unsigned v : Members(term.shape().rows[u])) {
+      const PairLabel rule = pair_rule(term.edges[u][v]);
+      if (rule.power != 0 || (directed && rule.links == Rules::kAnyEdge)) return std::nullopt;
+      if (!directed || (rule.links & bit_of(Link::in)) == 0) arcs.emplace_back(u, v);
+      can_be_loose &= (rule.links & bit_of(Link::mutual)) != 0;
+      can_be_induced &= std::has_single_bit(Label{rule.links});
+    }
+  }
+  if (!can_be_loose && !can_be_induced) return std::nullopt;
+  const Pattern plain = directed ? Pattern::directed(term.size, arcs) : Pattern(term.size, arcs);
+  return plain.with_colours(names).induced(!can_be_loose);
+}
+
+std::uint32_t maps_of_a_copy(const Pattern& pattern, Per per, bool rooted) {
+  Shape shape = Shape::of(pattern);
+  constexpr unsigned kMark = Pattern::kMaxVertices + 1;
+  if (rooted) shape.colours[0] += kMark;
+  if (rooted && per != Per::vertex) shape.colours[1] += per == Per::arc ? 2 * kMark : kMark;
+  return automorphism_count(shape);
+}
+
+}  // namespace camelot::detail

@@ -1,0 +1,78 @@
+// A query as sums and products of connected terms (Lovász, 1967; Curticapean, Dell and Marx, 2017).
+//
+//   induced maps(H)    = the sum of (-1)^j one-to-one maps(F), over the ways F of adding j edges
+//   one-to-one maps(F) = the sum of mu(p) homomorphisms(F / p), over the partitions p of F
+//   homomorphisms(F)   = the product of those of F's components
+//
+// It depends on the graph only through whether that is directed.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "camelot/count/query.hpp"
+#include "graph/term.hpp"
+
+namespace camelot::detail {
+
+// The labels of a formula's terms.
+struct VertexLabel {
+  Label root : 2 = 0;     // 1 and 2 are the ends of an arc, and both ends of an edge are 1.
+  Label power : 4 = 0;    // Of its weight.
+  Label colour : 26 = 0;  // From 1 among Formula::colours, or 0 for any.
+};
+struct PairLabel {
+  Label links : 4 = 0;  // Those that it allows, as in Rules.
+  // Of the weights of its arc and of the reverse. In an undirected graph both are of the edge's.
+  Label power : 14 = 0, back_power : 14 = 0;
+};
+
+struct Formula {
+  struct Summand {
+    std::int64_t times;
+    std::uint32_t node;
+  };
+  struct Node {
+    enum class Kind {
+      sum,
+      product,
+      homomorphisms,  // Of the term, which is connected.
+      maps,           // The one-to-one ones, likewise.
+    };
+    Kind kind;
+    bool rooted;  // It has a value for each row of the answer, and not only for each graph.
+    std::vector<Summand> parts{};
+    std::uint32_t term = 0;
+  };
+  struct Column {
+    std::uint32_t node, divisor;
+  };
+
+  // Gives up after `most_steps`, of about a microsecond each. swaps(term) says whether the term's
+  // maps are to be found in place of its homomorphisms; it is asked only if there is a
+  // pattern_of().
+  [[nodiscard]] static std::optional<Formula> of(const Query& query, bool directed_graph,
+                                                 const std::function<bool(const Term&)>& swaps,
+                                                 double most_steps, const Context& context);
+
+  // With its roots first. Some terms with weights or arcs have none.
+  [[nodiscard]] std::optional<Pattern> pattern_of(const Term& term) const;
+
+  bool directed = false;
+  std::vector<std::string> colours;
+  std::vector<Term> terms;
+  std::vector<Node> nodes;  // Each after its parts.
+  std::vector<Column> columns;
+};
+
+// How many weights of edges or arcs a copy's product has.
+[[nodiscard]] inline unsigned weights_in(const Pattern& pattern, bool directed_graph) {
+  return directed_graph ? pattern.arcs().size() : pattern.edge_count();
+}
+
+// The maps of one copy: with `rooted`, those that agree on what a row of this kind stands for.
+[[nodiscard]] std::uint32_t maps_of_a_copy(const Pattern& pattern, Per per, bool rooted);
+
+}  // namespace camelot::detail

@@ -1,0 +1,305 @@
+// Answers from a recipe: its terms exactly, and then its sums and products.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+
+#include "camelot/core/error.hpp"
+#include "core/gpu.hpp"
+#include "core/parallel.hpp"
+#include "core/profile.hpp"
+#include "core/text.hpp"
+#include "count/plan/combine.hpp"
+#include "count/plan/recipe.hpp"
+#include "count/plan/ways.hpp"
+#include "count/plan/weights.hpp"
+
+namespace camelot::detail {
+namespace {
+
+// The inputs of a program, in one ring.
+class Inputs {
+ public:
+  Inputs(Question& question, const Formula& formula, Ring ring)
+      : searcher_(question.searcher), formula_(formula), ring_(ring) {
+    const Collection none, &batch = question.batch == nullptr ? none : *question.batch;
+    const auto spread = [&](const Weights& weights, Per per, std::size_t first, std::size_t size,
+                            std::vector<Word>& forward, std::vector<Word>& backward) {
+      if (weights.list() == nullptr) return;
+      const RowPlaces places(question, per);
+      const auto values = weights.list()->residues(ring, first, places.forward.size());
+      forward.resize(size), backward.resize(per == Per::arc ? size : 0);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        forward[places.forward[i]] = values[i];
+        if (per != Per::vertex)
+          (per == Per::arc ? backward : forward)[places.backward[i]] = values[i];
+      }
+    };
+    const Graph& graph = searcher_.graph();
+    spread(question.query.vertex_weights, Per::vertex, batch.first_vertex_weight,
+           graph.vertex_count(), vertices_, backward_);
+    spread(question.query.weights, formula.directed ? Per::arc : Per::edge, batch.first_weight,
+           2 * graph.edge_count(), forward_, backward_);
+  }
+
+  void load(const Program::Table& table, std::span<Word> values) const {
+    const GraphView graph = searcher_.ranked().view();
+    const auto weigh = [&](const std::vector<Word>& weights, unsigned exponent) {
+      for (std::size_t i = 0; exponent != 0 && i < weights.size(); ++i)
+        ring_.multiply(values[i], power(ring_, weights[i], exponent));
+    };
+    if (table.space == Program::kVertices) {
+      const auto rule = std::bit_cast<VertexLabel>(table.input);
+      const auto colour = rule.colour == 0
+                              ? 0
+                              : colour_number(formula_.colours[rule.colour - 1], searcher_.graph());
+      for (std::size_t v = 0; v < values.size(); ++v)
+        values[v] = rule.colour == 0 || graph.colours[v] == colour;
+      return weigh(vertices_, rule.power);
+    }
+    const auto rule = std::bit_cast<PairLabel>(table.input);
+    for (std::size_t arc = 0; arc < values.size(); ++arc)
+      values[arc] = rule.links >> static_cast<unsigned>(graph.link(arc)) & 1;
+    weigh(forward_, rule.power);
+    weigh(backward_, rule.back_power);
+  }
+
+ private:
+  Searcher& searcher_;
+  const Formula& formula_;
+  Ring ring_;
+  std::vector<Word> vertices_, forward_, backward_;  // Weights.
+};
+
+// Enough for values of `bits` before weights, or the one prime that the weights ask for.
+Moduli moduli_for(const Question& question, double bits) {
+  const Query& query = question.query;
+  const WeightList *edges = query.weights.list(), *vertices = query.vertex_weights.list();
+  const Word prime = edges != nullptr ? edges->prime : vertices != nullptr ? vertices->prime : 0;
+  if (prime != 0 && (vertices == nullptr || vertices->prime == prime)) return Moduli(Ring{prime});
+  double weight_bits = 0;
+  for (const Pattern& pattern : query.patterns) {
+    weight_bits = std::max(
+        weight_bits,
+        (edges == nullptr ? 0 : edges->bits * weights_in(pattern, question.asked.is_directed())) +
+            (vertices == nullptr ? 0 : vertices->bits * pattern.vertex_count()));
+  }
+  return {bits + weight_bits,
+          (edges != nullptr && edges->is_signed) || (vertices != nullptr && vertices->is_signed)};
+}
+
+class FormulaWay final : public Way {
+ public:
+  FormulaWay(Question& question, std::shared_ptr<const Recipe> recipe, Splitting splitting,
+             double to_beat)
+      : question_(question),
+        searcher_(question.searcher),
+        recipe_(std::move(recipe)),
+        splitting_(splitting),
+        bits_(answer_bits(question)),
+        answers_(moduli_for(question, bits_)),
+        // An edge's row sums two arcs.
+        terms_(moduli_for(
+            question,
+            std::min(bits_, 1 + std::log2(1 + searcher_.model().moment(
+                                                  std::max(recipe_->largest_term, 1U) - 1))))) {
+    estimate(to_beat);
+    for (const bool rooted : {false, true}) {
+      Query query = recipe_->searched[rooted].query;
+      query.method = question.query.method;
+      if (seconds_ < to_beat) searches_[rooted] = by_searches(question, query, to_beat - seconds_);
+    }
+  }
+
+  double seconds() override {
+    if (!searches_[0]) return Searcher::kNever;
+    return seconds_ + searches_[0]->seconds() + searches_[1]->seconds();
+  }
+  [[nodiscard]] double bytes() const override {
+    const double leaves = recipe_->eliminated.size() + recipe_->searched[1].nodes.size();
+    return elimination_bytes(recipe_->program, searcher_.graph()) +
+           searches_[1]->bytes() * !recipe_->searched[1].nodes.empty() +
+           sizeof(Word) * question_.rows() * (leaves * terms_.zeros(0).width + 1);
+  }
+
+  void describe(std::vector<PlanStep>& steps) override {
+    constexpr std::array kSplit{"", ", split by symmetry", ", split at hubs"};
+    const Program& program = recipe_->program;
+    const auto& rings = terms_.rings();
+    if (!recipe_->eliminated.empty()) {
+      steps.push_back(
+          {Method::eliminate, searcher_.on_gpu() ? Device::gpu : Device::cpu, seconds_,
+           text("{} of a formula, in {} and {}{}, modulo {}{}",
+                quantity(recipe_->eliminated.size(), "term"),
+                quantity(program.tables.size() - 1, "table"),
+                quantity(program.rounds.size(), "round"),
+                program.rounds.size() > 1 ? kSplit[static_cast<int>(splitting_)] : "",
+                rings[0].prime == 0 ? "2^64" : text("{}", rings[0].prime),
+                rings.size() == 1 ? "" : " and " + quantity(rings.size() - 1, "prime"))});
+    }
+    for (auto& searches : searches_) searches->describe(steps);
+  }
+
+  Integers run(Work& work) override {
+    const Formula& formula = recipe_->formula;
+    std::vector<Integers> values(formula.nodes.size());
+    if (!recipe_->eliminated.empty()) eliminate_all(values, work);
+    for (const bool rooted : {false, true}) {
+      const auto& nodes = recipe_->searched[rooted].nodes;
+      if (nodes.empty()) continue;
+      const Integers found = searches_[rooted]->run(work);
+      for (std::size_t column = 0; column < nodes.size(); ++column) {
+        Integers& own = values[nodes[column]] = Integers(found.size() / nodes.size());
+        for (std::size_t row = 0; row < own.size(); ++row)
+          own.copy(row, found, row * nodes.size() + column, 1);
+      }
+    }
+    std::vector<Index> graph_of_row;
+    if (const Collection* batch = question_.batch;
+        batch != nullptr && question_.query.per != Per::graph) {
+      if (question_.query.per == Per::vertex)
+        graph_of_row = batch->graphs;
+      else
+        for (const Edge& pair :
+             question_.query.per == Per::edge ? question_.asked.edges() : question_.asked.arcs())
+          graph_of_row.push_back(batch->graphs[pair.first]);
+    }
+    return combine(
+        formula, values, answers_,
+        {question_.rows(), graph_count(), question_.query.per != Per::graph, graph_of_row},
+        searcher_.context());
+  }
+
+ private:
+  [[nodiscard]] Index graph_count() const {
+    return question_.batch == nullptr ? 1 : question_.batch->count;
+  }
+
+  // A bound from the degrees says whether a sample is worth its time.
+  void estimate(double to_beat) {
+    const Program& program = recipe_->program;
+    const CostModel& model = searcher_.model();
+    const auto& cpu = kProfile.cpu_elimination;
+    double seconds = 0, calls = 0;
+    for (const auto& round : program.rounds) {
+      const auto& scope = program.scopes[round.scope];
+      const unsigned walk = std::min(scope.depth + std::max(scope.radius, 1U) - 1, 3U);
+      const double links =
+          model.moment(1) * (scope.depth == 0 ? 1 : std::pow(1 + model.degree(1) / 4, walk));
+      for (const auto& use : round.uses) {
+        const bool on_links = program.spaces[use.space].kind == Program::Space::Kind::links;
+        seconds += cpu.term * (use.steps + 2) * links / (on_links ? 1 : 1 + model.degree(0) / 2);
+        calls += use.steps + (scope.depth == 0 ? 1 : 8);
+      }
+    }
+    const double passes = 1 + kProfile.count.prime_pass * (terms_.rings().size() - 1);
+    const auto on_clock = [&](double one) {
+      return passes * (searcher_.on_gpu() ? calls * kProfile.gpu_elimination.call +
+                                                one * kProfile.count.gpu_eliminated_share
+                                          : calls * cpu.call + searcher_.host_seconds(one));
+    };
+    if (program.rounds.size() > 1 && question_.batch == nullptr &&
+        searcher_.worth_sampling(std::min(on_clock(seconds) - on_clock(0), 4 * to_beat) / 4)) {
+      cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(),
+                                 to_beat / (on_clock(1) - on_clock(0)));
+      seconds = cost_->seconds;
+    }
+    double sums = 0;
+    for (const auto& node : recipe_->formula.nodes)
+      sums += (node.parts.size() + 4) * (node.rooted ? question_.rows() : 1);
+    seconds_ = on_clock(seconds) +
+               searcher_.host_seconds(sums * kProfile.count.combined * answers_.rings().size());
+  }
+
+  void eliminate_all(std::vector<Integers>& values, Work& work) {
+    const Formula& formula = recipe_->formula;
+    const RowPlaces places(question_, question_.query.per);
+    const bool both_arcs = question_.query.per == Per::edge;
+    std::vector<Index> graphs;
+    for (Vertex v = 0; question_.batch != nullptr && v < searcher_.graph().vertex_count(); ++v)
+      graphs.push_back(question_.batch->graphs[searcher_.ranked().original(v)]);
+    for (const auto& [table, node] : recipe_->eliminated)
+      values[node] = terms_.zeros(formula.nodes[node].rooted ? question_.rows() : graph_count());
+    const auto& rings = terms_.rings();
+    for (std::size_t r = 0; r < rings.size(); ++r) {
+      const Inputs inputs(question_, formula, rings[r]);
+      const auto deliver = [&](Id table, std::span<const Word> entries) {
+        for (auto [one, end] = recipe_->eliminated.equal_range(table); one != end; ++one) {
+          Integers& own = values[one->second];
+          const bool rooted = formula.nodes[one->second].rooted;
+          for (std::size_t row = 0, rows = own.size(); row < rows; ++row) {
+            if (rooted && places.forward[row] == kNowhere) continue;
+            Word entry = entries[rooted ? places.forward[row] : row];
+            if (rooted && both_arcs) entry += entries[places.backward[row]];
+            terms_.refine(own, row, r, rings[r].prime == 0 ? entry : entry % rings[r].prime);
+          }
+        }
+      };
+      const Elimination job{recipe_->program,
+                            rings[r],
+                            [&](auto& table, auto entries) { inputs.load(table, entries); },
+                            deliver,
+                            graphs,
+                            graph_count(),
+                            cost_ ? &*cost_ : nullptr,
+                            question_.tactics.lanes};
+      const Pass pass = work.pass(seconds_ / rings.size());
+      if constexpr (kWithCuda) {
+        if (searcher_.on_gpu()) eliminate(searcher_.on_device(), job, pass);
+      }
+      if (!searcher_.on_gpu()) eliminate(searcher_.ranked(), job, pass);
+    }
+    for (const auto& [table, node] : recipe_->eliminated)
+      terms_.settle_signs(values[node], 0, values[node].size());
+  }
+
+  Question& question_;
+  Searcher& searcher_;
+  const std::shared_ptr<const Recipe> recipe_;
+  const Splitting splitting_;
+  const double bits_;
+  // If the terms have fewer, they are exact. Otherwise they need be right only in those rings.
+  const Moduli answers_, terms_;
+  std::optional<EliminationCost> cost_;
+  double seconds_ = 0;  // Without the searches.
+  std::unique_ptr<Way> searches_[2];
+};
+
+}  // namespace
+
+std::unique_ptr<Way> by_formula(Question& question, double to_beat) {
+  constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99;
+  Searcher& searcher = question.searcher;
+  const Method method = question.query.method;
+  if (searcher.graph().edge_count() > kMaxEliminatedEdges) return nullptr;
+  const bool mixes = method == Method::automatic && question.batch == nullptr;
+  Recipe::Choices choices{searcher.graph().is_directed(),
+                          question.tactics.splitting.value_or(Splitting::orbits),
+                          method == Method::search ? 0U
+                          : mixes                  ? 3U
+                                                   : static_cast<unsigned>(kNoDepth),
+                          mixes};
+  if (const char* e = std::getenv("SPLIT")) choices.splitting = static_cast<Splitting>(atoi(e));
+  if (const char* e = std::getenv("DEPTH")) choices.searched_depth = atoi(e);
+  std::unique_ptr<Way> best;
+  const auto consider = [&] {
+    const double steps = std::min(kMostSteps, 1e6 * kPlanningShare * searcher.worth(to_beat));
+    auto recipe = Recipe::of(question.query, choices, std::isinf(to_beat) ? kMostSteps : steps,
+                             searcher.context());
+    if (!recipe) return;
+    auto way =
+        std::make_unique<FormulaWay>(question, std::move(recipe), choices.splitting, to_beat);
+    if (way->seconds() >= to_beat) return;
+    to_beat = way->seconds();
+    best = std::move(way);
+  };
+  consider();
+  if (!question.tactics.splitting && !std::getenv("SPLIT") &&
+      to_beat > kProfile.count.sampled_from && searcher.has_hubs()) {
+    choices.splitting = Splitting::all;
+    consider();
+  }
+  return best;
+}
+
+}  // namespace camelot::detail

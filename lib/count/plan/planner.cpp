@@ -1,0 +1,321 @@
+#include "count/plan/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "camelot/core/error.hpp"
+#include "core/gpu.hpp"
+#include "core/profile.hpp"
+#include "core/text.hpp"
+#include "count/plan/formula.hpp"
+#include "count/plan/weights.hpp"
+#include "graph/restating.hpp"
+
+namespace camelot::detail {
+namespace {
+
+// More patterns than this are a census, in which searches would gain nothing from each other.
+constexpr std::size_t kMostSearched = 8;
+
+bool is_weighted(const Query& query) {
+  return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
+}
+bool is_plain(const Pattern& pattern) {
+  return !pattern.is_directed() && pattern.colours().empty();
+}
+bool is_large(const Pattern& pattern) { return pattern.vertex_count() > Pattern::kMaxVertices; }
+
+[[noreturn]] void refuse(Method method, std::string_view why) {
+  throw InvalidArgument(text("the method {} does not apply: {}", to_string(method), why),
+                        {{Setting::method, "auto", "to leave the choice to the planner"}});
+}
+
+void require_pattern(const Pattern& pattern, const Query& query) {
+  const bool all_maps = query.counted == Counted::homomorphisms;
+  if (all_maps && pattern.is_induced()) throw InvalidArgument("homomorphisms cannot be induced");
+  if (is_large(pattern) && (is_weighted(query) || all_maps))
+    throw InvalidArgument("weights and homomorphisms need a pattern of at most 9 vertices");
+  if (query.rooted && query.per > Per::vertex) {
+    const Link link = pattern.vertex_count() < 2 ? Link::none : pattern.link(0, 1);
+    if (link == Link::none || (link == Link::in && query.per == Per::arc))
+      throw InvalidArgument(
+          text("the rooted pattern {} has no edge or arc from 0 to 1", pattern.text()));
+  }
+  if (is_large(pattern) && (query.method == Method::search || query.method == Method::eliminate))
+    refuse(query.method, "it takes patterns of at most 9 vertices");
+  const bool apart = pattern.edge_count() == 0 && pattern.is_induced() && query.per <= Per::vertex;
+  if (query.method == Method::pivot && (!is_plain(pattern) || pattern.vertex_count() < 3 ||
+                                        all_maps || !(is_complete(pattern) || apart)))
+    refuse(query.method,
+           "it counts cliques and induced independent sets of 3 or more vertices, with no arcs or "
+           "colours");
+}
+
+std::unique_ptr<Way> choose_way(Question& question) {
+  const Query& query = question.query;
+  Searcher& searcher = question.searcher;
+  const Pattern& first = query.patterns[0];
+  const bool all_maps = query.counted == Counted::homomorphisms;
+  if (question.tactics.one_pass) return by_one_pass(question, Searcher::kNever);
+  if (query.method == Method::eliminate || is_weighted(query) || all_maps ||
+      (question.batch != nullptr && question.batch->count > 1))
+    return by_formula(question, Searcher::kNever);
+  const bool cliques = std::ranges::all_of(
+      query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
+  if (query.method == Method::pivot || is_large(first) ||
+      question.tactics.searches != SearchKinds::automatic || (cliques && query.per == Per::graph))
+    return by_searches(question, query, Searcher::kNever);
+
+  std::unique_ptr<Way> best;
+  const auto best_seconds = [&] { return best ? best->seconds() : Searcher::kNever; };
+  const auto consider = [&](std::unique_ptr<Way> way) {
+    if (way && (!best || way->seconds() < best->seconds())) best = std::move(way);
+  };
+  double planning = 0;
+  for (const Pattern& pattern : query.patterns)
+    planning = std::max(planning, Searcher::formula_seconds(pattern.vertex_count()) *
+                                      (pattern.is_induced() ? 10 : 1));
+  // A search is sampled first if a formula is costly to write, and otherwise last.
+  const bool few = query.patterns.size() <= kMostSearched,
+             formulas = query.method == Method::automatic;
+  const bool search_first = !formulas || planning > kProfile.count.sampled_from;
+  if (few || !formulas) consider(by_searches(question, query, search_first ? Searcher::kNever : 0));
+  if (search_first && (!searcher.on_gpu() || best_seconds() > planning))
+    consider(by_one_pass(question, best_seconds()));
+  if (!formulas || best_seconds() < planning) return best;
+  if (!search_first) best = nullptr;
+  consider(by_formula(question, best_seconds()));
+  if (!search_first && !searcher.on_gpu()) consider(by_one_pass(question, best_seconds()));
+  if (!best || (few && !search_first && best_seconds() > planning))
+    consider(by_searches(question, query, best_seconds()));
+  return best;
+}
+
+void plan_part(Question& question, std::unique_ptr<Way>& way) {
+  way = choose_way(question);
+  if (way) return;
+  constexpr std::string_view kWhy =
+      "the formula has too many terms, as for a sparse induced pattern of 8 or 9 vertices";
+  if (question.query.method == Method::eliminate) refuse(Method::eliminate, kWhy);
+  throw ResourceError(text("weights and homomorphisms need a formula, but {}", kWhy));
+}
+
+}  // namespace
+
+void require_answerable(std::span<const Graph> graphs, const Query& query, const Context& context) {
+  if (query.patterns.empty()) throw InvalidArgument("a query needs a pattern");
+  if (query.rooted && query.per == Per::graph)
+    throw InvalidArgument("a rooted query needs a row for each vertex, edge or arc");
+  if (is_weighted(query) && query.method > Method::eliminate)
+    refuse(query.method, "only elimination takes weights");
+  for (const Pattern& pattern : query.patterns) require_pattern(pattern, query);
+  const auto coloured = std::ranges::find_if(
+      query.patterns, [](const Pattern& one) { return !one.colours().empty(); });
+  const WeightList *on_edges = query.weights.list(), *on_vertices = query.vertex_weights.list();
+  std::size_t edges = 0, vertices = 0;
+  for (const Graph& graph : graphs) {
+    require_countable(graph, coloured == query.patterns.end() ? query.patterns[0] : *coloured,
+                      context);
+    if (on_edges == nullptr && on_vertices == nullptr) continue;
+    if (graph.is_directed() != graphs[0].is_directed())
+      throw InvalidArgument("weighted graphs must be all directed or all not");
+    edges += row_count(graph, graph.is_directed() ? Per::arc : Per::edge);
+    vertices += graph.vertex_count();
+  }
+  if (on_edges != nullptr && on_edges->size() != edges) {
+    throw InvalidArgument(
+        text("there are {} for {}", quantity(on_edges->size(), "weight"),
+             quantity(edges, !graphs.empty() && graphs[0].is_directed() ? "arc" : "edge")));
+  }
+  if (on_vertices != nullptr && on_vertices->size() != vertices)
+    throw InvalidArgument(
+        text("there are {} for {} vertices", quantity(on_vertices->size(), "weight"), vertices));
+  if (on_edges != nullptr && on_vertices != nullptr && on_edges->base != on_vertices->base &&
+      on_edges->exponent != 0 && on_vertices->exponent != 0)
+    throw InvalidArgument(
+        "the weights of edges and of vertices must be both decimals or both doubles, unless some "
+        "are integers");
+}
+
+CountTable empty_table(const Query& query, bool directed_graph) {
+  CountTable table;
+  table.exponents.resize(query.patterns.size());
+  for (const Weights* weights : {&query.weights, &query.vertex_weights}) {
+    const WeightList* list = weights->list();
+    if (list == nullptr) continue;
+    if (list->exponent != 0) table.base = list->base;
+    for (std::size_t i = 0; i < query.patterns.size(); ++i) {
+      const Pattern& pattern = query.patterns[i];
+      table.exponents[i] +=
+          long{list->exponent} * (weights == &query.weights ? weights_in(pattern, directed_graph)
+                                                            : pattern.vertex_count());
+    }
+  }
+  return table;
+}
+
+Planner::Planner(const Graph& graph, const Query& query, Context context, const Tactics& tactics,
+                 const Collection* batch)
+    : context_(std::move(context)),
+      graph_(graph),
+      query_(query),
+      rows_(batch != nullptr && query.per == Per::graph ? batch->count
+                                                        : row_count(graph, query.per)) {
+  if (batch == nullptr) require_answerable({&graph, 1}, query, context_);
+  for (std::size_t column = 0; column < query.patterns.size(); ++column)
+    place(column, tactics, batch);
+  for (Part& part : parts_) {
+    part.question.searcher.choose_target([&] { plan_part(part.question, part.way); },
+                                         [&] { return part.way->seconds(); });
+  }
+  if (parts_.size() == 1) try_opposite_cliques(parts_.front());
+}
+
+// Restates one pattern as the simplest with the same answer.
+void Planner::place(std::size_t column, const Tactics& tactics, const Collection* batch) {
+  constexpr unsigned kSharedInduced =
+      6;  // A larger one may have no formula, and would spoil others'.
+  Pattern pattern = query_.patterns[column];
+  const std::size_t n = graph_.vertex_count(), size = pattern.vertex_count();
+  const bool all_maps = query_.counted == Counted::homomorphisms,
+             no_edge = pattern.edge_count() == 0;
+  if (n == 0 || (n < size && !all_maps) || (no_edge && query_.per > Per::vertex)) {
+    constants_[column] = 0;
+    return;
+  }
+  const bool simple = is_plain(pattern) && !is_weighted(query_) && !all_maps &&
+                      (batch == nullptr || batch->count == 1);
+  if (simple && no_edge && !pattern.is_induced() && query_.method == Method::automatic) {
+    const bool local = query_.per == Per::vertex;
+    Natural& count = constants_[column] = binomial(n - local, size - local);
+    for (auto k = size - query_.rooted; query_.counted == Counted::maps && k > 1; --k) count *= k;
+    return;
+  }
+  Form form = Form::given;
+  if (simple &&
+      (query_.patterns.size() <= kMostSearched || is_large(pattern) ||
+       query_.method == Method::pivot) &&
+      graph_.is_directed()) {
+    if (no_edge) form = Form::plain;
+    if (!no_edge && (is_complete(pattern) || (!pattern.is_induced() && query_.per <= Per::vertex)))
+      form = Form::mutual;
+  }
+  // An induced count is that of the opposite pattern in the opposite graph, and every method but
+  // the one for cliques gains from having fewer edges.
+  if (simple && pattern.is_induced() && query_.per <= Per::vertex &&
+      (form == Form::plain || !graph_.is_directed())) {
+    const bool pivots = is_large(pattern) || query_.method == Method::pivot;
+    const bool dense = 4 * graph_.edge_count() > n * (n - 1);
+    const bool lone_clique = is_complete(pattern) && query_.patterns.size() <= kMostSearched;
+    if (pivots ? no_edge : dense && !lone_clique)
+      form = Form::opposite, pattern = complement(pattern);
+  }
+  const auto stands_alone = [](const Pattern& one) {
+    return one.vertex_count() > kSharedInduced && (one.is_induced() || is_large(one));
+  };
+  auto part = std::ranges::find_if(parts_, [&](const Part& other) {
+    return other.form == form && !stands_alone(pattern) &&
+           !stands_alone(other.question.query.patterns[0]);
+  });
+  if (part == parts_.end()) {
+    const auto same = std::ranges::find(parts_, form, &Part::form);
+    Query own = query_;
+    own.patterns.clear();
+    const Graph graph = same == parts_.end() ? graph_in(form) : same->question.searcher.graph();
+    part = parts_.insert(
+        part, {form, {std::move(own), graph_, Searcher(graph, context_), tactics, batch}});
+  }
+  part->question.query.patterns.push_back(pattern);
+  part->columns.push_back(column);
+}
+
+Graph Planner::graph_in(Form form) const {
+  if (form == Form::opposite) return complement(graph_, context_);
+  return form == Form::given ? graph_ : form == Form::plain ? graph_.plain() : mutual_pairs(graph_);
+}
+
+// Independent sets in a sparse graph may still be found soonest by pivoting in its complement.
+void Planner::try_opposite_cliques(Part& part) {
+  Query query = part.question.query;
+  const Pattern& pattern = query.patterns[0];
+  if (query.method != Method::automatic || query.patterns.size() != 1 || query.per != Per::graph ||
+      is_weighted(query) || !is_plain(pattern) || !pattern.is_induced() ||
+      pattern.edge_count() != 0 || rows_ != 1)
+    return;
+  const Searcher& searcher = part.question.searcher;
+  const double n = graph_.vertex_count(), building = 10 * kProfile.count.ordered_word * n * n;
+  if (part.way->seconds() < building || 24 * n * n > available_memory(context_, false)) return;
+  query.patterns = {complement(pattern)};
+  Part& other = parts_.emplace_back(
+      Part{Form::opposite,
+           {query, graph_, Searcher(complement(searcher.graph(), context_), context_), {}},
+           part.columns});
+  other.question.searcher.target_gpu(searcher.on_gpu());
+  plan_part(other.question, other.way);
+  other.way->seconds() < part.way->seconds() ? parts_.pop_front() : parts_.pop_back();
+}
+
+Forecast Planner::forecast() {
+  Forecast total{.host_bytes = 1.0 * sizeof(Word) * rows_ * query_.patterns.size()};
+  for (Part& part : parts_) {
+    const Searcher& searcher = part.question.searcher;
+    const Graph& graph = searcher.graph();
+    const double graph_bytes = 24.0 * graph.vertex_count() + 10.0 * graph.edge_count();
+    total.seconds += part.way->seconds() + searcher.setup_seconds();
+    total.host_bytes +=
+        graph_bytes + 8.0 * thread_count(context_) * graph.vertex_count() + part.way->bytes();
+    if (!searcher.on_gpu()) continue;
+    total.device = Device::gpu;
+    total.gpu_bytes += 5 * graph_bytes + part.way->bytes();
+  }
+  return total;
+}
+
+std::vector<PlanStep> Planner::steps() {
+  constexpr std::array kWhere{"", ", without directions", ", among the mutual pairs",
+                              ", in the complement"};
+  std::vector<PlanStep> all;
+  for (Part& part : parts_) {
+    const auto first = all.size();
+    part.way->describe(all);
+    for (PlanStep& step : std::span(all).subspan(first))
+      step.what += kWhere[static_cast<int>(part.form)];
+  }
+  return all;
+}
+
+CountTable Planner::run() {
+  const std::size_t columns = query_.patterns.size();
+  double seconds = 0, bytes = 1.0 * sizeof(Word) * rows_ * columns;
+  for (Part& part : parts_)
+    seconds += part.way->seconds(), bytes += query_.per == Per::graph ? 0 : part.way->bytes();
+  require_memory(context_, false, bytes, "counting");
+  Work work(context_, seconds);
+  CountTable table = empty_table(query_, graph_.is_directed());
+  table.offsets = {0, rows_};
+  const bool whole = parts_.size() == 1 && constants_.empty();
+  if (!whole) table.values = Integers(rows_ * columns);
+  for (Part& part : parts_) {
+    Searcher& searcher = part.question.searcher;
+    Integers values;
+    try {
+      values = part.way->run(work);
+    } catch (const ResourceError&) {
+      if (!searcher.on_gpu() || context_.device == Device::gpu) throw;
+      searcher.target_gpu(false);  // The GPU was only a preference, and has no room.
+      plan_part(part.question, part.way);
+      values = part.way->run(work);
+    }
+    for (std::size_t i = 0, own = part.columns.size(); !whole && i < rows_ * own; ++i)
+      table.values.copy(i / own * columns + part.columns[i % own], values, i, 1);
+    if (whole) table.values = std::move(values);
+  }
+  for (const auto& [column, value] : constants_) {
+    for (std::size_t row = 0; value != 0 && row < rows_; ++row)
+      table.values.set(row * columns + column, value);
+  }
+  work.finish();
+  return table;
+}
+
+}  // namespace camelot::detail

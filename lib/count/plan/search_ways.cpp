@@ -1,0 +1,233 @@
+// Answers from searches and pivoting. A search whose first one or two slots have no order
+// conditions finds, from each root or arc, the copies in which that takes their place.
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "count/plan/formula.hpp"
+#include "count/plan/ways.hpp"
+#include "count/search/clusters.hpp"
+#include "count/search/connected_sets.hpp"
+#include "graph/pattern_names.hpp"
+#include "graph/restating.hpp"
+
+namespace camelot::detail {
+namespace {
+
+using Kind = Search::Kind;
+
+Natural maps_for_each_copy(const Pattern& pattern, const Query& query) {
+  if (query.counted == Counted::copies) return 1;
+  const unsigned size = pattern.vertex_count();
+  if (size <= Pattern::kMaxVertices) return maps_of_a_copy(pattern, query.per, query.rooted);
+  Natural orders = query.rooted && query.per == Per::edge ? 2 : 1;
+  for (unsigned k = size - (!query.rooted ? 0 : query.per == Per::vertex ? 1 : 2); k > 1; --k)
+    orders *= k;
+  return orders;
+}
+
+class SearchWay final : public Way {
+ public:
+  SearchWay(Question& question, const Query& query, double to_beat)
+      : question_(question), searcher_(question.searcher), query_(query) {
+    for (const Pattern& pattern : query.patterns)
+      plan(pattern, to_beat), ends_.push_back(jobs_.size());
+  }
+
+  double seconds() override {
+    double sum = 0;
+    for (auto& job : jobs_) sum += searcher_.seconds(job.search);
+    return sum;
+  }
+  [[nodiscard]] double bytes() const override {
+    constexpr double kBytesPerPlace = 48;
+    return query_.per == Per::graph
+               ? 0
+               : kBytesPerPlace * (question_.rows() + 2 * searcher_.graph().edge_count());
+  }
+
+  void describe(std::vector<PlanStep>& steps) override {
+    constexpr std::array kHow{"", ", over wedges", ", in a matrix of bits",
+                              ", in each neighbourhood", ", over lists"};
+    for (auto& [search, both_arcs] : jobs_) {
+      const auto name = name_of(search.pattern);
+      const bool on_host = search.kind == Kind::cliques && search.rooting != Rooting::none;
+      steps.push_back({search.kind == Kind::cliques  ? Method::pivot
+                       : search.kind == Kind::wedges ? Method::eliminate
+                                                     : Method::search,
+                       searcher_.on_gpu() && !on_host ? Device::gpu : Device::cpu,
+                       searcher_.seconds(search),
+                       text("{}{}{}{}", search.pattern.is_induced() ? "induced " : "",
+                            name.empty() ? search.pattern.text() : name,
+                            search.rooting == Rooting::none ? "" : " from a root",
+                            kHow[static_cast<int>(search.kind)])});
+    }
+  }
+
+  Integers run(Work& work) override {
+    const std::size_t rows = question_.rows(), columns = ends_.size();
+    const RowPlaces places(question_, query_.per);
+    Integers table(rows * columns);
+    for (std::size_t column = 0, first = 0; column < columns; first = ends_[column++]) {
+      const Natural each = maps_for_each_copy(query_.patterns[column], query_);
+      const auto jobs = std::span(jobs_).subspan(first, ends_[column] - first);
+      const auto put = [&](std::size_t row, const Natural& copies) {
+        table.set(row * columns + column, copies * each);
+      };
+      if (jobs.empty()) continue;
+      if (query_.per == Per::graph) {
+        put(0, searcher_.count(jobs[0].search, work.pass(searcher_.seconds(jobs[0].search))));
+      } else if (jobs[0].search.kind == Kind::cliques) {
+        pivot(jobs[0].search, places, work, put);
+      } else {
+        const auto totals = search_from_roots(jobs, places, work);
+        const bool plain = each == 1;
+        for (std::size_t row = 0; row < rows; ++row) {
+          if (plain && totals[row] >> 64 == 0)
+            table[row * columns + column][0] = totals[row];
+          else
+            put(row, as_natural(totals[row]));
+        }
+      }
+    }
+    return table;
+  }
+
+ private:
+  struct Job {
+    Search search;
+    bool both_arcs = false;  // Whether a row takes its reverse's total too.
+  };
+
+  // One search for each orbit of vertices, or of edges.
+  void plan(const Pattern& pattern, double to_beat) {
+    const SearchKinds kinds =
+        query_.method == Method::search && question_.tactics.searches == SearchKinds::automatic
+            ? SearchKinds::backtracking
+            : question_.tactics.searches;
+    const auto add = [&](const Pattern& ordered, Rooting rooting, bool both_arcs) {
+      jobs_.push_back({searcher_.choose(ordered, kinds, to_beat, rooting), both_arcs});
+    };
+    if (query_.per == Per::graph) return add(pattern, Rooting::none, false);
+    if (pattern.vertex_count() > Pattern::kMaxVertices || query_.method == Method::pivot ||
+        (pattern.vertex_count() > 3 && !searcher_.on_gpu() && kinds == SearchKinds::automatic &&
+         searcher_.can_pivot(pattern)))
+      return jobs_.push_back({{Kind::cliques, pattern.induced(false), Rooting::edge}});
+    const Shape shape = Shape::of(pattern);
+    Places places(shape);
+    for (const unsigned u : Members(query_.rooted ? 1 : shape.all())) {
+      if (query_.per == Per::vertex && places.is_new(u, u))
+        add(led_by(pattern, u, u), Rooting::vertex, false);
+      for (const unsigned v : Members(query_.per == Per::vertex ? 0
+                                      : query_.rooted           ? 2
+                                                                : shape.rows[u])) {
+        if ((shape.link(u, v) == Link::in && !query_.rooted) || !places.is_new(u, v)) continue;
+        const bool reversible = !places.is_new(v, u), mutual = shape.link(u, v) == Link::mutual;
+        add(led_by(pattern, u, v), reversible ? Rooting::edge : Rooting::arc,
+            query_.per == Per::edge || reversible || (mutual && !query_.rooted));
+      }
+    }
+  }
+
+  std::vector<Tally> search_from_roots(std::span<Job> jobs, const RowPlaces& places, Work& work) {
+    const Graph& graph = searcher_.graph();
+    std::vector<Tally> totals(places.forward.size()), ranked;
+    const auto at = [&](Index place) { return place == kNowhere ? 0 : ranked[place]; };
+    for (auto& [search, both_arcs] : jobs) {
+      ranked.assign(query_.per == Per::vertex ? graph.vertex_count() : 2 * graph.edge_count(), 0);
+      searcher_.add_rooted(search, ranked, work.pass(searcher_.seconds(search)));
+      for (std::size_t row = 0; row < totals.size(); ++row)
+        totals[row] += at(places.forward[row]) + (both_arcs ? at(places.backward[row]) : 0);
+    }
+    return totals;
+  }
+
+  // An edge's cliques are with its arc to the earlier end. Each has size - 1 edges at a vertex.
+  void pivot(Search& search, const RowPlaces& places, Work& work, const auto& put) {
+    const RankedGraph& ranked = searcher_.ranked();
+    const unsigned size = search.pattern.vertex_count();
+    std::vector<Natural> by_arc(2 * ranked.graph().edge_count()), by_vertex;
+    sum_over_roots(edge_clique_search(ranked, size, by_arc), work.pass(searcher_.seconds(search)));
+    by_vertex.resize(query_.per == Per::vertex ? ranked.vertex_count() : 0);
+    for (Vertex v = 0; v < by_vertex.size(); ++v) {
+      std::size_t arc = ranked.start(v);
+      for (const Vertex u : ranked.earlier(v))
+        by_vertex[u] += by_arc[arc], by_vertex[v] += by_arc[arc++];
+    }
+    for (std::size_t row = 0; row < places.forward.size(); ++row) {
+      const Index place = places.forward[row];
+      if (query_.per == Per::vertex)
+        put(row, by_vertex[place] / (size - 1));
+      else if (place != kNowhere)
+        put(row, by_arc[place] + by_arc[places.backward[row]]);
+    }
+  }
+
+  Question& question_;
+  Searcher& searcher_;
+  const Query query_;
+  std::vector<Job> jobs_;
+  std::vector<std::size_t> ends_;  // Of each pattern's jobs.
+};
+
+class OnePassWay final : public Way {
+ public:
+  OnePassWay(Question& question, std::vector<Shape> shapes, double seconds)
+      : question_(question), shapes_(std::move(shapes)), seconds_(seconds) {}
+
+  double seconds() override { return seconds_; }
+  void describe(std::vector<PlanStep>& steps) override {
+    steps.push_back({Method::search, Device::cpu, seconds_,
+                     text("every connected set of up to {} vertices", shapes_[0].size)});
+  }
+  Integers run(Work& work) override {
+    Searcher& searcher = question_.searcher;
+    ShapeCounts connected;
+    sum_over_roots(connected_set_search(searcher.ranked().graph(), shapes_[0].size, connected),
+                   work.pass(seconds_));
+    Integers table(shapes_.size());
+    for (std::size_t i = 0; i < shapes_.size(); ++i) {
+      table.set(i, induced_copies(shapes_[i], connected, searcher.context()) *
+                       maps_for_each_copy(question_.query.patterns[i], question_.query));
+    }
+    return table;
+  }
+
+ private:
+  Question& question_;
+  std::vector<Shape> shapes_;  // Canonical.
+  double seconds_;
+};
+
+}  // namespace
+
+std::unique_ptr<Way> by_searches(Question& question, const Query& query, double to_beat) {
+  return std::make_unique<SearchWay>(question, query, to_beat);
+}
+
+std::unique_ptr<Way> by_one_pass(Question& question, double to_beat) {
+  Searcher& searcher = question.searcher;
+  const unsigned size = question.query.patterns[0].vertex_count();
+  if (question.query.per != Per::graph || searcher.graph().is_directed() || size < 2)
+    return nullptr;
+  std::vector<Shape> shapes;
+  for (const Pattern& pattern : question.query.patterns) {
+    if (!pattern.is_induced() || pattern.vertex_count() != size || !Shape::of(pattern).is_plain())
+      return nullptr;
+    shapes.push_back(Shape::of(pattern));
+  }
+  const double clusters = cluster_seconds(shapes);
+  if (clusters > to_beat) return nullptr;
+  double pass = searcher.host_seconds(connected_sets_seconds(size, searcher.model()));
+  if (searcher.worth_sampling(std::min(pass, to_beat))) {
+    ShapeCounts unused;
+    const auto search = connected_set_search(searcher.ranked().graph(), size, unused);
+    const double worth =
+        searcher.worth(std::min({pass, to_beat, 100 * Searcher::formula_seconds(size)}));
+    pass = searcher.host_seconds(sample_roots(search, searcher.context(), worth).seconds);
+  }
+  if (pass + clusters > to_beat) return nullptr;
+  for (Shape& shape : shapes) shape = canonical(shape);
+  return std::make_unique<OnePassWay>(question, std::move(shapes), pass + clusters);
+}
+
+}  // namespace camelot::detail

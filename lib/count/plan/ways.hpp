@@ -1,0 +1,80 @@
+// The ways to answer a query. The planner compares them by their forecasts, and runs one.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "camelot/count/query.hpp"
+#include "count/eliminate/builder.hpp"
+#include "count/eliminate/eliminate.hpp"
+#include "count/plan/integers.hpp"
+#include "count/plan/searcher.hpp"
+
+namespace camelot::detail {
+
+// Choices within a method, which tests pin.
+struct Tactics {
+  SearchKinds searches = SearchKinds::automatic;
+  bool one_pass = false;
+  std::optional<Splitting> splitting{};
+  Elimination::Lanes lanes = Elimination::Lanes::where_dense;
+};
+
+// Several graphs that lie side by side as one, and where their weights start.
+struct Collection {
+  std::vector<Index> graphs;  // Of each vertex.
+  Index count = 1;
+  std::size_t most_vertices = 0;
+  std::size_t first_weight = 0, first_vertex_weight = 0;
+};
+
+// A query in the searcher's graph. That may be a simpler one than was `asked` about, with the same
+// vertices.
+struct Question {
+  Query query;
+  Graph asked;
+  Searcher searcher;
+  Tactics tactics;
+  const Collection* batch = nullptr;
+
+  [[nodiscard]] std::size_t rows() const;
+};
+
+[[nodiscard]] std::size_t row_count(const Graph& graph, Per per);
+
+// Where the rows lie in tables of the ranked graph: a vertex's rank, or an edge's two arcs. An arc
+// that the searcher's graph lacks is kNowhere.
+struct RowPlaces {
+  RowPlaces(Question& question, Per per);
+
+  std::vector<Index> forward, backward;
+};
+
+class Way {
+ public:
+  Way() = default;
+  Way(const Way&) = delete;
+  Way& operator=(const Way&) = delete;
+  virtual ~Way() = default;
+
+  // On the clock, without setting up.
+  [[nodiscard]] virtual double seconds() = 0;
+  [[nodiscard]] virtual double bytes() const { return 0; }
+  virtual void describe(std::vector<PlanStep>& steps) = 0;
+  // Row after row.
+  [[nodiscard]] virtual Integers run(Work& work) = 0;
+};
+
+// These refer to the question. A way that does not apply, or cannot beat `to_beat`, may be null.
+
+// A search, or pivoting, for each pattern. It takes the question's graph and rows, but this query.
+[[nodiscard]] std::unique_ptr<Way> by_searches(Question& question, const Query& query,
+                                               double to_beat);
+// Induced patterns of one size, from a visit to each connected set of vertices.
+[[nodiscard]] std::unique_ptr<Way> by_one_pass(Question& question, double to_beat);
+[[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat);
+
+// log2 of a bound on any entry of the answer, before it is divided or weighted.
+[[nodiscard]] double answer_bits(Question& question);
+
+}  // namespace camelot::detail
