@@ -1,7 +1,6 @@
 camelot_sources(camelot
   analysis/census.cpp
   analysis/count.cpp
-  analysis/digraphs.cpp
   analysis/drawing.cpp
   analysis/graphlets.cpp
   analysis/motifs.cpp
@@ -19,6 +18,7 @@ camelot_sources(camelot
   kernels/cpu_rows.cpp
   kernels/device_graph.cu
   kernels/gpu_wedges.cu
+  kernels/link_sums.cpp
   kernels/local_matrices.cu
   kernels/pace.cpp
   kernels/roots.cpp

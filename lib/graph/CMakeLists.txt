@@ -1,4 +1,5 @@
 camelot_sources(camelot
+  digraphs.cpp
   formats/adjacency_matrix.cpp
   formats/edge_list.cpp
   formats/gml.cpp

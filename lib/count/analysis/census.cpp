@@ -10,7 +10,7 @@
 #include "camelot/count/count.hpp"
 #include "core/execution.hpp"
 #include "core/text.hpp"
-#include "count/analysis/digraphs.hpp"
+#include "graph/digraphs.hpp"
 #include "graph/shape.hpp"
 
 namespace camelot {

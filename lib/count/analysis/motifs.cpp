@@ -11,7 +11,6 @@
 #include "core/execution.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "count/analysis/digraphs.hpp"
 #include "count/analysis/switching.hpp"
 
 namespace camelot {
@@ -119,13 +118,7 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   const double chain_bytes = SwitchingChain::bytes(graph);
   require_memory(context, /*on_gpu=*/false, chain_bytes, "drawing random graphs");
   const auto observed = census(graph, size, context);
-  // The directed census needs no planning, which is most of a small census of a sparse graph.
-  const bool as_directed = size <= 4;
-  // Each pattern's row in a sample's census. In the directed one, an edge is a mutual pair.
-  std::vector<std::size_t> places(observed.size());
-  for (std::size_t i = 0; i < observed.size(); ++i) {
-    places[i] = as_directed ? digraph_class(observed[i].pattern) : i;
-  }
+  const Query query = census_query(size, graph.is_directed());
   const Stubs stubs(graph, kinds_of(graph, options.sides ? *options.sides : has_two_sides(graph)));
   const auto relaxation = SwitchingChain::relaxation(stubs, options.seed, context);
 
@@ -136,7 +129,7 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   const auto side_by_side =
       static_cast<unsigned>(std::clamp<double>(memory / (kCensusOverChain * chain_bytes), 1,
                                                std::min<std::size_t>(threads, options.samples)));
-  Context each = inner_context(context, threads / side_by_side);
+  Context each = without_demand(inner_context(context, threads / side_by_side));
   each.memory_budget = memory / side_by_side;
 
   // Together the samples show a memory of the start that is too slight for the trial runs to see.
@@ -154,13 +147,13 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
                      SwitchingChain chain(stubs, options.seed, sample);
                      chain.run(attempts, context);
                      own.add(chain.mates());
-                     return chain.graph(as_directed);
+                     return chain.graph();
                    }();
-                   const auto rows = census(drawn, size, each);
+                   const Counts counts = QueryPlan(drawn, query, each).run();
                    const std::scoped_lock lock(mutex);
                    left += own;
                    for (std::size_t i = 0; i < observed.size(); ++i) {
-                     moments[i].add(rows[places[i]].count, observed[i].count);
+                     moments[i].add(counts.at(0, i), observed[i].count);
                    }
                    meter.advance(1);
                  });

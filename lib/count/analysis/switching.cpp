@@ -207,8 +207,8 @@ std::uint64_t SwitchingChain::run(std::uint64_t attempts, const Context& context
   return successes;
 }
 
-Graph SwitchingChain::graph(bool as_directed) const {
-  const bool directed = stubs_.graph.is_directed() || as_directed;
+Graph SwitchingChain::graph() const {
+  const bool directed = stubs_.graph.is_directed();
   std::vector<Edge> edges;
   edges.reserve(mates_.size() / (directed ? 1 : 2));
   for (const auto& group : stubs_.groups) {

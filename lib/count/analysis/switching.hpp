@@ -40,8 +40,7 @@ class SwitchingChain {
 
   // Makes these attempts, rounded up to whole rounds. Returns how many succeeded.
   std::uint64_t run(std::uint64_t attempts, const Context& context);
-  // With `as_directed`, an undirected graph comes as mutual pairs.
-  [[nodiscard]] Graph graph(bool as_directed = false) const;
+  [[nodiscard]] Graph graph() const;
   [[nodiscard]] std::span<const Stubs::Index> mates() const { return mates_; }
 
  private:

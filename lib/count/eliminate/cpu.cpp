@@ -9,49 +9,64 @@
 namespace camelot::detail {
 namespace {
 
-// Sources come pin by pin, so one array serves all pins: an entry counts only if it is new enough.
+// Sources come pin by pin, so one array serves all pins: a mark counts only if it is new enough. It
+// writes always and keeps by counting, since branches here cannot be predicted.
+template <bool kWithLinks>
 struct MarkFinder {
-  static constexpr bool kSkips = false;  // It writes always, and keeps by counting.
+  Index *marks, *parents, *heads, *places;
+  Index base, least = 0, cells = 0, kept = 0;
 
-  Index* marks;
-  Index base;
-  Cells cells;
-  Index least = 0, kept = 0;
-
-  Index claim(Index pin, Index head, bool wanted) {
-    const Index old = marks[head];
-    const bool fresh = wanted & (old < least);
-    const Index mark = marks[head] = fresh ? base + cells.count : old;
-    cells.pins[cells.count] = pin;
-    cells.parents[cells.count] = head;
-    cells.count += fresh;
-    return (mark - base) | -Index{!wanted};
+  Index claim(Index head, bool wanted) {
+    const Index old = marks[head], fresh = wanted & (old < least);
+    parents[cells] = head;
+    marks[head] = old + ((base + cells - old) & -fresh);
+    cells += fresh;
+    return marks[head] - base;
   }
-  [[nodiscard]] Index find(Index, Index head) const {
-    return (marks[head] - base) | -Index{marks[head] < least};
+  Index find(Index head, bool& found) const {
+    found = marks[head] >= least;
+    return marks[head] - base;
   }
-  Index append(bool keep) { return std::exchange(kept, kept + keep); }
+  void keep(bool wanted, Index head, Index place) {
+    heads[kept] = head;
+    if (kWithLinks) places[kept] = place;
+    kept += wanted;
+  }
 };
 
-template <Sieve::Kind kKind>
-Index sift_all(const Sieve sieve, MarkFinder finder, Cells& cells) {
-  if (kKind == Sieve::Kind::reach) finder.cells.count = 0;
-  Index last_pin = kNowhere, marked = 0;
-  for (Index source = 0; source < sieve.sources.count; ++source) {
-    const Index pin = through(sieve.sources.pins, source);
-    if (kKind != Sieve::Kind::near && std::exchange(last_pin, pin) != pin) {
-      const Cells& own = finder.cells;
-      if (kKind == Sieve::Kind::reach) marked = own.count;
-      while (marked < own.count && own.pins[marked] < pin) ++marked;
-      finder.least = finder.base + marked;
-      for (; marked < own.count && own.pins[marked] == pin; ++marked)
-        finder.marks[own.parents[marked]] = finder.base + marked;
+template <Sieve::Kind kKind, bool kWithLinks, bool kWithFloors = false>
+Index sift_all(const Sieve sieve, Index* marks, Index base, Cells& cells) {
+  constexpr bool kReach = kKind == Sieve::Kind::reach, kMeet = kKind == Sieve::Kind::meet;
+  MarkFinder<kWithLinks> finder{marks, cells.parents, sieve.heads, sieve.links, base};
+  for (Index source = 0; source < sieve.sources.count;) {
+    const Index pin = through(sieve.sources.pins, source),
+                floor = kWithFloors ? sieve.floors[pin] + sieve.gap : 0;
+    while (kMeet && finder.cells < cells.count && cells.pins[finder.cells] < pin) ++finder.cells;
+    const Index first_cell = finder.cells;
+    finder.least = base + first_cell;
+    for (; kMeet && finder.cells < cells.count && cells.pins[finder.cells] == pin; ++finder.cells)
+      marks[cells.parents[finder.cells]] = base + finder.cells;
+    for (; source < sieve.sources.count && through(sieve.sources.pins, source) == pin; ++source) {
+      if (kMeet && finder.cells == first_cell) continue;
+      const Index first = finder.kept;
+      for (Index place = sieve.begin(source), end = sieve.end(source); place < end; ++place)
+        sieve.sift<kKind>(place, kWithFloors, floor, finder);
+      // A fixed run of stores, which is mostly enough, costs less than a loop of unknown length.
+      for (Index at = first; at == first || at < finder.kept; at += kSlack)
+        std::fill_n(sieve.tails + at, kSlack, source);
     }
-    for (Index place = sieve.begin(source), end = sieve.end(source); place < end; ++place)
-      sieve.sift<kKind>(source, pin, place, finder);
+    if (kReach) std::fill(cells.pins + first_cell, cells.pins + finder.cells, pin);
   }
-  cells = finder.cells;
+  if (kReach) cells.count = finder.cells;
+  const bool renumbered = kWithLinks && (sieve.lists.links != nullptr || sieve.flips != nullptr);
+  for (Index& link : std::span(sieve.links, renumbered ? finder.kept : 0)) link = sieve.link(link);
   return finder.kept;
+}
+
+template <Sieve::Kind kKind, bool kWithFloors = false>
+auto sifter(const Sieve& sieve) {
+  return sieve.links == nullptr ? sift_all<kKind, false, kWithFloors>
+                                : sift_all<kKind, true, kWithFloors>;
 }
 
 class CpuWorker {
@@ -59,7 +74,7 @@ class CpuWorker {
   static constexpr unsigned kLanes = kCpuLanes;
   static constexpr auto kCosts = kProfile.cpu_elimination;
   static constexpr double kFirstPins = 16, kGrowth = 4, kGoodLooks = 3e4, kGoodWideBytes = 0;
-  static constexpr double kSharedFrom = 2 * kProfile.cpu.task;
+  static constexpr double kCachedBytes = 6e7, kSharedFrom = 2 * kProfile.cpu.task;
 
   explicit CpuWorker(Ledger& ledger) : pool(ledger), context_(ledger.context) {}
 
@@ -84,7 +99,7 @@ class CpuWorker {
 
   template <std::size_t kCount>
   static auto measure(const std::array<Sieve, kCount>& sieves) {
-    std::array<std::size_t, kCount> looks{};
+    std::array<Word, kCount> looks{};
     for (std::size_t i = 0; i < kCount; ++i) {
       const Sieve sieve = sieves[i];
       for (Index source = 0; source < sieve.sources.count; ++source)
@@ -100,10 +115,11 @@ class CpuWorker {
       zero(marks_.get(), mark_count_ * sizeof(Index));
       base_ = 1;
     }
-    const auto sift_kind = kind == Sieve::Kind::near    ? sift_all<Sieve::Kind::near>
-                           : kind == Sieve::Kind::reach ? sift_all<Sieve::Kind::reach>
-                                                        : sift_all<Sieve::Kind::meet>;
-    const Index kept = sift_kind(sieve, {marks_.get(), base_, cells}, cells);
+    const auto run = kind == Sieve::Kind::near   ? sifter<Sieve::Kind::near>(sieve)
+                     : kind == Sieve::Kind::meet ? sifter<Sieve::Kind::meet>(sieve)
+                     : sieve.tests_floors()      ? sifter<Sieve::Kind::reach, true>(sieve)
+                                                 : sifter<Sieve::Kind::reach>(sieve);
+    const Index kept = run(sieve, marks_.get(), base_, cells);
     base_ += cells.count;
     return kept;
   }
@@ -139,7 +155,7 @@ double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const
   const auto& scope = program.scopes[round.scope];
   const Elements& sort = parent[program.spaces[scope.pins].parent];
   if (sort.count == 0) return 0;
-  parent.prepare(round);
+  parent.find_places(program.spaces[scope.pins].parent);
   const double group_seconds = Lanes<CpuWorker>::cost(parent, round).seconds;
   Frame<CpuWorker> frame(program, round.scope, &parent, parent.worker);
   double seconds = 0;

@@ -2,6 +2,7 @@
 // caches, and goes over to lanes where a batch turns out to be dense.
 #pragma once
 
+#include <cstdio>  //DBG
 #include <mutex>
 
 #include "core/integer.hpp"
@@ -48,7 +49,34 @@ struct Eliminator {
   void perform(const Program::Round& round, Scope& frame, Lanes<Worker>* lanes, bool shared) {
     for (const auto& [kind, id, step] : round.actions) {
       if (kind == Do::visit) {
+        const double t0 = frame.parent ? 0 : thread_seconds();  // DBG
         visit(id, frame);
+        if (!frame.parent && getenv("V")) {
+          const auto& r = program.rounds[id];
+          printf("round %u radius %u: %.4f (est %.4f) ", id, program.scopes[r.scope].radius,
+                 thread_seconds() - t0, job.cost ? job.cost->rounds[id] : 0);
+          for (auto& u : r.uses)
+            printf("%c%u/%u ", "pnrL"[(int)program.spaces[u.space].kind],
+                   (unsigned)program.spaces[u.space].ceiling, u.steps);
+          for (auto& a : r.actions)
+            if (a.kind == Do::visit) {
+              printf(
+                  "\n    [r%u pin %c%u: ", program.scopes[program.rounds[a.id].scope].radius,
+                  "pnrL"[(int)program
+                             .spaces[program.spaces[program.scopes[program.rounds[a.id].scope].pins]
+                                         .parent]
+                             .kind],
+                  (unsigned)program
+                      .spaces[program.spaces[program.scopes[program.rounds[a.id].scope].pins]
+                                  .parent]
+                      .ceiling);
+              for (auto& u : program.rounds[a.id].uses)
+                printf("%c%u/%u ", "pnrL"[(int)program.spaces[u.space].kind],
+                       (unsigned)program.spaces[u.space].ceiling, u.steps);
+              printf("]");
+            }
+          puts("");
+        }  // DBG
         continue;
       }
       const auto& table = program.tables[id];
@@ -112,7 +140,7 @@ struct Eliminator {
     const auto& scope = program.scopes[round.scope];
     const Elements& sort = parent[program.spaces[scope.pins].parent];
     if (sort.count == 0) return;
-    parent.prepare(round);
+    parent.find_places(program.spaces[scope.pins].parent);
     const Index places = sort.place_count();
     const auto dense = Lanes<Worker>::cost(parent, round);
     const bool is_top = parent.parent == nullptr;
@@ -120,6 +148,7 @@ struct Eliminator {
     const bool shares =
         is_top || (scope.depth == 2 && places * dense.seconds > kLanes * Worker::kSharedFrom);
     const unsigned hands = shares ? threads : 1;
+    if (hands > 1) parent.prepare(round);
     const double units = !is_top ? 0
                          : job.cost == nullptr
                              ? 1.0 * pass.units / program.rounds.size()
@@ -186,7 +215,8 @@ struct Eliminator {
     Index most_groups;  // Of lanes at once; 0 if there can be none.
     bool shared;
     // Groups of lanes to run before a sparse batch is tried again, and the fewest the next time.
-    Index dense_left = 0, patience = 2;
+    Index dense_left = 0, patience = 1;
+    double credit = group_seconds;
 
     [[nodiscard]] Index good_end(Index begin) const {
       const Index places = sort.place_count();
@@ -214,6 +244,9 @@ struct Eliminator {
       if (end - begin > 1) tab.most_looks = kMostOverGood * evaluator.good_looks;
       if (most_groups != 0)
         tab.most_seconds = dense_seconds(group_seconds, sort, begin, end, kLanes);
+      // A hub alone is no reason for lanes, so where many pins are left, it may take a group's
+      // time.
+      if (sort.place_count() - begin > kManyGroups * kLanes) tab.most_seconds += credit;
       frame.find(round, begin, end, tab);
       if (tab.seconds > tab.most_seconds) {
         dense_left = std::max(groups, std::exchange(patience, std::min<Index>(2 * patience, 64)));
@@ -224,13 +257,14 @@ struct Eliminator {
       good_pins =
           std::clamp(std::min(most, pins * evaluator.good_looks / (tab.looks + 1)), 1.0, 1e9);
       if (tab.is_over()) return begin;
-      patience = 2;
+      credit = std::min(credit, tab.most_seconds - tab.seconds);
+      patience = 1;
       evaluator.perform(round, frame, nullptr, shared);
       return end;
     }
   };
 
-  static constexpr double kLookBytes = 32, kMostOverGood = 4;
+  static constexpr double kLookBytes = 32, kMostOverGood = 4, kManyGroups = 32;
 
   const Elimination& job;
   const Program& program;

@@ -37,7 +37,8 @@ struct Elements {
   // Each cell's place among those of its pin; the cells by place; and where each place starts.
   Index *places = nullptr, *by_place = nullptr;
   std::vector<Index> place_starts;
-  Lists lists[2];  // Of links: from their first sort, and from their second.
+  Lists lists[2];          // Of links: from their first sort, and from their second.
+  double hasty_looks = 0;  // Taken for want of one of those.
 
   [[nodiscard]] Index*& operator[](Map map) { return maps[static_cast<unsigned>(map)]; }
   [[nodiscard]] Index* operator[](Map map) const { return maps[static_cast<unsigned>(map)]; }
@@ -186,7 +187,6 @@ struct Frame {
   void prepare(const Program::Round& round) {
     for (const auto& use : round.uses) {
       const auto& space = program.spaces[use.space];
-      if (space.kind == Kind::pins) find_places(space.parent);
       if (space.kind != Kind::links) (void)vertices(space.parent);
       if (space.kind == Kind::near) (void)lists(space.second, program.spaces[space.first].parent);
       if (space.kind != Kind::links) continue;
@@ -194,7 +194,7 @@ struct Frame {
                second = program.spaces[space.second].parent;
       (void)lists(space.parent, first);
       (void)lists(space.parent, second);
-      if (first == second && use.with_up) (void)flips(space.parent);
+      if (first == second && use.with_links) (void)flips(space.parent);
     }
   }
 
@@ -220,16 +220,16 @@ struct Frame {
     return !tab.is_over();
   }
 
-  void find_near(Id sort, Tab& tab) {
+  void find_near(Id sort, bool with_via, Tab& tab) {
     const auto& space = program.spaces[sort];
     Sieve one = sieve(space.first, space.second,
                       space.ceiling == Program::Ceiling::none ? Side::both : Side::later);
     const auto looks = worker.measure(std::array{one})[0];
     if (!charge(tab, looks)) return;
     Elements& cells = (*this)[sort];
-    one.tails = cells[Map::pin] = take(looks + 1);
-    one.heads = cells[Map::up] = take(looks + 1);
-    one.links = cells[Map::via] = take(looks + 1);
+    one.tails = cells[Map::pin] = take(looks + kSlack);
+    one.heads = cells[Map::up] = take(looks + kSlack);
+    one.links = cells[Map::via] = with_via ? take(looks + kSlack) : nullptr;
     Cells unused;
     cells.count = worker.sift(Sieve::Kind::near, one, looks, unused, 0);
   }
@@ -238,22 +238,22 @@ struct Frame {
   void find_reached(Id sort, bool with_up, Tab& tab) {
     const auto& space = program.spaces[sort];
     Sieve one = sieve(space.first, space.second, Side::both);
-    const auto looks = worker.measure(std::array{one})[0];
-    if (!charge(tab, looks)) return;
     const Id pins = program.scopes[space.scope].pins;
     if (space.ceiling != Program::Ceiling::none) {
       one.floors = vertices(pins);
       one.vertices = parent->vertices(space.parent);
       one.gap = space.ceiling == Program::Ceiling::strict;
     }
+    const auto looks = worker.measure(std::array{one})[0];
+    if (!charge(tab, looks)) return;
     Elements &cells = (*this)[sort], &links = (*this)[sort + 1];
     const Index heads = (*parent)[space.parent].count;
     const auto most = std::min<std::size_t>(looks, std::size_t{heads} * (*this)[pins].count);
     Cells found{static_cast<Index>(most), cells[Map::pin] = take(most + 1),
                 cells[Map::up] = take(most + 1)};
-    one.tails = links[Map::from] = take(looks + 1);
-    one.heads = links[Map::to] = take(looks + 1);
-    one.links = links[Map::up] = with_up ? take(looks + 1) : nullptr;
+    one.tails = links[Map::from] = take(looks + kSlack);
+    one.heads = links[Map::to] = take(looks + kSlack);
+    one.links = links[Map::up] = with_up ? take(looks + kSlack) : nullptr;
     links.count = worker.sift(Sieve::Kind::reach, one, looks, found, heads);
     cells.count = found.count;
   }
@@ -263,16 +263,28 @@ struct Frame {
     const auto& space = program.spaces[id];
     const Id sorts[] = {space.first, space.second};
     const bool one_sort = sorts[0] == sorts[1];
-    std::array ways{
-        sieve(sorts[0], space.parent, Side::earlier), sieve(sorts[1], space.parent, Side::earlier),
-        sieve(sorts[0], space.parent, Side::both), sieve(sorts[1], space.parent, Side::both)};
-    for (unsigned way = 1; one_sort && way < ways.size(); ++way) ways[way].sources.count = 0;
-    const auto looks = worker.measure(ways);
-    const unsigned whole = looks[2] <= looks[3] ? 2 : 3;
-    const bool halves = one_sort || looks[0] + looks[1] < looks[whole];
+    // Lists are made when they are first read. Those of the second sort wait until they would pay.
+    constexpr double kLooksToList = 4;
+    Elements& above = (*parent)[space.parent];
+    const bool back = program.spaces[sorts[1]].parent != program.spaces[space.parent].first;
+    std::array<Sieve, 4> ways{};
+    std::array<Word, 4> looks{};
+    ways[2] = sieve(sorts[0], space.parent, Side::both);
+    bool hasty = !one_sort && above.lists[back].starts == nullptr;
+    if (hasty) looks[2] = worker.measure(std::array{ways[2]})[0];
+    hasty = hasty && (above.hasty_looks += looks[2]) < kLooksToList * above.count;
+    if (!hasty) {
+      ways = {sieve(sorts[0], space.parent, Side::earlier),
+              sieve(sorts[1], space.parent, Side::earlier), ways[2],
+              sieve(sorts[1], space.parent, Side::both)};
+      for (unsigned way = 1; one_sort && way < ways.size(); ++way) ways[way].sources.count = 0;
+      looks = worker.measure(ways);
+    }
+    const unsigned whole = hasty || looks[2] <= looks[3] ? 2 : 3;
+    const bool halves = !hasty && (one_sort || looks[0] + looks[1] < looks[whole]);
     const auto total = halves ? looks[0] + looks[1] : looks[whole];
     if (!charge(tab, total)) return;
-    const std::size_t room = (one_sort ? 2 : 1) * total + 1;
+    const std::size_t room = (one_sort ? 2 : 1) * total + kSlack;
     Elements& links = (*this)[id];
     Index* const ends[] = {links[Map::from] = take(room), links[Map::to] = take(room)};
     Index* const up = links[Map::up] = with_up ? take(room) : nullptr;
@@ -305,11 +317,11 @@ struct Frame {
     for (auto use = round.uses.begin(); use != round.uses.end() && !tab.is_over(); ++use) {
       const auto& space = program.spaces[use->space];
       const auto& second = program.spaces[space.second];
-      if (space.kind == Kind::near) find_near(use->space, tab);
-      if (space.kind == Kind::reached) find_reached(use->space, use[1].with_up, tab);
+      if (space.kind == Kind::near) find_near(use->space, use->with_links, tab);
+      if (space.kind == Kind::reached) find_reached(use->space, use[1].with_links, tab);
       if (space.kind == Kind::links &&
           (second.kind != Kind::reached || second.first != space.first))
-        find_links(use->space, use->with_up, tab);
+        find_links(use->space, use->with_links, tab);
       const double count = (*this)[use->space].count;
       tab.seconds += count * use->steps * Worker::kCosts.term;
       tab.looks += count * use->tables / 2;

@@ -25,9 +25,8 @@ __device__ Word warp_total(Word term) {
 
 __device__ std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
-// Cells by their pin and their parent, in open addressing. One pin's are close together.
-struct HashFinder {
-  static constexpr bool kSkips = true;
+// Cells by their pin and their parent, in open addressing.
+struct CellTable {
   static constexpr Counter kEmpty = ~Counter{0};
 
   Counter* keys;
@@ -52,40 +51,53 @@ struct HashFinder {
       if ((fresh = old == kEmpty) || old == key) return slot;
     }
   }
+};
+
+// One thread's look.
+template <Sieve::Kind kKind>
+struct Finder {
+  const Sieve& sieve;
+  const CellTable& table;
+  Index source, pin, look;
+
   // The slot stands for the cell until the kernel has ended.
-  __device__ Index claim(Index pin, Index head, bool wanted) const {
+  __device__ Index claim(Index head, bool wanted) const {
     bool fresh = false;
-    const Index slot = wanted ? enter(key_of(pin, head), fresh) : kNowhere;
-    __syncwarp(__activemask());
+    const unsigned lanes = __activemask();
+    const Index slot = wanted ? table.enter(table.key_of(pin, head), fresh) : kNowhere;
+    __syncwarp(lanes);  // So that the warp adds to the counter once.
     if (fresh) {
-      const Index cell = values[slot] = atomicAdd(counts + 1, 1);
-      cells.pins[cell] = pin;
-      cells.parents[cell] = head;
+      const Index cell = table.values[slot] = atomicAdd(table.counts + 1, 1);
+      table.cells.pins[cell] = pin;
+      table.cells.parents[cell] = head;
     }
     return slot;
   }
-  [[nodiscard]] __device__ Index find(Index pin, Index head) const {
-    const Counter key = key_of(pin, head);
-    for (Index slot = home(key);; slot = next(slot)) {
-      const Counter found = keys[slot];
-      if (found == key || found == kEmpty) return found == key ? values[slot] : kNowhere;
-    }
+  __device__ Index find(Index head, bool& found) const {
+    const Counter key = table.key_of(pin, head);
+    const unsigned lanes = __activemask();
+    Index slot = table.home(key);
+    Counter there = table.keys[slot];
+    while (there != key && there != table.kEmpty) there = table.keys[slot = table.next(slot)];
+    __syncwarp(lanes);
+    found = there == key;
+    return found ? table.values[slot] : kNowhere;
   }
-  __device__ Index append(bool keep) const { return keep ? atomicAdd(counts, 1) : kNowhere; }
-};
-
-// Near cells keep the order of their lists, which keeps later reads close together.
-struct OrderedFinder {
-  static constexpr bool kSkips = false;
-  Index look;
-  __device__ Index append(bool) const { return look; }
+  // Near cells keep the order of their lists, which keeps later reads close together.
+  __device__ void keep(bool kept, Index head, Index place) const {
+    if (!kept) return;
+    const Index at = kKind == Sieve::Kind::near ? look : atomicAdd(table.counts, 1);
+    sieve.tails[at] = source;
+    sieve.heads[at] = head;
+    if (sieve.links != nullptr) sieve.links[at] = sieve.link(place);
+  }
 };
 
 // A thread for each link that is looked at. `offsets` has each source's first.
 template <Sieve::Kind kKind>
 __global__ void __launch_bounds__(kBlockThreads)
     sieve_kernel(__grid_constant__ const Sieve sieve, const Index* offsets, Index looks,
-                 HashFinder finder) {
+                 CellTable table) {
   __shared__ Index bounds[2];
   const Index first = blockIdx.x * kBlockThreads, look = first + threadIdx.x;
   if (threadIdx.x < 2) {
@@ -97,13 +109,10 @@ __global__ void __launch_bounds__(kBlockThreads)
   const Index source =
       bounds[0] + GraphView::place_in(offsets + bounds[0] + 1, bounds[1] - bounds[0], look + 1);
   const Index pin = through(sieve.sources.pins, source),
-              place = sieve.begin(source) + look - offsets[source];
-  if constexpr (kKind == Sieve::Kind::near) {
-    OrderedFinder ordered{look};
-    sieve.sift<kKind>(source, pin, place, ordered);
-  } else {
-    sieve.sift<kKind>(source, pin, place, finder);
-  }
+              floor = sieve.tests_floors() ? sieve.floors[pin] + sieve.gap : 0;
+  const Index past = source + 1 == sieve.sources.count ? looks : offsets[source + 1];
+  Finder<kKind> finder{sieve, table, source, pin, look};
+  sieve.sift<kKind>(sieve.end(source) - (past - look), sieve.tests_floors(), floor, finder);
 }
 
 template <std::size_t kCount>
@@ -172,7 +181,7 @@ struct GpuWorker {
   static constexpr unsigned kLanes = kWarpLanes;
   static constexpr auto kCosts = kProfile.gpu_elimination;
   static constexpr double kFirstPins = 1e9, kGrowth = 16, kGoodLooks = 1e8, kGoodWideBytes = 2e9;
-  static constexpr double kSharedFrom = 0;
+  static constexpr double kCachedBytes = 1e9, kSharedFrom = 0;
 
   explicit GpuWorker(Ledger& ledger) : pool(ledger), context(ledger.context) {}
 
@@ -251,8 +260,8 @@ struct GpuWorker {
     each(sieve.sources.count,
          [=] __device__(Index i) { offsets[i] = sieve.end(i) - sieve.begin(i); });
     exclusive_sums(offsets, sieve.sources.count);
-    const auto launch = [&](auto kernel, HashFinder finder) {
-      kernel<<<blocks(looks), kBlockThreads, 0, context.stream>>>(sieve, offsets, looks, finder);
+    const auto launch = [&](auto kernel, CellTable table) {
+      kernel<<<blocks(looks), kBlockThreads, 0, context.stream>>>(sieve, offsets, looks, table);
       check_launch("eliminating");
     };
     if (kind == Kind::near) return launch(sieve_kernel<Kind::near>, {}), looks;
@@ -262,11 +271,11 @@ struct GpuWorker {
     const auto keys = pool.take<Counter>(size);
     const auto values = pool.take<Index>(size);
     set_bytes(keys.get(), 0xff, size * sizeof(Counter));
-    const HashFinder finder{keys.get(), values.get(), size, cells, nullptr};
+    const CellTable table{keys.get(), values.get(), size, cells, nullptr};
     each(kind == Kind::meet ? cells.count : 0, [=] __device__(Index cell) {
       bool fresh = false;
-      finder.values[finder.enter(finder.key_of(finder.cells.pins[cell], finder.cells.parents[cell]),
-                                 fresh)] = cell;
+      table.values[table.enter(table.key_of(table.cells.pins[cell], table.cells.parents[cell]),
+                               fresh)] = cell;
     });
     const auto [kept, made] = tallied<Index, 2>([&](Index* counts) {
       launch(kind == Kind::meet ? sieve_kernel<Kind::meet> : sieve_kernel<Kind::reach>,
@@ -274,8 +283,7 @@ struct GpuWorker {
     });
     if (kind == Kind::meet) return kept;
     cells.count = made;
-    each(kept,
-         [=] __device__(Index link) { sieve.heads[link] = finder.values[sieve.heads[link]]; });
+    each(kept, [=] __device__(Index link) { sieve.heads[link] = table.values[sieve.heads[link]]; });
     return kept;
   }
 

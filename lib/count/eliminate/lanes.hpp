@@ -34,6 +34,7 @@ struct Lanes {
                                       : (use.steps + use.tables + 2) * Worker::kCosts.wide_cell);
       total.bytes += links ? 0 : count * (use.tables + 1) * kLanes * sizeof(Word) * 1.5;
     }
+    if (total.bytes > Worker::kCachedBytes) total.seconds *= 3;
     return total;
   }
 
@@ -67,7 +68,7 @@ struct Lanes {
                                    groups);
     }
     Tab unlimited;
-    id == pins ? frame.pin(pins, begin, end) : frame.find_near(id, unlimited);
+    id == pins ? frame.pin(pins, begin, end) : frame.find_near(id, true, unlimited);
     const Elements& sort = parent[program.spaces[pins].parent];
     const Index *pin_of = frame[id][Map::pin], *pin_cells = frame[pins][Map::up],
                 *places = sort.places;
@@ -162,7 +163,9 @@ struct Lanes {
       if (factor.map != Map::up) kernel.rows.values = frame.table(factor.table).get();
       if (factor.map == Map::up) kernel.weights.values = parent.table(factor.table).get();
     }
-    if (!forward) kernel.weights.map = parent[links.parent][Map::flip];
+    const bool one_parent = program.spaces[sort].parent == program.spaces[source].parent;
+    if (!forward && one_parent && kernel.weights.values != nullptr)
+      kernel.weights.map = parent.flips(links.parent);
     frame.worker.run_wide(kernel, groups);
   }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <new>
 
+#include "camelot/core/detail/huge_pages.hpp"
 #include "camelot/core/error.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
@@ -53,7 +54,7 @@ void* Pool::take_grade(unsigned grade) {
   }
   void* data = nullptr;
   if constexpr (kWithCuda) data = ledger_.on_gpu ? gpu::allocate(bytes, ledger_.context) : nullptr;
-  if (data == nullptr) data = ::operator new(bytes, kLine);
+  if (data == nullptr) prefer_huge_pages(data = ::operator new(bytes, kLine), bytes);
   ledger_.held += bytes;
   return data;
 }

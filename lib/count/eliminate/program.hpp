@@ -102,7 +102,7 @@ struct Program {
 
   struct Use {
     Id space;
-    bool with_up = false;
+    bool with_links = false;         // Whether a step maps it to the parent's links.
     unsigned steps = 0, tables = 0;  // On it; and the most at one time.
   };
 

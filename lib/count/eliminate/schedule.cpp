@@ -162,8 +162,10 @@ class RoundWriter {
       if (kind != Do::add && kind != Do::set) continue;
       Program::Use& over = use(step.space);
       ++over.steps;
-      over.with_up |=
-          step.target == Map::up || std::ranges::count(step.factors(), Map::up, &Factor::map) != 0;
+      const Map to_links =
+          program_.spaces[step.space].kind == Program::Space::Kind::links ? Map::up : Map::via;
+      over.with_links |= step.target == to_links ||
+                         std::ranges::count(step.factors(), to_links, &Factor::map) != 0;
     }
     for (const auto& entry : uses_) round_.uses.push_back(entry.second);
   }

@@ -17,6 +17,7 @@ struct [[gnu::may_alias]] Pack {
   explicit Pack(Word word) {
     for (Vector& part : parts) part = Vector{} + word;
   }
+  Pack(const Pack&) = default;
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it holds only numbers.
   Pack& operator=(const Pack& other) {
     for (unsigned i = 0; i < kParts; ++i) parts[i] = other.parts[i];
@@ -124,11 +125,8 @@ void add_products(const Product& product, Index begin, Index end) {
   kLoops[product.factors][product.ring.prime == 0](product, begin, end);
 }
 
-void add_multiple(Word* sums, const Word* terms, std::int64_t times, std::size_t count, Ring ring) {
-  if (ring.prime == 0) return HWY_DYNAMIC_DISPATCH(wrapped_multiple)(sums, terms, times, count);
-  const auto prime = static_cast<std::int64_t>(ring.prime);
-  const Word factor = times % prime + prime;
-  for (std::size_t i = 0; i < count; ++i) sums[i] = (sums[i] + factor * terms[i]) % ring.prime;
+void add_multiple(Word* sums, const Word* terms, Word times, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(wrapped_multiple)(sums, terms, times, count);
 }
 
 void run_lanes(const Product& product) { HWY_DYNAMIC_DISPATCH(wide_product)(product); }

@@ -10,8 +10,8 @@ inline constexpr unsigned kCpuLanes = 16;
 // For tables that are not wide.
 void add_products(const Product& product, Index begin, Index end);
 
-// Adds `times` each of the terms to its sum, which is then reduced.
-void add_multiple(Word* sums, const Word* terms, std::int64_t times, std::size_t count, Ring ring);
+// Adds `times` each of the terms to its sum, modulo 2^64.
+void add_multiple(Word* sums, const Word* terms, Word times, std::size_t count);
 
 // For one group of lanes.
 void run_lanes(const Product& product);

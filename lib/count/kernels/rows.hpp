@@ -1,7 +1,8 @@
 // Products of tables, and sparse matrices times thin dense ones, on either device.
 //
 // A wide table has a lane for each of several pins. Code takes a Pack of lanes at once: all of them
-// in the CPU's vectors, and one in a GPU's thread.
+// in the CPU's vectors, and one in a GPU's thread. It must be inlined to get the caller's
+// instruction set.
 #pragma once
 
 #include "count/kernels/sieve.hpp"
@@ -16,7 +17,7 @@ struct Ring {
   Word prime = 0;
 
   template <class Pack>
-  CAMELOT_HOST_DEVICE void multiply(Pack& a, const Pack& b) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void multiply(Pack& a, const Pack& b) const {
     a *= b;
     if (prime != 0) a %= prime;
   }
@@ -39,13 +40,14 @@ struct Lane {
   [[nodiscard]] CAMELOT_HOST_DEVICE Value* at(const Operand<Value>& table, Index entry) const {
     return table.values + (std::size_t{group} * table.size + entry) * kLanes + first;
   }
-  CAMELOT_HOST_DEVICE void load(Pack& pack, const Word* from) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void load(Pack& pack, const Word* from) const {
     pack = *reinterpret_cast<const Pack*>(from);
   }
-  CAMELOT_HOST_DEVICE void store(const Pack& pack, Word* to) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void store(const Pack& pack, Word* to) const {
     *reinterpret_cast<Pack*>(to) = pack;
   }
-  CAMELOT_HOST_DEVICE void load(Pack& pack, const Operand<const Word>& table, Index i) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void load(Pack& pack, const Operand<const Word>& table,
+                                                       Index i) const {
     if (kLanes > 1 && table.wide) return load(pack, at(table, through(table.map, i)));
     pack = Pack(table.values[through(table.map, i)]);
   }
@@ -65,7 +67,8 @@ struct Product {
   bool shared = false;  // Other threads of the host add to it too.
 
   template <class Pack, unsigned kLanes>
-  CAMELOT_HOST_DEVICE void term(Pack& value, Index i, Lane<Pack, kLanes> lane) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void term(Pack& value, Index i,
+                                                       Lane<Pack, kLanes> lane) const {
     value = Pack(1);
     if (factors != 0) lane.load(value, in[0], i);
     for (unsigned f = 1; f < kMaxFactors; ++f) {
@@ -84,8 +87,9 @@ struct Product {
 
   // Calls add(entry, sum) for each run of elements with one target.
   template <class Pack, unsigned kLanes, class Add>
-  CAMELOT_HOST_DEVICE void sum_runs(Index begin, Index end, Lane<Pack, kLanes> lane,
-                                    const Add& add) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void sum_runs(Index begin, Index end,
+                                                           Lane<Pack, kLanes> lane,
+                                                           const Add& add) const {
     while (begin < end) {
       const Index target = through(out.map, begin);
       Pack sum(0), value(0);
@@ -108,7 +112,8 @@ struct Spread {
 
   // any(pack) says whether some lane of the group is not 0.
   template <class Pack, unsigned kLanes, class Any>
-  CAMELOT_HOST_DEVICE void row(Index cell, Lane<Pack, kLanes> lane, const Any& any) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void row(Index cell, Lane<Pack, kLanes> lane,
+                                                      const Any& any) const {
     Pack sum(0), kept(1), value(1);
     if (mask.values != nullptr) lane.load(kept, mask, cell);
     if (mask.values == nullptr || any(kept)) {
@@ -140,7 +145,7 @@ struct Floors {
   Operand<Word> out;
 
   template <class Pack, unsigned kLanes>
-  CAMELOT_HOST_DEVICE void row(Index cell, Lane<Pack, kLanes> lane) const {
+  [[gnu::always_inline]] CAMELOT_HOST_DEVICE void row(Index cell, Lane<Pack, kLanes> lane) const {
     Pack floor(0);
     lane.load(floor, floors, cell);
     floor += Pack(~Word{through(vertices, cell)});

@@ -4,12 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "camelot/core/host_device.hpp"
+#include "graph/graph_view.hpp"
 
 namespace camelot::detail {
 
 using Index = std::uint32_t;
 inline constexpr Index kNowhere = ~Index{0};
+
+// How far past its last entry a sieve may write.
+inline constexpr Index kSlack = 16;
 
 // A null map is the identity.
 CAMELOT_HOST_DEVICE inline Index through(const Index* map, Index i) {
@@ -50,28 +53,34 @@ struct Sieve {
   // For each link kept: its source, its cell (or if near, its head) and, unless null, its number.
   Index *tails = nullptr, *heads = nullptr, *links = nullptr;
 
+  // The top scope's lists are sorted, so there a floor only shortens them.
+  [[nodiscard]] CAMELOT_HOST_DEVICE bool tests_floors() const {
+    return floors != nullptr && vertices != nullptr;
+  }
   [[nodiscard]] CAMELOT_HOST_DEVICE Index begin(Index source) const {
-    return lists.starts[std::size_t{2} * sources.parents[source] + (side == Side::later)];
+    const Index first =
+        lists.starts[std::size_t{2} * sources.parents[source] + (side == Side::later)];
+    if (floors == nullptr || vertices != nullptr) return first;
+    return first + GraphView::place_in(lists.heads + first, end(source) - first,
+                                       floors[sources.pins[source]] + gap);
   }
   [[nodiscard]] CAMELOT_HOST_DEVICE Index end(Index source) const {
     return lists.starts[std::size_t{2} * sources.parents[source] + 1 + (side != Side::earlier)];
   }
 
-  // A Finder has claim(pin, head, wanted) and find(pin, head), which give a cell or kNowhere; and
-  // append(kept), which gives a place to write to, or kNowhere.
+  [[nodiscard]] CAMELOT_HOST_DEVICE Index link(Index place) const {
+    return through(flips, through(lists.links, place));
+  }
+
+  // A Finder has claim(head, wanted) and find(head, found), which give one pin's cell; and
+  // keep(kept, cell, place), which writes the link.
   template <Kind kKind, class Finder>
-  CAMELOT_HOST_DEVICE void sift(Index source, Index pin, Index place, Finder& finder) const {
+  CAMELOT_HOST_DEVICE void sift(Index place, bool with_floor, Index floor, Finder& finder) const {
     Index head = lists.heads[place];
-    if constexpr (kKind == Kind::reach) {
-      head = finder.claim(pin, head,
-                          floors == nullptr || through(vertices, head) >= floors[pin] + gap);
-    }
-    if constexpr (kKind == Kind::meet) head = finder.find(pin, head);
-    const Index at = finder.append(kKind == Kind::near || head != kNowhere);
-    if (Finder::kSkips && at == kNowhere) return;
-    tails[at] = source;
-    heads[at] = head;
-    if (links != nullptr) links[at] = through(flips, through(lists.links, place));
+    bool kept = !with_floor || vertices[head] >= floor;
+    if constexpr (kKind == Kind::reach) head = finder.claim(head, kept);
+    if constexpr (kKind == Kind::meet) head = finder.find(head, kept);
+    finder.keep(kept, head, place);
   }
 };
 

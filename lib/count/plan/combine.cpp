@@ -1,6 +1,7 @@
 #include "count/plan/combine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/execution.hpp"
 #include "core/integer.hpp"
@@ -32,12 +33,24 @@ class Block {
       std::fill_n(own, count, node.kind == Kind::product);
       for (std::size_t row = 0; node.kind > Kind::product && row < count; ++row)
         own[row] = values[i].residue(first + row, ring);
+      // A sum is a signed word, and is reduced only before it could overflow.
+      const auto prime = static_cast<std::int64_t>(ring.prime);
+      std::int64_t load = 0;
+      const auto reduce = [&] {
+        for (Word& sum : std::span(own, std::exchange(load, 0) != 0 ? count : 0)) {
+          const std::int64_t rest = static_cast<std::int64_t>(sum) % prime;
+          sum = rest + (rest < 0 ? prime : 0);
+        }
+      };
       for (const auto [times, part] : node.parts) {
         const Word* const other = (*this)[part];
-        if (node.kind == Kind::sum) add_multiple(own, other, times, count, ring);
         for (std::size_t row = 0; node.kind == Kind::product && row < count; ++row)
           ring.multiply(own[row], power(ring, other[row], times));
+        if (node.kind != Kind::sum) continue;
+        add_multiple(own, other, prime == 0 ? times : times % prime, count);
+        if (prime != 0 && (load += std::abs(times % prime)) > prime) reduce();
       }
+      reduce();
     }
   }
 

@@ -71,6 +71,16 @@ class Inputs {
   std::vector<Word> vertices_, forward_, backward_;  // Weights.
 };
 
+// A connected shape has at most (2 * edges)^this homomorphisms, where it has an edge (Alon, 1981).
+double edge_cover(const Shape& shape) {
+  int excess = 0;
+  for (VertexMask set = 1; set <= shape.all(); ++set) {
+    const VertexMask around = shape.neighbours(set);
+    if ((around & set) == 0) excess = std::max<int>(excess, size_of(set) - size_of(around));
+  }
+  return (shape.size + excess) / 2.0;
+}
+
 // Enough for values of `bits` before weights, or the one prime that the weights ask for.
 Moduli moduli_for(const Question& question, double bits) {
   const Query& query = question.query;
@@ -218,15 +228,34 @@ class FormulaWay final : public Way {
     std::vector<Index> graphs;
     for (Vertex v = 0; question_.batch != nullptr && v < searcher_.graph().vertex_count(); ++v)
       graphs.push_back(question_.batch->graphs[searcher_.ranked().original(v)]);
-    for (const auto& [table, node] : recipe_->eliminated)
-      values[node] = terms_.zeros(formula.nodes[node].rooted ? question_.rows() : graph_count());
     const auto& rings = terms_.rings();
+    // Terms that fit one word need no primes, and at a hub that is all but the stars.
+    std::vector<Id> large;
+    const bool weighted = question_.query.weights.list() != nullptr ||
+                          question_.query.vertex_weights.list() != nullptr;
+    const double arcs =
+        std::max<double>(2 * searcher_.graph().edge_count(), searcher_.graph().vertex_count());
+    const auto is_large = [&](std::uint32_t node) {
+      if (rings.size() == 1 || weighted) return true;
+      const Shape shape = formula.terms[formula.nodes[node].term].shape();
+      return 2 * std::min(searcher_.model().moment(shape.size - 1),
+                          std::pow(arcs, edge_cover(shape))) >
+             1.8e19;
+    };
+    for (const auto& [table, node] : recipe_->eliminated) {
+      const std::size_t rows = formula.nodes[node].rooted ? question_.rows() : graph_count();
+      values[node] = is_large(node) ? terms_.zeros(rows) : Integers(rows);
+      if (values[node].width > 1) large.push_back(table);
+    }
+    Program rest;
+    if (rings.size() > 1) rest = recipe_->program, rest.schedule(large);
     for (std::size_t r = 0; r < rings.size(); ++r) {
       const Inputs inputs(question_, formula, rings[r]);
       const auto deliver = [&](Id table, std::span<const Word> entries) {
         for (auto [one, end] = recipe_->eliminated.equal_range(table); one != end; ++one) {
           Integers& own = values[one->second];
           const bool rooted = formula.nodes[one->second].rooted;
+          if (r != 0 && own.width == 1) continue;
           for (std::size_t row = 0, rows = own.size(); row < rows; ++row) {
             if (rooted && places.forward[row] == kNowhere) continue;
             Word entry = entries[rooted ? places.forward[row] : row];
@@ -235,13 +264,13 @@ class FormulaWay final : public Way {
           }
         }
       };
-      const Elimination job{recipe_->program,
+      const Elimination job{r == 0 ? recipe_->program : rest,
                             rings[r],
                             [&](auto& table, auto entries) { inputs.load(table, entries); },
                             deliver,
                             graphs,
                             graph_count(),
-                            cost_ ? &*cost_ : nullptr,
+                            cost_ && r == 0 ? &*cost_ : nullptr,
                             question_.tactics.lanes};
       const Pass pass = work.pass(seconds_ / rings.size());
       if constexpr (kWithCuda) {
@@ -267,7 +296,7 @@ class FormulaWay final : public Way {
 
 }  // namespace
 
-std::unique_ptr<Way> by_formula(Question& question, double to_beat) {
+std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth_seconds) {
   constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99;
   Searcher& searcher = question.searcher;
   const Method method = question.query.method;
@@ -283,9 +312,10 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat) {
   if (const char* e = std::getenv("DEPTH")) choices.searched_depth = atoi(e);
   std::unique_ptr<Way> best;
   const auto consider = [&] {
-    const double steps = std::min(kMostSteps, 1e6 * kPlanningShare * searcher.worth(to_beat));
-    auto recipe = Recipe::of(question.query, choices, std::isinf(to_beat) ? kMostSteps : steps,
-                             searcher.context());
+    const double worth = std::min(to_beat, worth_seconds);
+    const double steps = 1e6 * kPlanningShare * (std::isinf(worth) ? worth : searcher.worth(worth));
+    auto recipe =
+        Recipe::of(question.query, choices, std::min(kMostSteps, steps), searcher.context());
     if (!recipe) return;
     auto way =
         std::make_unique<FormulaWay>(question, std::move(recipe), choices.splitting, to_beat);
@@ -293,12 +323,13 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat) {
     to_beat = way->seconds();
     best = std::move(way);
   };
+  // The likelier one goes first, and cuts short the sample of the other.
+  constexpr double kHubs = 8, kGreatHubs = 200;
+  const double hubs = question.tactics.splitting || getenv("SPLIT") ? 0 : searcher.hub_walks();
+  if (hubs > kGreatHubs) choices.splitting = Splitting::all;
   consider();
-  if (!question.tactics.splitting && !std::getenv("SPLIT") &&
-      to_beat > kProfile.count.sampled_from && searcher.has_hubs()) {
-    choices.splitting = Splitting::all;
-    consider();
-  }
+  choices.splitting = hubs > kGreatHubs ? Splitting::orbits : Splitting::all;
+  if (hubs > kHubs && to_beat > kProfile.count.sampled_from) consider();
   return best;
 }
 

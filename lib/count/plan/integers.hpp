@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "camelot/core/detail/huge_pages.hpp"
 #include "camelot/field/natural.hpp"
 #include "count/kernels/rows.hpp"
 
@@ -13,7 +14,9 @@ namespace camelot::detail {
 struct Integers {
   Integers() = default;
   explicit Integers(std::size_t count, std::size_t words_each = 1, bool with_sign = false)
-      : width(words_each), is_signed(with_sign), words(count * width) {}
+      : width(words_each), is_signed(with_sign) {
+    resize_on_huge_pages(words, count * width);
+  }
 
   [[nodiscard]] std::size_t size() const { return words.size() / width; }
   [[nodiscard]] std::span<Word> operator[](std::size_t i) { return {&words[i * width], width}; }

@@ -16,6 +16,10 @@ namespace {
 
 // More patterns than this are a census, in which searches would gain nothing from each other.
 constexpr std::size_t kMostSearched = 8;
+// A larger induced pattern may have no formula, and would spoil that of others.
+constexpr unsigned kSharedInduced = 6;
+// How far the model of a search may be above the truth.
+constexpr double kModelError = 100;
 
 bool is_weighted(const Query& query) {
   return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
@@ -59,7 +63,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
   if (question.tactics.one_pass) return by_one_pass(question, Searcher::kNever);
   if (query.method == Method::eliminate || is_weighted(query) || all_maps ||
       (question.batch != nullptr && question.batch->count > 1))
-    return by_formula(question, Searcher::kNever);
+    return by_formula(question, Searcher::kNever, Searcher::kNever);
   const bool cliques = std::ranges::all_of(
       query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
   if (query.method == Method::pivot || is_large(first) ||
@@ -67,6 +71,13 @@ std::unique_ptr<Way> choose_way(Question& question) {
     return by_searches(question, query, Searcher::kNever);
 
   std::unique_ptr<Way> best;
+  // With no directions, that pays only where a formula's many small steps are most of the work.
+  constexpr double kSparseDegree = 16;
+  if (query.method == Method::automatic && !searcher.on_gpu() &&
+      (searcher.graph().is_directed() ||
+       (query.patterns.size() > 1 && searcher.model().lesser_degree() < kSparseDegree)))
+    best = by_link_sums(question);
+  if (best) return best;
   const auto best_seconds = [&] { return best ? best->seconds() : Searcher::kNever; };
   const auto consider = [&](std::unique_ptr<Way> way) {
     if (way && (!best || way->seconds() < best->seconds())) best = std::move(way);
@@ -75,18 +86,20 @@ std::unique_ptr<Way> choose_way(Question& question) {
   for (const Pattern& pattern : query.patterns)
     planning = std::max(planning, Searcher::formula_seconds(pattern.vertex_count()) *
                                       (pattern.is_induced() ? 10 : 1));
-  // A search is sampled first if a formula is costly to write, and otherwise last.
+  // A search is sampled first if a formula may be very long, and otherwise last.
   const bool few = query.patterns.size() <= kMostSearched,
              formulas = query.method == Method::automatic;
-  const bool search_first = !formulas || planning > kProfile.count.sampled_from;
+  const bool search_first =
+      !formulas || (first.is_induced() && first.vertex_count() > kSharedInduced);
   if (few || !formulas) consider(by_searches(question, query, search_first ? Searcher::kNever : 0));
   if (search_first && (!searcher.on_gpu() || best_seconds() > planning))
     consider(by_one_pass(question, best_seconds()));
-  if (!formulas || best_seconds() < planning) return best;
+  const double searching = best_seconds();
+  if (!formulas || searching < planning) return best;
   if (!search_first) best = nullptr;
-  consider(by_formula(question, best_seconds()));
+  consider(by_formula(question, best_seconds(), searching));
   if (!search_first && !searcher.on_gpu()) consider(by_one_pass(question, best_seconds()));
-  if (!best || (few && !search_first && best_seconds() > planning))
+  if (!best || (!search_first && searching < kModelError * best_seconds()))
     consider(by_searches(question, query, best_seconds()));
   return best;
 }
@@ -173,8 +186,6 @@ Planner::Planner(const Graph& graph, const Query& query, Context context, const 
 
 // Restates one pattern as the simplest with the same answer.
 void Planner::place(std::size_t column, const Tactics& tactics, const Collection* batch) {
-  constexpr unsigned kSharedInduced =
-      6;  // A larger one may have no formula, and would spoil others'.
   Pattern pattern = query_.patterns[column];
   const std::size_t n = graph_.vertex_count(), size = pattern.vertex_count();
   const bool all_maps = query_.counted == Counted::homomorphisms,

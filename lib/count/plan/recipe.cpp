@@ -20,6 +20,9 @@ bool is_searched(const Term& term, const Recipe::Choices& choices) {
   const bool plain = !choices.directed && term.vertices == Term().vertices;
   if (choices.kernels && plain && term.size > 2 && (shape.is_clique() || is_wedge_cycle(shape)))
     return true;
+  // One pass back through the tables serves every root, where a search would start again.
+  const auto is_root = [](Label label) { return std::bit_cast<VertexLabel>(label).root != 0; };
+  if (choices.searched_depth != 0 && std::ranges::any_of(term.vertices, is_root)) return false;
   return choices.searched_depth + 2 <= std::max(term.size, 2U) &&
          pin_depth(shape) >= choices.searched_depth;
 }

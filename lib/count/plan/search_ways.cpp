@@ -2,7 +2,9 @@
 // conditions finds, from each root or arc, the copies in which that takes their place.
 #include <algorithm>
 
+#include "core/profile.hpp"
 #include "core/text.hpp"
+#include "count/kernels/link_sums.hpp"
 #include "count/plan/formula.hpp"
 #include "count/plan/ways.hpp"
 #include "count/search/clusters.hpp"
@@ -169,34 +171,37 @@ class SearchWay final : public Way {
   std::vector<std::size_t> ends_;  // Of each pattern's jobs.
 };
 
-class OnePassWay final : public Way {
+// One pass on the CPU, which gives the copies of all patterns.
+class PassWay final : public Way {
  public:
-  OnePassWay(Question& question, std::vector<Shape> shapes, double seconds)
-      : question_(question), shapes_(std::move(shapes)), seconds_(seconds) {}
+  using Run = std::function<std::vector<Natural>(const Pass&)>;
 
-  double seconds() override { return seconds_; }
-  void describe(std::vector<PlanStep>& steps) override {
-    steps.push_back({Method::search, Device::cpu, seconds_,
-                     text("every connected set of up to {} vertices", shapes_[0].size)});
-  }
+  PassWay(const Query& query, PlanStep step, Run run)
+      : query_(query), step_(std::move(step)), run_(std::move(run)) {}
+
+  double seconds() override { return step_.seconds; }
+  void describe(std::vector<PlanStep>& steps) override { steps.push_back(step_); }
   Integers run(Work& work) override {
-    Searcher& searcher = question_.searcher;
-    ShapeCounts connected;
-    sum_over_roots(connected_set_search(searcher.ranked().graph(), shapes_[0].size, connected),
-                   work.pass(seconds_));
-    Integers table(shapes_.size());
-    for (std::size_t i = 0; i < shapes_.size(); ++i) {
-      table.set(i, induced_copies(shapes_[i], connected, searcher.context()) *
-                       maps_for_each_copy(question_.query.patterns[i], question_.query));
-    }
+    const auto copies = run_(work.pass(step_.seconds));
+    Integers table(copies.size());
+    for (std::size_t i = 0; i < copies.size(); ++i)
+      table.set(i, copies[i] * maps_for_each_copy(query_.patterns[i], query_));
     return table;
   }
 
  private:
-  Question& question_;
-  std::vector<Shape> shapes_;  // Canonical.
-  double seconds_;
+  const Query& query_;
+  PlanStep step_;
+  Run run_;
 };
+
+// Whether it asks for the totals of induced patterns of one size, with no colours.
+bool is_census(const Query& query) {
+  return query.per == Per::graph && std::ranges::all_of(query.patterns, [&](const Pattern& one) {
+           return one.is_induced() && one.vertex_count() == query.patterns[0].vertex_count() &&
+                  one.colours().empty();
+         });
+}
 
 }  // namespace
 
@@ -207,13 +212,10 @@ std::unique_ptr<Way> by_searches(Question& question, const Query& query, double 
 std::unique_ptr<Way> by_one_pass(Question& question, double to_beat) {
   Searcher& searcher = question.searcher;
   const unsigned size = question.query.patterns[0].vertex_count();
-  if (question.query.per != Per::graph || searcher.graph().is_directed() || size < 2)
-    return nullptr;
+  if (!is_census(question.query) || searcher.graph().is_directed() || size < 2) return nullptr;
   std::vector<Shape> shapes;
   for (const Pattern& pattern : question.query.patterns) {
-    if (!pattern.is_induced() || pattern.vertex_count() != size || !Shape::of(pattern).is_plain())
-      return nullptr;
-    shapes.push_back(Shape::of(pattern));
+    if (!shapes.emplace_back(Shape::of(pattern)).is_plain()) return nullptr;
   }
   const double clusters = cluster_seconds(shapes);
   if (clusters > to_beat) return nullptr;
@@ -226,8 +228,46 @@ std::unique_ptr<Way> by_one_pass(Question& question, double to_beat) {
     pass = searcher.host_seconds(sample_roots(search, searcher.context(), worth).seconds);
   }
   if (pass + clusters > to_beat) return nullptr;
-  for (Shape& shape : shapes) shape = canonical(shape);
-  return std::make_unique<OnePassWay>(question, std::move(shapes), pass + clusters);
+  const auto run = [&searcher, shapes, size](const Pass& whole) {
+    ShapeCounts connected;
+    sum_over_roots(connected_set_search(searcher.ranked().graph(), size, connected), whole);
+    std::vector<Natural> copies(shapes.size());
+    for (std::size_t i = 0; i < shapes.size(); ++i)
+      copies[i] = induced_copies(canonical(shapes[i]), connected, whole.context);
+    return copies;
+  };
+  return std::make_unique<PassWay>(question.query,
+                                   PlanStep{Method::search, Device::cpu, pass + clusters,
+                                            text("every connected set of up to {} vertices", size)},
+                                   run);
+}
+
+std::unique_ptr<Way> by_link_sums(Question& question) {
+  const Graph& graph = question.searcher.graph();
+  const auto& patterns = question.query.patterns;
+  const unsigned size = patterns[0].vertex_count();
+  if (size < 3 || size > 4 || !is_census(question.query)) return nullptr;
+  const CostModel& model = question.searcher.model();
+  const double seconds =
+      graph.edge_count() *
+      (2 * model.visit_seconds() +
+       model.lesser_degree() * (size == 3 ? kProfile.count.scan / 2 : kProfile.count.direct_set));
+  const auto run = [&graph, &patterns, size](const Pass& pass) {
+    std::vector<Tally> sums;
+    sum_over_roots(
+        link_search(*RankedGraph::of(graph, Ranking::rising_degree, pass.context), size, sums),
+        pass);
+    sums = induced_digraphs(std::move(sums), graph.vertex_count(), size);
+    std::vector<Natural> copies(patterns.size());
+    for (std::size_t i = 0; i < copies.size(); ++i)
+      copies[i] = as_natural(sums[digraph_class(patterns[i])]);
+    return copies;
+  };
+  return std::make_unique<PassWay>(
+      question.query,
+      PlanStep{Method::eliminate, Device::cpu, question.searcher.host_seconds(seconds),
+               "degrees, triangles and wedges, by their links"},
+      run);
 }
 
 }  // namespace camelot::detail

@@ -47,9 +47,8 @@ const RankedGraph& Searcher::ranked() {
   return *ranked_;
 }
 
-bool Searcher::has_hubs() {
-  constexpr double kFarLonger = 8;
-  return model().moment(2) > kFarLonger * model().lesser_degree() * model().moment(1) / 2;
+double Searcher::hub_walks() {
+  return 2 * model().moment(2) / (1 + model().lesser_degree() * model().moment(1));
 }
 
 bool Searcher::can_pivot(const Pattern& pattern) const {

@@ -35,8 +35,8 @@ class Searcher {
   [[nodiscard]] const AdjacencyBits& bits(const Rules& rules);
   [[nodiscard]] const DeviceGraph& on_device();
 
-  // Whether walks from each vertex would take far longer than those that pass no greater hub.
-  [[nodiscard]] bool has_hubs();
+  // How many times more walks of two edges there are than those that pass no greater hub.
+  [[nodiscard]] double hub_walks();
   [[nodiscard]] bool can_pivot(const Pattern& pattern) const;
   // About the time to write the formula of a pattern that is not induced.
   [[nodiscard]] static double formula_seconds(unsigned size);

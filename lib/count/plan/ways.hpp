@@ -72,7 +72,11 @@ class Way {
                                                double to_beat);
 // Induced patterns of one size, from a visit to each connected set of vertices.
 [[nodiscard]] std::unique_ptr<Way> by_one_pass(Question& question, double to_beat);
-[[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat);
+// Induced patterns of three or four vertices, on the CPU.
+[[nodiscard]] std::unique_ptr<Way> by_link_sums(Question& question);
+// Writing it takes a share of `worth_seconds` at most.
+[[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat,
+                                              double worth_seconds);
 
 // log2 of a bound on any entry of the answer, before it is divided or weighted.
 [[nodiscard]] double answer_bits(Question& question);

@@ -1,4 +1,4 @@
-#include "count/analysis/digraphs.hpp"
+#include "graph/digraphs.hpp"
 
 #include <algorithm>
 #include <array>
