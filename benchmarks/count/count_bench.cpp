@@ -29,13 +29,15 @@ double least_time(const std::function<void()>& work) {
 }
 
 Natural count_of(const Graph& graph, const char* pattern) {
-  return CountPlan(graph, Pattern::parse(pattern), kOneThread).count();
+  return CountPlan(bench::unprepared(graph), Pattern::parse(pattern), kOneThread).count();
 }
 
 void count_row(const std::string& name, const Graph& graph, const Pattern& pattern,
                bool with_igraph) {
   Natural count;
-  bench::Row row{name, least_time([&] { count = CountPlan(graph, pattern, kOneThread).count(); })};
+  bench::Row row{name, least_time([&] {
+                   count = CountPlan(bench::unprepared(graph), pattern, kOneThread).count();
+                 })};
   row.peers.emplace_back("plain bitsets", least_time([&] {
                            bench::require(count == bench::plain_bitset_count(graph, pattern), name);
                          }));
@@ -55,7 +57,7 @@ void count_row(const std::string& name, const Graph& graph, const Pattern& patte
 
 void census_row(const std::string& name, const Graph& graph, bool with_igraph) {
   std::vector<CensusRow> rows;
-  bench::Row row{name, least_time([&] { rows = census(graph, 6, kOneThread); })};
+  bench::Row row{name, least_time([&] { rows = census(bench::unprepared(graph), 6, kOneThread); })};
   row.peers.emplace_back("every subset", least_time([&] {
                            bench::require(rows.front().count == bench::every_subset_census(graph),
                                           name);
@@ -103,12 +105,12 @@ void published_rows(const bench::Suite& suite, const std::filesystem::path& fold
   if (const std::string name = "cpu/count/every clique size in astro-ph.graph"; suite.wants(name)) {
     const Graph graph = read_graph(folder / "large/astro-ph.graph");
     std::vector<Natural> counts;
-    bench::report({name,
-                   least_time([&] { counts = clique_counts(graph, kOneThread); }),
-                   "s",
-                   {{"K9 alone", least_time([&] {
-                       bench::require(counts[8] == count_of(graph, "K9"), name);
-                     })}}});
+    bench::report(
+        {name,
+         least_time([&] { counts = clique_counts(bench::unprepared(graph), kOneThread); }),
+         "s",
+         {{"K9 alone",
+           least_time([&] { bench::require(counts[8] == count_of(graph, "K9"), name); })}}});
   }
   for (const std::string file : {"football.gml", "C125.9.clq"}) {
     const auto name = "cpu/census/6 in " + file;
@@ -128,7 +130,8 @@ void hub_rows(const bench::Suite& suite) {
   row("C4", [&] { return count_of(wheel, "C4") == kRim; });
   row("C5", [&] { return count_of(wheel, "C5") == kRim; });
   row("P5", [&] { return count_of(wheel, "P5") == Natural(kRim) * (4 * kRim - 9); });
-  row("census of 4", [&] { return census(wheel, 4, kOneThread)[9].count == kRim; });
+  row("census of 4",
+      [&] { return census(bench::unprepared(wheel), 4, kOneThread)[9].count == kRim; });
 }
 
 // A ring in which each vertex is joined to the next `kReach`, with shuffled labels and lines. Each
@@ -158,7 +161,11 @@ void large_rows(const std::string& name) {
   bench::report(
       {name + ", triangles",
        bench::time_processor(
-           [&] { triangles = CountPlan(graph, Pattern::parse("K3"), kOneThread).count(); }, 1)});
+           [&] {
+             triangles =
+                 CountPlan(bench::unprepared(graph), Pattern::parse("K3"), kOneThread).count();
+           },
+           1)});
   bench::require(triangles == kVertices * kReach * (kReach - 1) / 2, name);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

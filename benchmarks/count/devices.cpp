@@ -67,7 +67,7 @@ void gpu_rows(const bench::Suite& suite) {
     const Graph graph = load(question.file);
     Natural count;
     const auto count_on = [&](Device device) {
-      return CountPlan(graph, question.parsed(), {.device = device}).count();
+      return CountPlan(bench::unprepared(graph), question.parsed(), {.device = device}).count();
     };
     bench::report({name, bench::time_median([&] { count = count_on(Device::gpu); })});
     bench::require(count == (question.count != nullptr ? Natural::from_string(question.count)
@@ -80,8 +80,9 @@ void gpu_rows(const bench::Suite& suite) {
 void time_first_count(const Question& question, Device device) {
   const Graph graph = load(question.file);
   std::cout << bench::time_once([&] {
-    bench::require(CountPlan(graph, question.parsed(), {.device = device}).count() != 0,
-                   question.name());
+    bench::require(
+        CountPlan(bench::unprepared(graph), question.parsed(), {.device = device}).count() != 0,
+        question.name());
   });
 }
 

@@ -4,12 +4,12 @@
 #include <thread>
 
 #include "camelot/core/error.hpp"
-#include "count/planner.hpp"
+#include "count/plan/planner.hpp"
 #include "support/bench.hpp"
 #include "support/graph_inputs.hpp"
 
 using namespace camelot;
-using detail::CountMethod;
+using detail::SearchKinds;
 
 namespace {
 
@@ -19,10 +19,10 @@ Graph dense_graph() { return bench::random_graph(16'000, 4, 1); }
 Graph large_wheel() { return bench::wheel(10'000'000); }
 
 // Cancels once the search has had a second to get under way.
-double seconds_to_stop(const Graph& graph, const Pattern& pattern, CountMethod method,
+double seconds_to_stop(const Graph& graph, const Pattern& pattern, SearchKinds searches,
                        Device device) {
   std::atomic<bool> cancel{false};
-  detail::Planner plan(graph, {pattern}, {.device = device, .cancel = &cancel}, method);
+  detail::Planner plan(graph, {{pattern}}, {.device = device, .cancel = &cancel}, {searches});
   (void)plan.forecast();
   bool stopped = false;
   std::thread count([&] {
@@ -46,22 +46,23 @@ double seconds_to_stop(const Graph& graph, const Pattern& pattern, CountMethod m
 int main(int argc, char** argv) {
   const bench::Suite suite(argc, argv);
   const auto rows = [&](Graph& graph, Graph (*make)(), const std::string& job,
-                        const Pattern& pattern, CountMethod method) {
+                        const Pattern& pattern, SearchKinds searches) {
     for (const Device device : {Device::cpu, Device::gpu}) {
       const auto name = (device == Device::gpu ? "gpu/stop/" : "cpu/stop/") + job;
       if (!suite.wants(name)) continue;
       if (graph.vertex_count() == 0) graph = make();
-      bench::report({name, seconds_to_stop(graph, pattern, method, device)});
+      bench::report({name, seconds_to_stop(graph, pattern, searches, device)});
     }
   };
   Graph dense, hub;
   const auto cycle = Pattern::parse("C6").induced();
-  rows(dense, dense_graph, "pivoting, dense", Pattern::parse("K8"), CountMethod::automatic);
-  rows(dense, dense_graph, "wedges, dense", Pattern::parse("house"), CountMethod::automatic);
-  rows(dense, dense_graph, "bit search, dense", cycle, CountMethod::bit_search);
+  rows(dense, dense_graph, "pivoting, dense", Pattern::parse("K8"), SearchKinds::automatic);
+  rows(dense, dense_graph, "wedges, dense", Pattern::parse("C5"), SearchKinds::automatic);
+  rows(dense, dense_graph, "elimination, dense", Pattern::parse("C8"), SearchKinds::automatic);
+  rows(dense, dense_graph, "bit search, dense", cycle, SearchKinds::bits);
   rows(dense, dense_graph, "bit search in neighbourhoods, dense", Pattern::parse("wheel6"),
-       CountMethod::local_bit_search);
-  rows(dense, dense_graph, "list search, dense", cycle, CountMethod::list_search);
+       SearchKinds::local_bits);
+  rows(dense, dense_graph, "list search, dense", cycle, SearchKinds::lists);
   rows(hub, large_wheel, "list search, wheel", Pattern::parse("star5").induced(),
-       CountMethod::list_search);
+       SearchKinds::lists);
 }

@@ -26,11 +26,13 @@ void orbit_rows(const bench::Suite& suite, const std::string& label,
                 const std::function<Graph()>& make) {
   if (const auto name = "cpu/orbits/vertices/5/" + label; suite.wants(name)) {
     const Graph graph = make();
-    bench::report({name, seconds([&] { return vertex_orbits(graph, 5, kOneThread); })});
+    bench::report(
+        {name, seconds([&] { return vertex_orbits(bench::unprepared(graph), 5, kOneThread); })});
   }
   if (const auto name = "cpu/orbits/edges/5/" + label; suite.wants(name)) {
     const Graph graph = make();
-    bench::report({name, seconds([&] { return edge_orbits(graph, 5, kOneThread); })});
+    bench::report(
+        {name, seconds([&] { return edge_orbits(bench::unprepared(graph), 5, kOneThread); })});
   }
 }
 
@@ -42,11 +44,12 @@ void published_rows(const bench::Suite& suite, const std::filesystem::path& fold
     const auto name = detail::text("cpu/census/directed/{}/email-Eu-core.txt", size);
     if (!suite.wants(name)) continue;
     const Graph graph = read_graph(folder / "email-Eu-core.txt", {.directed = true});
-    bench::report({name, seconds([&] { return census(graph, size, kOneThread); })});
+    bench::report(
+        {name, seconds([&] { return census(bench::unprepared(graph), size, kOneThread); })});
   }
   if (const std::string name = "cpu/motifs/4/100 samples/YeastS.net"; suite.wants(name)) {
     const Graph graph = read_graph(folder / "YeastS.net");
-    const double one = seconds([&] { return census(graph, 4, kOneThread); });
+    const double one = seconds([&] { return census(bench::unprepared(graph), 4, kOneThread); });
     bench::report({name,
                    seconds([&] { return motifs(graph, 4, {}, kOneThread); }),
                    "s",

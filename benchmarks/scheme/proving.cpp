@@ -9,6 +9,7 @@
 #include "camelot/graph/read.hpp"
 #include "core/gpu.hpp"
 #include "support/bench.hpp"
+#include "support/graph_inputs.hpp"
 
 using namespace camelot;
 
@@ -89,7 +90,8 @@ void prove_graph(const bench::Suite& suite, const char* file, const char* patter
     if (const auto name = row + ": count"; suite.wants(name)) {
       const auto work = [&] {
         bench::require(
-            counter.count(pattern, on_gpu ? Context{.device = Device::gpu} : kOneThread) == count,
+            SubgraphCounter(bench::unprepared(counter.graph()))
+                    .count(pattern, on_gpu ? Context{.device = Device::gpu} : kOneThread) == count,
             name);
       };
       bench::report({name, on_gpu ? bench::time_median(work) : bench::time_processor(work, 1)});

@@ -5,9 +5,12 @@
 #include <random>
 #include <vector>
 
-#include "camelot/graph/graph.hpp"
+#include "graph/forms.hpp"
 
 namespace camelot::bench {
+
+// The same graph, without the orders and the copy on a GPU that earlier counts left with it.
+inline Graph unprepared(const Graph& graph) { return detail::GraphForms::forgotten(graph); }
 
 // Asks joined(u, v) once for each u < v, in a fixed order.
 template <class Joined>

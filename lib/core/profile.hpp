@@ -67,7 +67,7 @@ struct Profile {
     double clusters[10] = {0, 0, 0, 1e-5, 3e-5, 2e-4, 2e-3, 0.02, 0.2, 1};
     double combined = 4e-10;  // A summand of a formula, in one row.
     double prime_pass = 2.5;  // Elimination modulo a prime, over that modulo 2^64.
-    double gpu_eliminated_share = 0.01;
+    double gpu_eliminated_share = 0.03;
     double gpu_setup = 5e-4;
     double gpu_ordered_from = 1000;  // Vertices and arcs. The host orders fewer sooner.
     double gpu_share = 0.01;         // The GPU's time over one core's, for a search with no sample.

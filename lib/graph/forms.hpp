@@ -36,6 +36,17 @@ class GraphForms {
     return std::static_pointer_cast<const Form>(form);
   }
 
+  // The graph, once it has dropped all that it kept.
+  static const Graph& forgotten(const Graph& graph) {
+    for (GraphForms* const forms : {GraphAccess::forms(graph), GraphAccess::forms(graph.plain())}) {
+      if (forms == nullptr) continue;
+      forget_on_gpu(forms);
+      const std::scoped_lock lock(forms->mutex_);
+      forms->kept_.clear();
+    }
+    return graph;
+  }
+
  private:
   std::mutex mutex_;
   std::map<std::pair<std::type_index, int>, std::shared_ptr<const void>> kept_;

@@ -70,6 +70,20 @@ std::string colouring_attribute(const std::vector<std::string>& attributes,
   return {};
 }
 
+std::vector<std::string> pattern_names_in(const std::string& text) {
+  return naming_pattern(text, [&]() -> std::vector<std::string> {
+    std::error_code absent;
+    if (pattern_from_text(text) || !std::filesystem::is_regular_file(text, absent)) return {text};
+    std::vector<std::string> names;
+    read_each_graph(text,
+                    [&](const GraphFile& file) {
+                      names.push_back(detail::text("{}#{}", text, file.graph_count));
+                    },
+                    {.directed = true});
+    return names.size() > 1 ? names : std::vector{text};
+  });
+}
+
 PatternSource::PatternSource(std::string_view text, bool directed)
     : text_(text), shape_(naming_pattern(text, [&] {
         const auto written = pattern_from_text(text);

@@ -32,6 +32,9 @@ class PatternSource {
   Pattern shape_;
 };
 
+// The text itself, or if it is the path of a file of several graphs, FILE#K for each.
+[[nodiscard]] std::vector<std::string> pattern_names_in(const std::string& text);
+
 // Throws ParseError if one of these attributes of a pattern's edges may be a kind of edge.
 void require_no_edge_kinds(const std::vector<std::string>& attributes);
 

@@ -45,10 +45,12 @@ def main() -> None:
     triangle, k4 = (_core.PatternSource(name, False).shape() for name in ("K3", "K4"))
     proof = camelot.certify(club, "K4")
     on = DEFAULT, club._reading.graph
-    compare("triangles", lambda: camelot.count(club, "K3"), lambda: _core.count(*on, triangle))
+    one = _core.Query([triangle], 0, False, 0)
+    census, orbits = _core.census_query(4, False, []), _core.orbit_query(4, 1, False)
+    compare("triangles", lambda: camelot.count(club, "K3"), lambda: _core.ask(*on, one))
     compare("cliques", lambda: camelot.cliques(club), lambda: _core.cliques(*on))
-    compare("census of 4", lambda: camelot.census(club, 4), lambda: _core.census(*on, 4))
-    compare("orbits of 4", lambda: camelot.orbits(club, 4), lambda: _core.orbits(*on, 4, False))
+    compare("census of 4", lambda: camelot.census(club, 4), lambda: _core.ask(*on, census))
+    compare("orbits of 4", lambda: camelot.orbits(club, 4), lambda: _core.ask(*on, orbits))
     compare(
         "certify K4",
         lambda: camelot.certify(club, "K4"),

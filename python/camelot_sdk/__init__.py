@@ -13,11 +13,13 @@ from ._errors import (
     ParseError,
     ResourceError,
 )
+from ._features import Features, census_each, count_each, orbits_each
 from ._field import Element, Field
 from ._graph import Graph
 from ._matrices import Matrix
 from ._pattern import Pattern
 from ._polynomials import Polynomial
+from ._queries import Plan
 from ._question import Options
 from ._running import Settings, gpu_available, gpu_count, gpu_name
 
@@ -29,6 +31,7 @@ __all__ = [
     "DeviceError",
     "Element",
     "Error",
+    "Features",
     "Field",
     "Graph",
     "InputWarning",
@@ -38,21 +41,25 @@ __all__ = [
     "Options",
     "ParseError",
     "Pattern",
+    "Plan",
     "Polynomial",
     "ReedSolomon",
     "ResourceError",
     "Settings",
     "Verdict",
     "census",
+    "census_each",
     "certify",
     "cliques",
     "count",
+    "count_each",
     "gpu_available",
     "gpu_count",
     "gpu_name",
     "motifs",
     "orbit_pattern",
     "orbits",
+    "orbits_each",
     "prove",
     "verify",
 ]

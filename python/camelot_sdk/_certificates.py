@@ -159,15 +159,15 @@ def verify(
     induced: bool | None = None,
     pattern_colours: PatternColours | None = None,
     bits: int = 64,
-    max_seconds: float = 3600,
     **options: Unpack[Options],
 ) -> Verdict:
     """Checks that an untrusted certificate proves its count of this pattern in this graph.
 
     The question is asked as for count(). A false or malformed certificate gives a false Verdict,
     except with probability 2**-bits. Raises ResourceError if the check is predicted to take over
-    `max_seconds`, which says nothing of whether the certificate is true.
+    `max_seconds`, 3600 by default, which says nothing of whether the certificate is true.
     """
+    limit = options.get("max_seconds")
     running, rest = split(options)
     with running as runner:
         reading, asked = asked_question(graph, pattern, induced, pattern_colours, rest, runner)
@@ -179,7 +179,12 @@ def verify(
         except ParseError as error:
             return Verdict(False, None, "malformed", str(error), 1.0)
         accepted, rejection, reason, bound = _core.verify(
-            runner, reading.graph, asked, certificate._native, whole("bits", bits), max_seconds
+            runner,
+            reading.graph,
+            asked,
+            certificate._native,
+            whole("bits", bits),
+            3600 if limit is None else limit,
         )
     if accepted:
         return Verdict(True, certificate.count, None, reason, bound)

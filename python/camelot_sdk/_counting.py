@@ -2,78 +2,117 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, TypeAlias, Unpack, overload
+import dataclasses
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from . import _core
-from ._errors import choice, whole
+from . import _core, _queries, _weights
+from ._errors import InvalidArgument, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
-from ._question import Options, asked_graph, asked_plain_graph, asked_question, refuse, split
+from ._queries import Method, Per, Plan, method_number, per_number
+from ._question import AskedPatterns, Options, asked_graph, refuse, split
+from ._weights import Weights
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ._tables import PatternTable
 
-Per: TypeAlias = Literal["vertex", "edge"]
-
-
-def _is_per_edge(per: Per) -> bool:
-    return choice("per", per, {"vertex": False, "edge": True})
-
 
 @overload
 def count(
     graph: GraphLike,
-    pattern: PatternLike,
+    pattern: str | Pattern,
     *,
     induced: bool | None = None,
     pattern_colours: PatternColours | None = None,
-    per: None = None,
+    maps: bool = False,
+    homomorphisms: bool = False,
+    method: Method = "auto",
     **options: Unpack[Options],
 ) -> int: ...
 @overload
 def count(
     graph: GraphLike,
-    pattern: PatternLike,
-    *,
-    induced: bool | None = None,
-    pattern_colours: PatternColours | None = None,
-    per: Per,
-    **options: Unpack[Options],
-) -> pd.Series[int]: ...
-def count(
-    graph: GraphLike,
-    pattern: PatternLike,
+    pattern: PatternLike | Sequence[PatternLike],
     *,
     induced: bool | None = None,
     pattern_colours: PatternColours | None = None,
     per: Per | None = None,
+    maps: bool = False,
+    homomorphisms: bool = False,
+    weights: Weights = None,
+    method: Method = "auto",
+    explain: bool = False,
     **options: Unpack[Options],
-) -> int | pd.Series[int]:
+) -> Any: ...
+def count(
+    graph: GraphLike,
+    pattern: PatternLike | Sequence[PatternLike],
+    *,
+    induced: bool | None = None,
+    pattern_colours: PatternColours | None = None,
+    per: Per | None = None,
+    maps: bool = False,
+    homomorphisms: bool = False,
+    weights: Weights = None,
+    method: Method = "auto",
+    explain: bool = False,
+    **options: Unpack[Options],
+) -> Any:
     """The exact number of copies of the pattern: K6 holds one K6 and sixty C6.
 
     For k pattern vertices it takes time O(n^k) at worst, and far less in most graphs.
 
     Args:
         graph: A Graph, or anything that Graph takes.
-        pattern: A Pattern, or anything that Pattern takes.
+        pattern: A Pattern, or anything that Pattern takes. A list of patterns share their work, and
+            give a Series, or with `per` a DataFrame.
         induced: Whether a copy may have no other edges. By default, as the Pattern says, or False.
         pattern_colours: As `colours` for Pattern. By default, a NetworkX or igraph pattern is
             coloured by the attribute that colours the graph.
         per: Give a Series of the copies that hold each `"vertex"`, or use each `"edge"`.
+        maps: Count one-to-one maps, not copies.
+        homomorphisms: Count all maps that keep edges.
+        weights: Sum the product of each copy's edge weights, from this column or attribute, or this
+            dict or Series by pairs of names. Integers and Decimals, and a file's numbers, give an
+            exact sum of that type. Floats give the float that is nearest to it.
+        method: Use `"eliminate"`, `"search"` or `"pivot"`, or fail saying why it cannot.
+        explain: Return the Plan, with its forecast, and count nothing.
         options: See Options. If only one of graph and pattern is directed, `directed` is needed.
     """
     running, rest = split(options)
+    listed = _queries.several(pattern)
+    asked = AskedPatterns(listed or [pattern], induced, pattern_colours, rest)
     with running as runner:
-        reading, asked = asked_question(graph, pattern, induced, pattern_colours, rest, runner)
-        if per is None:
-            return _core.count(runner, reading.graph, asked)
-        edges = _is_per_edge(per)
-        counts = _core.local_counts(runner, reading.graph, asked, edges)
+        reading = asked.read(graph, runner, _weights.file_source(graph, weights))
+        patterns = asked.natives([reading])
+        query = _queries.count_query(
+            patterns, per_number(per, reading.graph.directed), maps, homomorphisms
+        )
+        query.use(method_number(method))
+        kind = None
+        if weights is not None:
+            kind = _weights.weigh(query, _weights.edge_weights(graph, reading, weights, rest))
+        if explain:
+            return _queries.plan_of(runner, reading.graph, query)
+        counts = _core.ask(runner, reading.graph, query)
+    if per is None and listed is None:
+        return counts.first() if kind is None else _queries.exact(counts, kind).item()
     from . import _tables
 
-    return _tables.local_series(reading, edges, *counts)
+    table = _queries.exact(counts, kind)
+    if listed is None:
+        return _tables.local_series(reading, per == "edge", table[:, 0])
+    names = [
+        given if isinstance(given, str) else native.name() or native.text()
+        for given, native in zip(listed, patterns, strict=True)
+    ]
+    if per is None:
+        return _tables.total_series(names, table[0])
+    return _tables.local_table(reading, per == "edge", names, table)
 
 
 def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
@@ -81,31 +120,66 @@ def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
 
     It makes one pass on the CPU, and lists no cliques. It takes no directions or colours.
     """
-    refuse("cliques", options, "device")
+    refuse("cliques", options, "device", "directed", "colours")
     running, rest = split(options)
     with running as runner:
-        reading = asked_plain_graph("cliques", graph, rest, runner)
-        return dict(enumerate(_core.cliques(runner, reading.graph), start=1))
+        native = asked_graph(graph, rest, runner).graph
+        if native.directed:
+            raise InvalidArgument("cliques take no directions; pass directed=False to drop them")
+        return dict(enumerate(_core.cliques(runner, native), start=1))
 
 
+@overload
 def census(
-    graph: GraphLike, size: int, *, connected: bool = False, **options: Unpack[Options]
-) -> PatternTable:
+    graph: GraphLike,
+    size: int,
+    *,
+    connected: bool = False,
+    method: Method = "auto",
+    explain: Literal[False] = False,
+    **options: Unpack[Options],
+) -> PatternTable: ...
+@overload
+def census(
+    graph: GraphLike,
+    size: int,
+    *,
+    connected: bool = False,
+    method: Method = "auto",
+    explain: Literal[True],
+    **options: Unpack[Options],
+) -> Plan: ...
+def census(
+    graph: GraphLike,
+    size: int,
+    *,
+    connected: bool = False,
+    method: Method = "auto",
+    explain: bool = False,
+    **options: Unpack[Options],
+) -> PatternTable | Plan:
     """The induced count of every pattern of `size` vertices: 3 to 6, or 3 or 4 if directed.
 
     Returns a DataFrame with the columns `pattern` and `count`, indexed by each pattern's usual name
-    or else its edges. With `connected`, it has only the connected patterns.
+    or else its edges. With `connected`, it has only the connected patterns. With `colours`, the
+    size is 3 or 4, and each pattern comes in every colouring, which the column `colours` shows.
+    `method` and `explain` are as for count().
     """
-    refuse("census", options, "colours")
     running, rest = split(options)
     with running as runner:
-        rows = _core.census(runner, asked_graph(graph, rest, runner).graph, whole("size", size))
+        native = asked_graph(graph, rest, runner).graph
+        coloured = options.get("colours") is not None
+        query = _queries.census_query([native], size, connected, coloured)
+        query.use(method_number(method))
+        if explain:
+            return _queries.plan_of(runner, native, query)
+        counts = _core.ask(runner, native, query)
     from . import _tables
 
-    wanted = [row for row in rows if not connected or row.pattern.is_connected()]
-    return _tables.pattern_table(wanted, ())
+    return _tables.pattern_table(query.patterns, _queries.exact(counts)[0].tolist())
 
 
+@overload
 def motifs(
     graph: GraphLike,
     size: int,
@@ -114,8 +188,35 @@ def motifs(
     seed: int = 0,
     switches: int = 10,
     sides: bool | None = None,
+    method: Method = "auto",
+    explain: Literal[False] = False,
     **options: Unpack[Options],
-) -> PatternTable:
+) -> PatternTable: ...
+@overload
+def motifs(
+    graph: GraphLike,
+    size: int,
+    *,
+    samples: int = 100,
+    seed: int = 0,
+    switches: int = 10,
+    sides: bool | None = None,
+    method: Method = "auto",
+    explain: Literal[True],
+    **options: Unpack[Options],
+) -> Plan: ...
+def motifs(
+    graph: GraphLike,
+    size: int,
+    *,
+    samples: int = 100,
+    seed: int = 0,
+    switches: int = 10,
+    sides: bool | None = None,
+    method: Method = "auto",
+    explain: bool = False,
+    **options: Unpack[Options],
+) -> PatternTable | Plan:
     """Compares each connected pattern's induced count with random graphs of the same degrees.
 
     It takes the time of a census for each sample. One seed gives one result on any machine.
@@ -126,42 +227,96 @@ def motifs(
         switches: About how many edge switches make each, for each edge.
         sides: Whether they stay bipartite; by default, if the graph is clearly so. They also keep
             each vertex's neighbours of each colour.
+        method, explain: As for count(). The Plan's steps are those of one census.
 
     Returns:
         A table as from census(), with the random graphs' `mean` and `deviation`, the score `z`, and
         the estimated chances `p` of as many or more and `p_fewer` of as many or fewer.
     """
-    draws = whole("samples", samples), whole("seed", seed, bits=64), whole("switches", switches)
+    numbers = whole("samples", samples), whole("seed", seed, bits=64), whole("switches", switches)
+    draws = _core.MotifOptions(
+        *numbers, None if sides is None else bool(sides), method_number(method)
+    )
     running, rest = split(options)
     with running as runner:
         native = asked_graph(graph, rest, runner).graph
-        rows = _core.motifs(
-            runner, native, whole("size", size), *draws, None if sides is None else bool(sides)
-        )
+        if explain:
+            query = _queries.census_query([native], size, connected=True, coloured=False)
+            query.use(method_number(method))
+            plan = _queries.plan_of(runner, native, query)
+            seconds = _core.motifs_seconds(runner, native, size, draws)
+            text = f"{plan.text}\nwith {samples} random graphs: {seconds:.2g} s"
+            return dataclasses.replace(plan, text=text, seconds=seconds)
+        rows = _core.motifs(runner, native, whole("size", size), draws)
     from . import _tables
 
-    return _tables.pattern_table(rows, ("mean", "deviation", "z", "p", "p_fewer"))
+    table = _tables.pattern_table([row.pattern for row in rows], [row.count for row in rows])
+    for name in ("mean", "deviation", "z", "p", "p_fewer"):
+        table[name] = [getattr(row, name) for row in rows]
+    return table
 
 
+@overload
 def orbits(
-    graph: GraphLike, size: int, *, per: Per = "vertex", **options: Unpack[Options]
-) -> pd.DataFrame:
+    graph: GraphLike,
+    size: int,
+    *,
+    per: Per = "vertex",
+    method: Method = "auto",
+    explain: Literal[False] = False,
+    **options: Unpack[Options],
+) -> pd.DataFrame: ...
+@overload
+def orbits(
+    graph: GraphLike,
+    size: int,
+    *,
+    per: Per = "vertex",
+    method: Method = "auto",
+    explain: Literal[True],
+    **options: Unpack[Options],
+) -> Plan: ...
+def orbits(
+    graph: GraphLike,
+    size: int,
+    *,
+    per: Per = "vertex",
+    method: Method = "auto",
+    explain: bool = False,
+    **options: Unpack[Options],
+) -> pd.DataFrame | Plan:
     """Graphlet degree vectors: how often each vertex or edge takes each place in a small pattern.
 
     The columns `o0`, `o1`, ... are numbered as in ORCA; orbit_pattern() shows each. `size` is the
-    patterns' most vertices: 2 to 5, or 3 to 5 for edges. It takes no directions or colours.
+    patterns' most vertices: 2 to 6, or 3 to 6 for edges. With `directed=True` it is at most 4, and
+    the orbits are those of directed patterns. `method` and `explain` are as for count().
     """
-    refuse("orbits", options, "device")
-    edges = _is_per_edge(per)
+    refuse("orbits", options, "colours")
     running, rest = split(options)
     with running as runner:
-        reading = asked_plain_graph("orbits", graph, rest, runner)
-        counts = _core.orbits(runner, reading.graph, whole("size", size), edges)
+        reading = asked_graph(graph, rest, runner)
+        query = _queries.orbit_query([reading.graph], size, per, options.get("directed"))
+        query.use(method_number(method))
+        if explain:
+            return _queries.plan_of(runner, reading.graph, query)
+        table = _queries.exact(_core.ask(runner, reading.graph, query))
     from . import _tables
 
-    return _tables.orbit_table(reading, edges, *counts)
+    return _tables.local_table(
+        reading, per == "edge", _tables.orbit_names(table.shape[1]).view(), table
+    )
 
 
-def orbit_pattern(orbit: int, *, per: Per = "vertex") -> Pattern:
+@functools.cache
+def _orbit_patterns(per: Per, directed: bool) -> list[_core.Pattern]:
+    return _core.orbit_query(4 if directed else 6, per_number(per, directed), directed).patterns
+
+
+def orbit_pattern(orbit: int, *, per: Per = "vertex", directed: bool = False) -> Pattern:
     """The induced pattern of an orbit, numbered so that vertex 0, or the edge 0-1, is in it."""
-    return Pattern._of(_core.orbit_pattern(whole("orbit", orbit), _is_per_edge(per)))
+    patterns = _orbit_patterns(per, bool(directed))
+    if whole("orbit", orbit) >= len(patterns):
+        raise InvalidArgument(
+            f"{per} orbits are numbered from 0 to {len(patterns) - 1}, got {orbit}"
+        )
+    return Pattern._of(patterns[orbit])

@@ -97,7 +97,11 @@ def _colour_list(colours: Any, names: _labels.Labels, by_place: bool) -> list[st
 
 
 def read(
-    source: GraphLike, options: dict[str, Any], runner: _core.Runner, is_matrix: bool = False
+    source: GraphLike,
+    options: dict[str, Any],
+    runner: _core.Runner,
+    is_matrix: bool = False,
+    weights: str = "",
 ) -> Reading:
     if unknown := options.keys() - ReadOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -120,7 +124,9 @@ def read(
         if isinstance(colours, str | os.PathLike):
             in_file, colours = colours, None
         rest = {name: options[name] for name in _FOR_FILES if options.get(name) is not None}
-        reading = _sources.from_file(runner, source, directed, in_file, columns, bipartite, **rest)
+        reading = _sources.from_file(
+            runner, source, directed, in_file, columns, bipartite, **rest, weights=weights
+        )
     elif _sources.is_network(source):
         [zeros] = _take(options, "a graph of NetworkX or igraph", "zeros")
         attribute = colours if isinstance(colours, str) else None

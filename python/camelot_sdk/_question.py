@@ -1,7 +1,7 @@
 """From a call's arguments to the graph and the pattern that it asks about."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _core
@@ -15,7 +15,7 @@ from ._sources import Reading
 class Options(Settings, ReadOptions, total=False):
     """The keywords of every call on a graph.
 
-    How to compute, as in Settings: `device`, `threads`, `memory` and `progress`.
+    How to compute, as in Settings: `device`, `threads`, `memory`, `max_seconds` and `progress`.
 
     How to read the graph, as in Graph:
         directed: Whether to keep directions. With True, an undirected edge is a mutual pair.
@@ -35,10 +35,12 @@ def split(options: Mapping[str, Any]) -> tuple[Running, dict[str, Any]]:
     return Running(**settings), rest
 
 
-def asked_graph(source: GraphLike, options: dict[str, Any], runner: _core.Runner) -> Reading:
+def asked_graph(
+    source: GraphLike, options: dict[str, Any], runner: _core.Runner, weights: str = ""
+) -> Reading:
     if isinstance(source, Graph) and not options:
         return source._reading
-    return read(source, options, runner)
+    return read(source, options, runner, weights=weights)
 
 
 def refuse(what: str, options: Mapping[str, Any], *names: str) -> None:
@@ -51,14 +53,54 @@ def refuse(what: str, options: Mapping[str, Any], *names: str) -> None:
             raise InvalidArgument(f"{name} does not apply to {what}")
 
 
-def asked_plain_graph(
-    what: str, source: GraphLike, options: dict[str, Any], runner: _core.Runner
-) -> Reading:
-    refuse(what, options, "directed", "colours")
-    reading = asked_graph(source, options, runner)
-    if reading.graph.directed:
-        raise InvalidArgument(f"{what} take no directions; pass directed=False to drop them")
-    return reading
+class AskedPatterns:
+    """Some patterns, whose directions and colours depend on the graph's, and the reverse."""
+
+    def __init__(
+        self,
+        patterns: Sequence[PatternLike],
+        induced: bool | None,
+        colours: PatternColours | None,
+        options: dict[str, Any],
+    ) -> None:
+        self._directed = directed = options.get("directed")
+        self._induced, self._options = induced, options
+        self._asking = []
+        for pattern in patterns:
+            is_file = isinstance(pattern, str | os.PathLike) and os.path.isfile(pattern)
+            is_open = not isinstance(pattern, str) and not states_directions(pattern)
+            follows = is_open or (is_file and directed)
+            self._asking.append(Asked(pattern, colours, directed if follows else None))
+
+    def read(self, source: GraphLike, runner: _core.Runner, weights: str = "") -> Reading:
+        options = self._options
+        has_arcs = any(asking.shape.directed for asking in self._asking)
+        if self._directed is None and has_arcs and not states_directions(source):
+            options = options | {"directed": True}
+        reading = asked_graph(source, options, runner, weights)
+        # The library would take each undirected edge as a mutual pair, which few users mean.
+        for asking in self._asking if self._directed is None else ():
+            if reading.graph.directed != asking.shape.directed and asking.shape.edge_count:
+                raise InvalidArgument(
+                    "the graph is directed and the pattern is not; pass directed=False to ignore "
+                    "the directions, or directed=True to match each edge to a mutual pair of arcs"
+                    if reading.graph.directed
+                    else "the pattern is directed and the graph is not; make the graph with its "
+                    "directions, or pass directed=True to take each of its edges as a mutual pair "
+                    "of arcs"
+                )
+        return reading
+
+    def natives(self, readings: Sequence[Reading]) -> list[_core.Pattern]:
+        coloured = [reading for reading in readings if reading.graph.coloured]
+        name = coloured[0].colour_name if coloured else None
+        patterns = [asking.coloured(name) for asking in self._asking]
+        if self._induced is not None:
+            patterns = [pattern.with_mode(bool(self._induced)) for pattern in patterns]
+        for colour in (name for pattern in patterns for name in pattern.colours if coloured):
+            if colour != "*" and not any(each.graph.has_colour(colour) for each in coloured):
+                warn(f"no vertex of the graph has the colour {colour!r}")
+        return patterns
 
 
 def asked_question(
@@ -69,31 +111,6 @@ def asked_question(
     options: dict[str, Any],
     runner: _core.Runner,
 ) -> tuple[Reading, _core.Pattern]:
-    directed = options.get("directed")
-    is_file = isinstance(pattern, str | os.PathLike) and os.path.isfile(pattern)
-    is_open = not isinstance(pattern, str) and not states_directions(pattern)
-    asking = Asked(
-        pattern, pattern_colours, directed if is_open or (is_file and directed) else None
-    )
-    if directed is None and asking.shape.directed and not states_directions(source):
-        options = options | {"directed": True}
-    reading = asked_graph(source, options, runner)
-    graph = reading.graph
-    asked = asking.coloured(reading.colour_name if graph.coloured else None)
-    if induced is not None:
-        asked = asked.with_mode(bool(induced))
-
-    # The library would take each undirected edge as a mutual pair, which few users mean.
-    if directed is None and graph.directed != asked.directed and asked.edge_count:
-        raise InvalidArgument(
-            "the graph is directed and the pattern is not; pass directed=False to ignore the "
-            "directions, or directed=True to match each edge to a mutual pair of arcs"
-            if graph.directed
-            else "the pattern is directed and the graph is not; make the graph with its "
-            "directions, or pass directed=True to take each of its edges as a mutual pair of arcs"
-        )
-    if graph.coloured:
-        for colour in asked.colours:
-            if colour != "*" and not graph.has_colour(colour):
-                warn(f"no vertex of the graph has the colour {colour!r}")
-    return reading, asked
+    asked = AskedPatterns([pattern], induced, pattern_colours, options)
+    reading = asked.read(source, runner)
+    return reading, asked.natives([reading])[0]

@@ -1,5 +1,6 @@
 """Where and how a call computes."""
 
+import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -24,6 +25,8 @@ class Settings(TypedDict, total=False):
     """The most CPU threads to use; all by default."""
     memory: int | str | None
     """The most working memory to plan for, in bytes or as `"8GB"`; what is free by default."""
+    max_seconds: float | None
+    """Work that is forecast to take longer is refused, and work that does is stopped."""
     progress: bool | Reporter
     """True for a tqdm bar, or a function of the stage, the units done and their total."""
 
@@ -84,8 +87,11 @@ class Running:
         device: Device = "auto",
         threads: int | None = None,
         memory: int | str | None = None,
+        max_seconds: float | None = None,
         progress: bool | Reporter = False,
     ) -> None:
+        if max_seconds is not None and not max_seconds >= 0:
+            raise InvalidArgument(f"max_seconds must be a number from 0, got {max_seconds!r}")
         if isinstance(device, str):
             kind, gpu = choice("device", device, _DEVICES), 0
         else:
@@ -98,6 +104,7 @@ class Running:
             gpu,
             0 if threads is None else whole("threads", threads, least=1),
             0 if memory is None else _bytes_in(memory),
+            math.inf if max_seconds is None else float(max_seconds),
             progress if callable(progress) else self._bar,
         )
 

@@ -94,7 +94,7 @@ def redirected(reading: Reading, directed: bool | None) -> Reading:
     return replace(reading, graph=graph, repeats=reading.repeats + merged, indexes={})
 
 
-def _igraph_names(network: Any) -> Labels:
+def igraph_names(network: Any) -> Labels:
     if "name" in network.vs.attributes():
         names = _labels.objects(network.vs["name"])
         if not _labels.is_missing(names).any() and len(set(names)) == len(names):
@@ -118,7 +118,7 @@ def from_network(
 ) -> tuple[Reading, dict[Any, Any]]:
     """A graph of NetworkX or igraph, and the attribute's value at the vertices that have one."""
     if is_a(network, "igraph", "Graph"):
-        labels = _igraph_names(network)
+        labels = igraph_names(network)
         ends = np.array(network.get_edgelist(), dtype=np.intp)
         side = "type"
     else:
@@ -398,6 +398,7 @@ def from_file(
     zeros: str | None = None,
     ignore_sizes: bool = False,
     reading: int = 2,
+    weights: str = "",
 ) -> Reading:
     """A file, by the readers that the command uses."""
     ends = None
@@ -422,6 +423,7 @@ def from_file(
         0 if zeros is None else choice("zeros", zeros, ZERO_RULES),
         bool(ignore_sizes),
         whole("reading", reading),
+        weights,
     )
     for note in file.warnings:
         warn(f"{os.fspath(path)}: {note}")

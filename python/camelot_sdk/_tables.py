@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import html
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,23 +14,12 @@ from . import _core, _labels
 from ._errors import FilePath, InvalidArgument, path_text
 from ._graph import name_index
 from ._pattern import Pattern
+from ._queries import SAFE_TOTAL
 from ._sources import Reading
-
-# Below this total no sum of a table's counts wraps, with room for the error of estimating it.
-_SAFE_TOTAL = 2**62
 
 # For each kind of census, a table to copy, and the array that it shows as its counts. Building a
 # table costs more than counting in a small graph.
 _TEMPLATES: dict[tuple[int, bool, int], tuple[pd.DataFrame, NDArray[np.int64]]] = {}
-
-
-def _exact(narrow: NDArray[np.uint64], wide: list[tuple[int, int]]) -> NDArray[Any]:
-    if not wide and narrow.sum(dtype=np.float64) < _SAFE_TOTAL:
-        return narrow.view(np.int64)
-    counts = narrow.astype(object)
-    for place, count in wide:
-        counts.flat[place] = count
-    return counts
 
 
 def _index(reading: Reading, edges: bool) -> pd.Index[Any]:
@@ -48,22 +36,19 @@ def _index(reading: Reading, edges: bool) -> pd.Index[Any]:
 
 
 @functools.cache
-def _orbit_names(count: int) -> pd.Index[str]:
+def orbit_names(count: int) -> pd.Index[str]:
     return pd.Index([f"o{orbit}" for orbit in range(count)])
 
 
-def local_series(
-    reading: Reading, edges: bool, narrow: NDArray[np.uint64], wide: list[tuple[int, int]]
-) -> pd.Series[int]:
-    counts = _exact(narrow, wide)
+def total_series(names: list[str], counts: NDArray[Any]) -> pd.Series[int]:
+    return pd.Series(counts, pd.Index(names, name="pattern"), counts.dtype, name="count")
+
+
+def local_series(reading: Reading, edges: bool, counts: NDArray[Any]) -> pd.Series[int]:
     return pd.Series(counts, _index(reading, edges), counts.dtype, name="count", copy=False)
 
 
-def orbit_table(
-    reading: Reading, edges: bool, narrow: NDArray[np.uint64], wide: list[tuple[int, int]]
-) -> pd.DataFrame:
-    counts = _exact(narrow, wide)
-    columns = _orbit_names(counts.shape[1]).view()
+def local_table(reading: Reading, edges: bool, columns: Any, counts: NDArray[Any]) -> pd.DataFrame:
     return pd.DataFrame(counts, _index(reading, edges), columns, counts.dtype, copy=False)
 
 
@@ -75,25 +60,23 @@ def _template(patterns: list[Pattern]) -> tuple[pd.DataFrame, NDArray[np.int64]]
     return table, counts
 
 
-def pattern_table(
-    rows: Sequence[_core.CensusRow | _core.MotifRow], statistics: Sequence[str]
-) -> PatternTable:
-    first = rows[0].pattern
-    kind = first.vertex_count, first.directed, len(rows)
+def pattern_table(patterns: list[_core.Pattern], counts: list[int]) -> PatternTable:
+    first = patterns[0]
+    kind = first.vertex_count, first.directed, len(patterns)
     # While it is out of the dict, no other thread can write into it.
-    kept = _TEMPLATES.pop(kind, None) or _template([Pattern._of(row.pattern) for row in rows])
-    template, shown = kept
-    counts = [row.count for row in rows]
-    fits = sum(counts) < _SAFE_TOTAL
+    kept = None if first.colours else _TEMPLATES.pop(kind, None)
+    template, shown = kept = kept or _template([Pattern._of(pattern) for pattern in patterns])
+    fits = sum(counts) < SAFE_TOTAL
     shown[:] = counts if fits else 0
     table = template.copy()
-    _TEMPLATES[kind] = kept
+    if first.colours:
+        table["colours"] = _labels.objects(tuple(pattern.colours) for pattern in patterns)
+    else:
+        _TEMPLATES[kind] = kept
     table.__class__ = PatternTable  # pandas would copy a subclass three times.
     assert isinstance(table, PatternTable)
     if not fits:
         table["count"] = _labels.objects(counts)
-    for name in statistics:
-        table[name] = np.array([getattr(row, name) for row in rows])
     return table
 
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"
-#include "camelot/count/local.hpp"
 #include "camelot/count/motifs.hpp"
 #include "camelot/count/orbits.hpp"
 #include "camelot/counter/counter.hpp"
@@ -35,57 +35,109 @@ double search_steps(const Graph& graph, const Pattern& pattern) {
   return search_steps(graph, pattern.vertex_count(), is_connected(pattern));
 }
 
-// The counts modulo 2^64, and the places and values of those that are larger.
-nb::tuple split_counts(const std::vector<Natural>& counts) {
-  std::vector<std::uint64_t> narrow(counts.size());
-  nb::list wide;
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i].bit_width() <= 64) {
-      narrow[i] = counts[i].to_uint64();
-    } else {
-      wide.append(nb::make_tuple(i, counts[i]));
-    }
-  }
-  return nb::make_tuple(to_array(std::move(narrow), {counts.size()}), wide);
+double search_steps(const Graph& graph, const Query& query) {
+  constexpr std::size_t kMostPatterns = 100;
+  if (query.patterns.size() > kMostPatterns || query.weights.list() != nullptr) return kUnbounded;
+  return query.patterns.empty() ? 0
+                                : std::max(search_steps(graph, query.patterns.front()),
+                                           search_steps(graph, query.patterns.back())) *
+                                      query.patterns.size();
 }
 
-nb::tuple split_counts(const OrbitCounts& counts) {
-  const auto width = counts.columns();
+// The counts that fit 64 bits, and the places and values of the others.
+nb::tuple split_counts(const Counts& counts) {
+  const std::size_t width = counts.columns();
+  std::vector<std::uint64_t> narrow(counts.rows() * width);
   nb::list wide;
-  for (const auto& [index, word] : counts.high_words()) {
-    wide.append(nb::make_tuple(index, counts.at(index / width, index % width)));
+  const bool fits = counts.fits_words();
+  if (fits) std::ranges::copy(counts.words(), narrow.begin());
+  for (std::size_t i = 0; !fits && i < narrow.size(); ++i) {
+    const Natural count = counts.at(i / width, i % width);
+    if (count.bit_width() <= 64) narrow[i] = count.to_uint64();
+    if (count.bit_width() > 64) wide.append(nb::make_tuple(i, count));
   }
-  std::vector narrow(counts.low_words().begin(), counts.low_words().end());
   return nb::make_tuple(to_array(std::move(narrow), {counts.rows(), width}), wide);
+}
+
+template <class Value>
+std::vector<Value> entries(const Counts& counts,
+                           Value (Counts::*entry)(std::size_t, std::size_t) const) {
+  std::vector<Value> all(counts.rows() * counts.columns());
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i] = (counts.*entry)(i / counts.columns(), i % counts.columns());
+  return all;
 }
 
 Replace replacing(bool force) { return force ? Replace::anything : Replace::own_kind; }
 
-void bind_counts(nb::module_& module) {
-  module.def("count", [](const Runner& runner, const Graph& graph, const Pattern& pattern) {
-    return runner(search_steps(graph, pattern), [&](const Context& context) {
-      return SubgraphCounter(graph).count(pattern, context);
+void bind_queries(nb::module_& module) {
+  nb::class_<Query>(module, "Query")
+      .def("__init__",
+           [](Query* self, std::vector<Pattern> patterns, int per, bool rooted, int counted) {
+             new (self) Query{std::move(patterns), static_cast<Per>(per), rooted,
+                              static_cast<Counted>(counted)};
+           })
+      .def_ro("patterns", &Query::patterns)
+      .def("keep_connected",
+           [](Query& self) { std::erase_if(self.patterns, std::not_fn(is_connected)); })
+      .def("use", [](Query& self, int method) { self.method = static_cast<Method>(method); })
+      .def("weigh_exactly",
+           [](Query& self, const std::vector<std::string>& values) {
+             self.weights = Weights::decimals(values);
+           })
+      .def("weigh", [](Query& self, const std::vector<double>& values) {
+        self.weights = Weights::reals(values);
+      });
+  module.def("census_query",
+             [](unsigned size, bool directed, const std::vector<std::string>& colours) {
+               return census_query(size, directed, colours);
+             });
+  module.def("orbit_query", [](unsigned size, int per, bool directed) {
+    return orbit_query(size, static_cast<Per>(per), directed);
+  });
+
+  nb::class_<Counts>(module, "Counts")
+      .def_prop_ro("shape",
+                   [](const Counts& self) { return std::pair(self.rows(), self.columns()); })
+      .def("split", split_counts)
+      .def("first", [](const Counts& self) { return self.at(0, 0); })
+      .def("texts", [](const Counts& self) { return entries(self, &Counts::text); })
+      .def("reals",
+           [](const Counts& self) {
+             return to_array(entries(self, &Counts::real), {self.rows(), self.columns()});
+           })
+      .def("offsets", [](const Counts& self) {
+        return to_array(std::vector<std::int64_t>(self.offsets().begin(), self.offsets().end()),
+                        {self.offsets().size()});
+      });
+  module.def("ask", [](const Runner& runner, const Graph& graph, const Query& query) {
+    return runner(search_steps(graph, query), [&](const Context& context) {
+      const QueryPlan plan(graph, query, context);
+      runner.admit([&] { return plan.forecast(); });
+      return plan.run();
     });
   });
-  module.def("local_counts", [](const Runner& runner, const Graph& graph, const Pattern& pattern,
-                                bool edges) {
-    return split_counts(runner(search_steps(graph, pattern), [&](const Context& context) {
-      return (!edges                ? vertex_counts
-              : graph.is_directed() ? arc_counts
-                                    : edge_counts)(graph, pattern, context);
-    }));
+  module.def(
+      "ask_each", [](const Runner& runner, const std::vector<Graph>& graphs, const Query& query) {
+        return runner(kUnbounded,
+                      [&](const Context& context) { return count_each(graphs, query, context); });
+      });
+  module.def("explain", [](const Runner& runner, const Graph& graph, const Query& query) {
+    const auto [text, forecast, steps] = runner(kUnbounded, [&](const Context& context) {
+      const QueryPlan plan(graph, query, context);
+      return std::tuple(plan.explain(), plan.forecast(), plan.steps());
+    });
+    nb::list methods;
+    for (const PlanStep& step : steps) methods.append(to_string(step.method));
+    return nb::make_tuple(text, methods, forecast.device == Device::gpu, forecast.seconds,
+                          forecast.host_bytes, forecast.gpu_bytes);
   });
   module.def("cliques", [](const Runner& runner, const Graph& graph) {
     const double steps = graph.vertex_count() * std::pow(3, reach_of(graph) / 3);
-    return runner(steps, [&](const Context& context) { return clique_counts(graph, context); });
-  });
-  module.def("orbits", [](const Runner& runner, const Graph& graph, unsigned size, bool edges) {
-    return split_counts(runner(search_steps(graph, size), [&](const Context& context) {
-      return (edges ? edge_orbits : vertex_orbits)(graph, size, context);
-    }));
-  });
-  module.def("orbit_pattern", [](std::size_t orbit, bool edges) {
-    return edges ? edge_orbit_pattern(orbit) : vertex_orbit_pattern(orbit);
+    return runner(steps, [&](const Context& context) {
+      runner.admit([&] { return clique_counts_forecast(graph, context); });
+      return clique_counts(graph, context);
+    });
   });
 }
 
@@ -94,10 +146,6 @@ void bind_rows(nb::module_& module) {
       .def(nb::init<Pattern, Natural>())
       .def_ro("pattern", &CensusRow::pattern)
       .def_ro("count", &CensusRow::count);
-  module.def("census", [](const Runner& runner, const Graph& graph, unsigned size) {
-    return runner(search_steps(graph, size),
-                  [&](const Context& context) { return census(graph, size, context); });
-  });
   module.def("census_svg", [](const std::vector<CensusRow>& rows, const std::string& title) {
     return census_svg(rows, title);
   });
@@ -111,15 +159,27 @@ void bind_rows(nb::module_& module) {
       .def_ro("z", &MotifRow::z)
       .def_ro("p", &MotifRow::p)
       .def_ro("p_fewer", &MotifRow::p_fewer);
-  module.def(
-      "motifs", [](const Runner& runner, const Graph& graph, unsigned size, std::size_t samples,
-                   std::uint64_t seed, unsigned switches, std::optional<bool> sides) {
-        return runner(kUnbounded, [&](const Context& context) {
-          return motifs(graph, size,
-                        {.samples = samples, .seed = seed, .switches = switches, .sides = sides},
-                        context);
-        });
-      });
+  nb::class_<MotifOptions>(module, "MotifOptions")
+      .def(
+          "__init__",
+          [](MotifOptions* self, std::size_t samples, std::uint64_t seed, unsigned switches,
+             std::optional<bool> sides, int method) {
+            new (self) MotifOptions{samples, seed, switches, sides, static_cast<Method>(method)};
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("motifs", [](const Runner& runner, const Graph& graph, unsigned size,
+                          const MotifOptions& options) {
+    return runner(kUnbounded, [&](const Context& context) {
+      runner.admit([&] { return motifs_forecast(graph, size, options, context); });
+      return motifs(graph, size, options, context);
+    });
+  });
+  module.def("motifs_seconds", [](const Runner& runner, const Graph& graph, unsigned size,
+                                  const MotifOptions& options) {
+    return runner(kUnbounded, [&](const Context& context) {
+      return motifs_forecast(graph, size, options, context).seconds;
+    });
+  });
   module.def("write_chart", [](const std::string& path, const std::string& svg, bool force) {
     detail::kChartFile.write(path, svg, replacing(force));
   });
@@ -190,7 +250,7 @@ void bind_certificates(nb::module_& module) {
 }  // namespace
 
 void bind_counting(nb::module_& module) {
-  bind_counts(module);
+  bind_queries(module);
   bind_rows(module);
   bind_certificates(module);
 }

@@ -59,6 +59,10 @@ void bind_graph(nb::module_& module) {
       .def("edges", [](const Graph& graph) { return pair_array(graph.edges()); })
       .def("arcs", [](const Graph& graph) { return pair_array(graph.arcs()); })
       .def("colours", colours_of)
+      .def("colour_names",
+           [](const Graph& graph) {
+             return std::vector(graph.colour_names().begin(), graph.colour_names().end());
+           })
       .def("has_colour",
            [](const Graph& graph, const std::string& name) {
              return std::ranges::binary_search(graph.colour_names(), name);
@@ -81,7 +85,7 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                     const std::optional<std::pair<std::string, std::string>>& columns,
                     bool bipartite, int separator, int labels, bool directed,
                     const std::string& colour_attribute, const std::string& colour_table, int zeros,
-                    bool ignore_sizes, unsigned reading) {
+                    bool ignore_sizes, unsigned reading, const std::string& weights) {
   ReadOptions options{.format = parse_graph_format(format),
                       .index = index,
                       .header = header,
@@ -93,7 +97,8 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                       .colour_table = colour_table,
                       .zeros = static_cast<ZeroRule>(zeros),
                       .ignore_sizes = ignore_sizes,
-                      .reading = reading};
+                      .reading = reading,
+                      .weights = weights};
   if (columns) options.columns = {columns->first, columns->second};
   return runner(kUnbounded,
                 [&](const Context& context) { return read_graph_file(path, options, context); });
@@ -109,6 +114,7 @@ void bind_files(nb::module_& module) {
       .def_prop_ro("format",
                    [](const GraphFile& file) { return std::string(to_string(file.format)); })
       .def_ro("colour_name", &GraphFile::colour_name)
+      .def_ro("weights", &GraphFile::weights)
       .def_ro("first_side", &GraphFile::first_side)
       .def_ro("directions_dropped", &GraphFile::directions_dropped)
       .def("names", [](const GraphFile& file) {

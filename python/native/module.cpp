@@ -103,13 +103,24 @@ Unlocked::~Unlocked() {
   run_or_hang([this] { PyEval_RestoreThread(state_); });
 }
 
-Runner::Runner(int device, int gpu, unsigned threads, std::uint64_t memory, nb::object progress)
+Runner::Runner(int device, int gpu, unsigned threads, std::uint64_t memory, double max_seconds,
+               nb::object progress)
     : context_{.device = static_cast<Device>(device),
                .threads = threads,
                .gpu = gpu,
                .memory_budget = memory,
                .cancel = &exiting},
+      max_seconds_(max_seconds),
       progress_(std::move(progress)) {}
+
+void Runner::admit(const std::function<Forecast()>& forecast) const {
+  const double seconds = max_seconds_ == kUnbounded ? 0 : forecast().seconds;
+  if (seconds <= max_seconds_) return;
+  throw ResourceError(
+      detail::text("counting is forecast to take {:.2g} s, which is past the limit of {} s",
+                   seconds, max_seconds_),
+      {{Setting::max_seconds, detail::text("{:.0f}", 1 + 3 * seconds), "to allow that"}});
+}
 
 void Runner::run(double steps, const Job& job) const {
   // Work this short ends well within a second, and a thread could cost more than it does.
@@ -117,7 +128,10 @@ void Runner::run(double steps, const Job& job) const {
   const bool brief = steps <= kBriefSteps;
   if (!progress_.is_none() || !brief) {
     bool watched = false;
-    run_or_hang([&] { watched = (!progress_.is_none() || is_main_thread()) && run_watched(job); });
+    run_or_hang([&] {
+      watched = (!progress_.is_none() || max_seconds_ != kUnbounded || is_main_thread()) &&
+                run_watched(job);
+    });
     if (watched) return;
   }
   const Unlocked unlocked;
@@ -135,7 +149,8 @@ bool Runner::run_watched(const Job& job) const {
   };
   std::atomic<bool> cancel{false};
   std::mutex mutex;
-  std::optional<Report> latest;
+  Report latest{"starting", 0, 1};
+  bool fresh = false;
   Context context = context_;
   context.cancel = &cancel;
   if (!progress_.is_none()) {
@@ -143,11 +158,16 @@ bool Runner::run_watched(const Job& job) const {
       if (exiting) cancel = true;
       const std::scoped_lock lock(mutex);
       latest = {std::string(progress.stage), progress.done, progress.total};
+      fresh = true;
     };
   }
-  const auto take_report = [&] {
+  // One piece of the work can be long, so the last report is given again while it lasts.
+  const auto take_report = [&](unsigned polls) {
+    constexpr unsigned kSilentPolls = 10;
     const std::scoped_lock lock(mutex);
-    return std::exchange(latest, std::nullopt);
+    const bool due =
+        std::exchange(fresh, false) || (!progress_.is_none() && polls % kSilentPolls == 0);
+    return due ? std::optional(latest) : std::nullopt;
   };
 
   std::future<void> outcome;
@@ -164,10 +184,15 @@ bool Runner::run_watched(const Job& job) const {
     return outcome.wait_for(kPoll) == std::future_status::ready;
   };
   try {
-    for (bool finished = false; !finished;) {
+    bool finished = false;
+    for (unsigned polls = 1; !finished; ++polls) {
       finished = wait();
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      if (const auto report = take_report()) progress_(report->stage, report->done, report->total);
+      if (const auto report = take_report(polls))
+        progress_(report->stage, report->done, report->total);
+      if (!finished &&
+          std::chrono::steady_clock::now() - started_ > std::chrono::duration<double>(max_seconds_))
+        throw ResourceError(detail::text("stopped at the limit of {} s", max_seconds_));
     }
   } catch (const std::exception&) {
     cancel = true;
@@ -190,8 +215,8 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   Py_AtExit(stop_calls);
   nb::class_<Runner>(module, "Runner")
-      .def(nb::init<int, int, unsigned, std::uint64_t, nb::object>(), "device"_a, "gpu"_a,
-           "threads"_a, "memory"_a, "progress"_a.none());
+      .def(nb::init<int, int, unsigned, std::uint64_t, double, nb::object>(), "device"_a, "gpu"_a,
+           "threads"_a, "memory"_a, "max_seconds"_a, "progress"_a.none());
   module.def("version", [] { return std::string(version()); });
   module.def("gpu_count", &gpu_count, nb::call_guard<Unlocked>());
   module.def("gpu_available", &gpu_available, nb::call_guard<Unlocked>());

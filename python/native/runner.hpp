@@ -1,12 +1,14 @@
 // Running the library's calls without the interpreter's lock, and stopping them on a signal.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <limits>
 #include <optional>
 #include <type_traits>
 
 #include "camelot/core/context.hpp"
+#include "camelot/core/forecast.hpp"
 #include "casts.hpp"
 
 namespace camelot::python {
@@ -29,8 +31,13 @@ inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 class Runner {
  public:
-  // `progress` is None, or takes a stage, the units done and their total.
-  Runner(int device, int gpu, unsigned threads, std::uint64_t memory, nb::object progress);
+  // `progress` is None, or takes a stage, the units done and their total. The seconds count
+  // from now.
+  Runner(int device, int gpu, unsigned threads, std::uint64_t memory, double max_seconds,
+         nb::object progress);
+
+  // Throws if the forecast is past the limit. It touches no Python.
+  void admit(const std::function<Forecast()>& forecast) const;
 
   // Returns work(context), which must not touch Python. `steps` bounds its length, roughly.
   template <class Work>
@@ -47,6 +54,8 @@ class Runner {
   [[nodiscard]] bool run_watched(const Job& job) const;
 
   Context context_;
+  double max_seconds_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   nb::object progress_;
 };
 

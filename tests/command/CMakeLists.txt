@@ -7,7 +7,7 @@ function(camelot_command_test name script device)
   endif()
 endfunction()
 
-foreach(script IN ITEMS camelot certify classic questions)
+foreach(script IN ITEMS camelot certify classic queries questions)
   camelot_command_test(${script}_command ${script} cpu)
   camelot_command_test(${script}_command_gpu ${script} gpu)
 endforeach()

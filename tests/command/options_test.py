@@ -40,7 +40,8 @@ VALUES = {
     "--header": "no",
     "--index": "2",
     "--levels": "4",
-    "--max-seconds": "0",
+    "--method": "pivot",
+    "--weights": "w",
     "--memory": "1",
     "--output": "elsewhere",
     "--parts": "4",
@@ -74,7 +75,7 @@ SPECIAL_GRAPHS = {
     "--ignore-sizes": "# Nodes: 9 Edges: 99\n" + GRAPH,
 }
 # Bounds that hold whether or not they change anything, and flags with the same result by nature.
-BOUNDS = {"--threads", "--device", "--save-every", "--help", "--version"}
+BOUNDS = {"--max-seconds", "--threads", "--device", "--save-every", "--help", "--version"}
 HARMLESS = {("count", "--each")}  # The file holds one graph.
 HARMLESS |= {("info CERT", "--memory"), ("info JOB", "--memory"), ("count --form", "--memory")}
 
@@ -122,7 +123,7 @@ def main():
         assert outcome(template, line.split(), GRAPH, False)[0] == 0, line
         for flag in sorted(flags - BOUNDS):
             words = line.split()
-            if flag == "--induced":
+            if flag in ("--induced", "--method"):
                 words = [word.replace("K3", "P3") for word in words]
             if flag == "--colours" and name == "count":
                 words += ["--pattern-colours", "x,x,y"]
@@ -130,7 +131,7 @@ def main():
             if flag == "--induced" and name == "verify":
                 words = line.split()
             before = outcome(template, words, *setting)
-            if (place := "-o" if flag == "--output" else flag) in words:
+            if (place := "-o" if flag == "--output" else flag) in words and (name, flag) != ("count", "--pattern"):
                 del words[words.index(place) : words.index(place) + 2]
             after = outcome(template, [*words, flag, *VALUES.get(flag, "").split()], *setting)
             refused = after[0] == 2 and flag in after[4]

@@ -27,4 +27,24 @@ TEST_CASE("the manual's counts") {
   //! [local-counts]
   CHECK(at_vertices[0] == 10);
   CHECK(at_edges[0] == 4);
+
+  //! [query]
+  const std::vector<std::string> strengths(graph.edge_count(), "0.5");  // As graph.edges() go.
+  const camelot::Query query{.patterns = {camelot::Pattern::parse("C4"), triangle},
+                             .per = camelot::Per::vertex,
+                             .weights = camelot::Weights::decimals(strengths)};
+  const camelot::QueryPlan weighted(graph, query);
+  log << weighted.explain();
+  const camelot::Counts sums = weighted.run();
+  const std::string triangles_at_0 = sums.text(0, 1);
+  //! [query]
+  CHECK(triangles_at_0 == "1.25");
+
+  const std::vector<camelot::Graph> molecules{graph, camelot::Graph(3, {{0, 1}, {1, 2}})};
+  //! [each]
+  const camelot::Counts features = camelot::count_each(molecules, camelot::orbit_query(4));
+  const std::size_t first_row = features.offsets()[1];  // Of the second graph.
+  const std::uint64_t degree = features.words()[first_row * features.columns()];
+  //! [each]
+  CHECK(degree == 1);
 }

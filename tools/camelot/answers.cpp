@@ -1,11 +1,9 @@
 #include "answers.hpp"
 
-#include "camelot/core/error.hpp"
-#include "camelot/count/display.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
-#include "count/analysis/drawing.hpp"
-#include "graph_input.hpp"
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 namespace camelot::cli {
 namespace {
@@ -34,38 +32,43 @@ std::vector<std::string> name_cells(const VertexNames& names, bool json, bool wi
   return cells;
 }
 
+// Whether reading on would not wait. Whoever writes to a pipe may be waiting for the answers so
+// far.
+bool has_more(const std::string& input) {
+  std::error_code absent;
+  pollfd waiting{STDIN_FILENO, POLLIN, 0};
+  return input == "-" ? poll(&waiting, 1, 0) == 1 : std::filesystem::is_regular_file(input, absent);
+}
+
 }  // namespace
 
-void add_graph(CommandLine& line, Arguments& arguments) {
-  line.text("GRAPH", arguments.input, "A graph file, or - for standard input", Need::required);
-  add_reading(line, arguments);
-  add_each(line, arguments);
+void AnswerFlags::add_each(CommandLine& line) {
+  line.flag("--each", each, "Answer for every graph of the file, in order");
 }
 
-void add_each(CommandLine& line, Arguments& arguments) {
-  line.flag("--each", arguments.each, "Answer for every graph of the file, in order");
-}
-
-void add_display(CommandLine& line, Arguments& arguments) {
-  line.flag("--names", arguments.names, "Add columns of each pattern's common name and edges");
-  line.text("--svg", arguments.svg, "Also write a chart that draws each pattern, to this file");
-  add_force(line, arguments.replace);
+void AnswerFlags::add_to(CommandLine& line) {
+  add_each(line);
+  line.flag("--explain", explain, "Print the plan and its forecast, and count nothing");
+  line.choice(
+      "--method", {"auto", "eliminate", "search", "pivot"},
+      [this](std::size_t i) { method = static_cast<Method>(i); },
+      "Use this method, or fail saying why it cannot");
 }
 
 std::string Answer::json_text(const Json& json) const {
   Json whole = Json::object();
-  if (arguments_.each) whole["graph"] = file_.graph_count;
+  if (each_) whole["graph"] = file_.graph_count;
   whole.update(json);
   return dumped(whole);
 }
 
 std::string Answer::header_line(const std::string& header) const {
   if (!first_ || header.empty()) return {};
-  return detail::text("{}{}\n", arguments_.each ? "graph\t" : "", header);
+  return detail::text("{}{}\n", each_ ? "graph\t" : "", header);
 }
 
 std::string Answer::row_prefix() const {
-  return arguments_.each ? detail::text("{}\t", file_.graph_count) : "";
+  return each_ ? detail::text("{}\t", file_.graph_count) : "";
 }
 
 void Answer::print(const Json& json, const std::string& line) const {
@@ -82,7 +85,7 @@ void Answer::print(const Json& json, const std::string& header,
 }
 
 void Answer::print_table(Json json, Per per, const std::vector<std::string>& columns,
-                         const std::function<void(Table&, std::size_t)>& add_counts) const {
+                         const Counts& counts, std::size_t row) const {
   using Cells = std::vector<std::string>;
   auto header = per == Per::vertex ? Cells{"vertex"} : Cells{"source", "target"};
   header.insert(header.end(), columns.begin(), columns.end());
@@ -93,7 +96,7 @@ void Answer::print_table(Json json, Per per, const std::vector<std::string>& col
     opening.pop_back();  // The table closes the object.
     opening += R"(,"rows":[)";
   } else if (first_) {
-    for (const auto& cell : header) opening.append("\t").append(cell);
+    for (const auto& cell : header) opening.append("\t").append(table_cell(cell));
     opening = header_line(opening.substr(1));
   }
   if (first_ && file_.first_side != 0 && file_.format != GraphFormat::pajek) {
@@ -104,41 +107,49 @@ void Answer::print_table(Json json, Per per, const std::vector<std::string>& col
 
   const auto cells = name_cells(file_.names, arguments_.json, first_);
   Table table(arguments_.json, opening, row_prefix());
-  std::size_t row = 0;
+  const bool fits = counts.fits_words();
+  const std::size_t width = counts.columns();
   const auto add_row = [&](std::initializer_list<Vertex> vertices) {
     for (const Vertex v : vertices) table.add_cell(cells[v]);
-    add_counts(table, row++);
+    if (fits) table.add_counts(counts.words().subspan(row * width, width));
+    for (std::size_t column = 0; !fits && column < width; ++column)
+      table.add_digits(counts.text(row, column));
+    ++row;
     table.end_row();
   };
   if (per == Per::vertex) {
     for (Vertex v = 0; v < cells.size(); ++v) add_row({v});
   } else {
-    for (const auto& [u, v] : graph().is_directed() ? graph().arcs() : graph().edges())
-      add_row({u, v});
+    for (const auto& [u, v] : per == Per::arc ? graph().arcs() : graph().edges()) add_row({u, v});
   }
   table.finish();
 }
 
-void Answer::save_chart(const std::function<std::string(const std::string&)>& draw) const {
-  if (arguments_.svg.empty()) return;
-  const std::filesystem::path input = arguments_.input;
-  detail::kChartFile.write(
-      arguments_.svg,
-      draw(detail::text("Patterns of {} vertices{}{}", arguments_.size, input == "-" ? "" : " in ",
-                        input == "-" ? "" : input.filename().string())),
-      arguments_.replace);
+void Answer::explain(const QueryPlan& plan, const Forecast& forecast,
+                     const std::string& more) const {
+  const auto device = [](Device used) { return used == Device::gpu ? "gpu" : "cpu"; };
+  Json json{{"steps", Json::array()},
+            {"device", device(forecast.device)},
+            {"seconds", forecast.seconds},
+            {"host_bytes", forecast.host_bytes},
+            {"gpu_bytes", forecast.gpu_bytes}};
+  for (const PlanStep& step : plan.steps()) {
+    json["steps"].push_back({{"method", to_string(step.method)},
+                             {"device", device(step.device)},
+                             {"seconds", step.seconds},
+                             {"what", step.what}});
+  }
+  auto lines = plan.explain().append(more);
+  lines.pop_back();
+  print(json, lines);
 }
 
-int answer_graphs(const Arguments& arguments, const Context& context, bool directed,
+int answer_graphs(const GraphArguments& arguments, bool each, const Context& context, bool directed,
                   const std::function<void(const Answer&)>& answer) {
-  if (!arguments.svg.empty()) {
-    if (arguments.each) throw InvalidArgument("--svg draws one graph, so it cannot go with --each");
-    require_writable(arguments.svg, detail::kChartFile, arguments.replace, input_files(arguments));
-  } else {
-    arguments.refuse("--force", "a command that writes no file");
-  }
-  const auto visit = [&](const GraphFile& file, bool first) { answer({arguments, file, first}); };
-  if (arguments.each) {
+  const auto visit = [&](const GraphFile& file, bool first) {
+    answer({arguments, each, file, first});
+  };
+  if (each) {
     const auto count = load_each_graph(arguments, context, directed, visit);
     note("answered for " + quantity(count, "graph"));
   } else {
@@ -147,15 +158,68 @@ int answer_graphs(const Arguments& arguments, const Context& context, bool direc
   return kDone;
 }
 
-void note_forecast(const Forecast& forecast, const Context& context) {
+int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& context,
+                 const Asking& asking) {
+  constexpr std::size_t kMostWaitingCells = 1 << 22, kGraphCells = 100;
+  Query query;
+  std::vector<GraphFile> waiting;
+  std::size_t cells = 0, answered = 0;
+  const auto weigh = [&](const std::vector<std::string>& weights) {
+    if (!arguments.read.weights.empty()) query.weights = Weights::decimals(weights);
+  };
+  const auto flush = [&] {
+    const auto files = std::exchange(waiting, {});
+    if (files.empty()) return;
+    std::vector<Graph> graphs;
+    std::vector<std::string> weights;
+    for (const GraphFile& file : files) {
+      graphs.push_back(file.graph);
+      weights.insert(weights.end(), file.weights.begin(), file.weights.end());
+    }
+    weigh(weights);
+    const Counts counts = count_each(graphs, query, context);
+    for (std::size_t i = 0; i < files.size(); ++i)
+      asking.print({arguments, true, files[i], answered++ == 0}, query, counts,
+                   counts.offsets()[i]);
+    cells = 0;
+  };
+  const auto ask = [&](const Answer& answer) {
+    if (answer.first() || !asking.same) query = asking.query(answer);
+    query.method = flags.method;
+    if (flags.each && asking.same && !flags.explain) {
+      const Graph& graph = waiting.emplace_back(answer.file()).graph;
+      cells += kGraphCells + (graph.vertex_count() + graph.edge_count()) *
+                                 (query.per == Per::graph ? 4 : query.patterns.size());
+      if (cells > kMostWaitingCells || !has_more(arguments.input)) flush();
+      return;
+    }
+    weigh(answer.file().weights);
+    const QueryPlan plan(answer.graph(), query, context);
+    if (flags.explain) return answer.explain(plan, plan.forecast());
+    admit(arguments, plan.forecast(), context);
+    asking.print(answer, query, plan.run(), 0);
+  };
+  if (!flags.each) return answer_graphs(arguments, false, context, asking.directed, ask);
+  std::size_t count = 0;
+  try {
+    count = load_each_graph(
+        arguments, context, asking.directed,
+        [&](const GraphFile& file, bool first) { ask({arguments, true, file, first}); });
+  } catch (const Error&) {
+    flush();  // The graphs before a fault get their answers.
+    throw;
+  }
+  flush();
+  note("answered for " + quantity(count, "graph"));
+  return kDone;
+}
+
+void admit(const Common& arguments, const Forecast& forecast, const Context& context) {
   constexpr double kLongSeconds = 1;
+  arguments.require_time(forecast.seconds, "counting");
   if (forecast.seconds < kLongSeconds) return;
   note(detail::text("counting: roughly {} on {}", time_text(forecast.seconds),
                     forecast.device == Device::gpu ? gpu_name(context.gpu) : "the CPU"));
-}
-
-std::string names_cells(const Pattern& pattern) {
-  return detail::text("\t{}\t{}", common_name(pattern), edge_text(pattern));
 }
 
 }  // namespace camelot::cli

@@ -5,23 +5,28 @@
 #include <string>
 #include <vector>
 
-#include "camelot/core/forecast.hpp"
+#include "camelot/count/query.hpp"
+#include "graph_input.hpp"
 #include "output.hpp"
 #include "table.hpp"
 
 namespace camelot::cli {
 
-// The argument GRAPH and how to read it.
-void add_graph(CommandLine& line, Arguments& arguments);
-void add_each(CommandLine& line, Arguments& arguments);
-// For a command that has a row for each pattern.
-void add_display(CommandLine& line, Arguments& arguments);
+// Whether to answer for every graph of the file, and how.
+struct AnswerFlags {
+  bool each = false, explain = false;
+  Method method = Method::automatic;
+
+  void add_each(CommandLine& line);
+  // With add_each().
+  void add_to(CommandLine& line);
+};
 
 // Writes the answer for one graph. With --each, a table's rows start with the graph's number.
 class Answer {
  public:
-  Answer(const Arguments& arguments, const GraphFile& file, bool first)
-      : arguments_(arguments), file_(file), first_(first) {}
+  Answer(const Common& arguments, bool each, const GraphFile& file, bool first)
+      : arguments_(arguments), file_(file), each_(each), first_(first) {}
 
   [[nodiscard]] const Graph& graph() const { return file_.graph; }
   [[nodiscard]] const GraphFile& file() const { return file_; }
@@ -32,31 +37,38 @@ class Answer {
   // The cells of `header` and `rows` are separated by tabs. The header may be empty.
   void print(const Json& json, const std::string& header,
              const std::vector<std::string>& rows) const;
-  // A row for each vertex or edge: its names, and what add_counts(table, row) adds for `columns`.
+  // A row for each vertex, edge or arc: its names, and the next row of `counts` from `first_row`.
   void print_table(Json json, Per per, const std::vector<std::string>& columns,
-                   const std::function<void(Table&, std::size_t)>& add_counts) const;
-  // Writes the file of --svg.
-  void save_chart(const std::function<std::string(const std::string& title)>& draw) const;
+                   const Counts& counts, std::size_t first_row) const;
+  // Prints the plan and its forecast.
+  void explain(const QueryPlan& plan, const Forecast& forecast, const std::string& more = {}) const;
 
  private:
   [[nodiscard]] std::string json_text(const Json& json) const;
   [[nodiscard]] std::string header_line(const std::string& header) const;
   [[nodiscard]] std::string row_prefix() const;
 
-  const Arguments& arguments_;
+  const Common& arguments_;
   const GraphFile& file_;
-  bool first_;
+  bool each_, first_;
 };
 
 // Calls `answer` for the graph, or for every graph of its file. Returns the exit status.
-int answer_graphs(const Arguments& arguments, const Context& context, bool directed,
+int answer_graphs(const GraphArguments& arguments, bool each, const Context& context, bool directed,
                   const std::function<void(const Answer&)>& answer);
 
-// If the work is long.
-void note_forecast(const Forecast& forecast, const Context& context);
+// A command that asks a query of each graph.
+struct Asking {
+  bool directed = false;  // Whether to keep arcs, whatever the flags say.
+  bool same = true;  // Whether the first graph's query serves all, which then share their work.
+  std::function<Query(const Answer&)> query;
+  // The graph's rows start at the one given.
+  std::function<void(const Answer&, const Query&, const Counts&, std::size_t)> print;
+};
+int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& context,
+                 const Asking& asking);
 
-// The columns that --names adds, each after a tab.
-inline constexpr const char* kNamesHeader = "\tname\tedges";
-[[nodiscard]] std::string names_cells(const Pattern& pattern);
+// Notes it if the work is long, and refuses work that is too long.
+void admit(const Common& arguments, const Forecast& forecast, const Context& context);
 
 }  // namespace camelot::cli

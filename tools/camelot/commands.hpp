@@ -1,76 +1,57 @@
-// The subcommands of `camelot`.
+// The subcommands of `camelot`. Each has a struct of its own arguments.
 #pragma once
 
-#include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "camelot/count/motifs.hpp"
-#include "camelot/graph/read.hpp"
-#include "camelot/job/job.hpp"
 #include "support/program.hpp"
 
 namespace camelot::cli {
 
-// What the rows of a table stand for.
-enum class Per { vertex, edge };
-
-struct Arguments {
+// The arguments of every command. They may also stand before its name.
+struct Common {
   DeviceFlags device;
   bool json = false;
-  std::vector<std::string> given;  // The flags.
-  Replace replace = Replace::own_kind;
-
-  std::string input;  // A graph, or what `info`, `work` and `assemble` take.
   std::string format;
-  std::string columns;
-  std::string colours;
-  ReadOptions read;
-  std::string form;
-  std::string pattern;
-  std::string pattern_colours;
-  bool induced = false;
-
-  std::string certificate;
-  std::string output;
-  unsigned size = 0;
-  bool each = false;
-  std::optional<Per> per;
-  bool edges = false;
-  bool connected = false;
-  bool names = false;
-  std::string svg;
-  MotifOptions motifs;
-  ProofOptions proof;
-  VerifyOptions verify;
-  Sharding sharding;
-  std::optional<std::size_t> shard;
-  bool due = false;
-  WorkOptions work;
+  std::optional<double> max_seconds;
+  std::vector<std::string> given;  // The flags.
 
   // Throws if one of the blank-separated `flags` was given, since it would be ignored.
   void refuse(std::string_view flags, std::string_view where) const;
+  // Throws if `work` is forecast to take more than --max-seconds.
+  void require_time(double seconds, std::string_view work) const;
 };
 
-// The program's subcommands, as they are declared.
 class Commands {
  public:
-  explicit Commands(Arguments& arguments);
+  explicit Commands(Common& common);
 
-  // Where the declared flags are stored.
-  [[nodiscard]] Arguments& arguments() { return arguments_; }
-  // A subcommand with the flags that all share. `action` returns its exit status.
-  CommandLine add(const char* name, int (*action)(const Arguments&), const char* help);
+  // declare() adds the command's own flags, and action() returns its exit status.
+  template <class Arguments>
+  void add(const char* name, void (*declare)(CommandLine&, Arguments&),
+           int (*action)(const Arguments&), const char* help) {
+    const auto arguments = std::make_shared<Arguments>();
+    CommandLine line = subcommand(name, help, [this, arguments, action] {
+      static_cast<Common&>(*arguments) = common_;
+      return action(*arguments);
+    });
+    declare(line, *arguments);
+  }
   [[nodiscard]] int run(int argc, char** argv);
 
  private:
-  Arguments& arguments_;
+  CommandLine subcommand(const char* name, const char* help, std::function<int()> action);
+
+  Common& common_;
   CommandLine program_;
   std::function<int()> chosen_;
 };
 
-void add_count_commands(Commands& commands);
+void add_count_command(Commands& commands);
 void add_network_commands(Commands& commands);
 void add_proof_commands(Commands& commands);
+void add_job_commands(Commands& commands);
+void add_info_command(Commands& commands);
 
 }  // namespace camelot::cli

@@ -24,7 +24,7 @@ bool names_table(const std::string& source) {
          type == ".csv" || type == ".tsv" || type == ".txt";
 }
 
-ReadOptions options_of(const Arguments& arguments, bool directed) {
+ReadOptions options_of(const GraphArguments& arguments, bool directed) {
   ReadOptions options = arguments.read;
   options.directed |= directed;
   if (options.index == 0) arguments.refuse("--index", "0: graphs are numbered from 1");
@@ -74,7 +74,7 @@ void note_graph(const GraphFile& file) {
 
 }  // namespace
 
-void add_reading(CommandLine& line, Arguments& arguments) {
+void add_reading(CommandLine& line, GraphArguments& arguments) {
   ReadOptions& read = arguments.read;
   line.number("--index", read.index, "Which graph of a file of several, from 1");
   line.choice(
@@ -104,17 +104,13 @@ void add_reading(CommandLine& line, Arguments& arguments) {
             "Vertex colours: an attribute of the graph file, or a table of vertex and colour");
 }
 
-std::vector<std::string> input_files(const Arguments& arguments) {
-  return {arguments.input, arguments.form, arguments.pattern, arguments.colours};
-}
-
-GraphFile load_graph(const Arguments& arguments, const Context& context, bool directed) {
+GraphFile load_graph(const GraphArguments& arguments, const Context& context, bool directed) {
   GraphFile file = read_graph_file(arguments.input, options_of(arguments, directed), context);
   note_graph(file);
   return file;
 }
 
-std::size_t load_each_graph(const Arguments& arguments, const Context& context, bool directed,
+std::size_t load_each_graph(const GraphArguments& arguments, const Context& context, bool directed,
                             const std::function<void(const GraphFile&, bool first)>& visit) {
   bool first = true;
   const auto take = [&](const GraphFile& file) {

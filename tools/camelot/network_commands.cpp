@@ -1,34 +1,188 @@
-// The commands that describe a network: its vertices and edges, and its motifs.
+// The commands that describe a whole network: its cliques, its census, its orbits and its motifs.
 #include <algorithm>
 
 #include "answers.hpp"
+#include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"
 #include "camelot/count/orbits.hpp"
-#include "core/text.hpp"
+#include "count/analysis/drawing.hpp"
 
 namespace camelot::cli {
 namespace {
 
-int run_orbits(const Arguments& arguments) {
-  arguments.refuse("--directed --colours", "orbits");
-  const Context context = arguments.device.cpu_context("orbits");
-  return answer_graphs(arguments, context, false, [&](const Answer& answer) {
-    const auto counts = arguments.edges ? edge_orbits(answer.graph(), arguments.size, context)
-                                        : vertex_orbits(answer.graph(), arguments.size, context);
-    const auto width = counts.columns();
-    std::vector<std::string> columns(width);
-    for (std::size_t orbit = 0; orbit < width; ++orbit) columns[orbit] = detail::text("o{}", orbit);
-    auto wide = counts.high_words().begin();
-    const auto add_counts = [&](Table& table, std::size_t row) {
-      const auto first_wide = wide;
-      while (wide != counts.high_words().end() && wide->index / width == row) ++wide;
-      if (wide == first_wide)
-        return table.add_counts(counts.low_words().subspan(row * width, width));
-      for (std::size_t orbit = 0; orbit < width; ++orbit) table.add_count(counts.at(row, orbit));
-    };
-    answer.print_table({{"size", arguments.size}}, arguments.edges ? Per::edge : Per::vertex,
-                       columns, add_counts);
+struct NetworkArguments : GraphArguments {
+  AnswerFlags answer;
+  unsigned size = 0;
+
+  void add_graph(CommandLine& line) {
+    line.text("GRAPH", input, "A graph file, or - for standard input", Need::required);
+    add_reading(line, *this);
+  }
+};
+
+struct OrbitArguments : NetworkArguments {
+  bool edges = false;
+};
+
+// For a command that has a row for each pattern.
+struct PatternArguments : NetworkArguments {
+  bool names = false;
+  std::string svg;
+  Replace replace = Replace::own_kind;
+
+  void add_to(CommandLine& line) {
+    line.number("--size", size, "The patterns' vertices: 3 to 6, or 3 or 4 if directed",
+                Need::required);
+    line.flag("--names", names, "Add columns of each pattern's common name and edges");
+    line.text("--svg", svg, "Also write a chart that draws each pattern, to this file");
+    add_force(line, replace);
+    add_graph(line);
+    answer.add_to(line);
+  }
+  void check_chart() const {
+    if (answer.explain) refuse("--svg --names", "--explain");
+    if (svg.empty()) return refuse("--force", "a command that writes no file");
+    if (answer.each) throw InvalidArgument("--svg draws one graph, so it cannot go with --each");
+    require_writable(svg, detail::kChartFile, replace, {input, colours});
+  }
+  template <class Draw, class Rows>
+  void save_chart(const Draw& draw, const Rows& rows) const {
+    if (svg.empty()) return;
+    const auto title =
+        detail::text("Patterns of {} vertices{}{}", size, input == "-" ? "" : " in ",
+                     input == "-" ? "" : std::filesystem::path(input).filename().string());
+    detail::kChartFile.write(svg, draw(rows, title), replace);
+  }
+};
+
+struct CensusArguments : PatternArguments {
+  bool connected = false;
+};
+
+struct MotifArguments : PatternArguments {
+  MotifOptions motifs;
+};
+
+// The columns that --names adds, each after a tab.
+constexpr const char* kNamesHeader = "\tname\tedges";
+std::string names_cells(const Pattern& pattern) {
+  return detail::text("\t{}\t{}", common_name(pattern), edge_text(pattern));
+}
+
+void add_cliques(CommandLine& line, NetworkArguments& arguments) {
+  arguments.add_graph(line);
+  arguments.answer.add_each(line);
+}
+
+int run_cliques(const NetworkArguments& arguments) {
+  arguments.refuse("--directed --colours", "cliques");
+  const Context context = arguments.device.cpu_context("the cliques of every size");
+  return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
+    if (!arguments.answer.each)
+      admit(arguments, clique_counts_forecast(answer.graph(), context), context);
+    Json json{{"counts", Json::object()}};
+    std::vector<std::string> rows;
+    for (const auto& count : clique_counts(answer.graph(), context)) {
+      const auto size = rows.size() + 1;
+      if (arguments.json) json["counts"][std::to_string(size)] = to_string(count);
+      rows.push_back(detail::text("{}\t{}", size, to_string(count)));
+    }
+    answer.print(json, "", rows);
   });
+}
+
+void add_census(CommandLine& line, CensusArguments& arguments) {
+  arguments.add_to(line);
+  line.flag("--connected", arguments.connected, "Show only the connected patterns");
+}
+
+void print_census(const CensusArguments& arguments, const Answer& answer, const Query& query,
+                  const Counts& counts, std::size_t row) {
+  const bool coloured = answer.graph().is_coloured(),
+             triads = answer.graph().is_directed() && arguments.size == 3 && !coloured;
+  Json json{{"size", arguments.size}};
+  std::vector<std::string> lines;
+  std::vector<CensusRow> rows;
+  for (std::size_t column = 0; column < counts.columns(); ++column) {
+    const Pattern& pattern = query.patterns[column];
+    const auto key = pattern_key(pattern), count = counts.text(row, column);
+    if (!arguments.svg.empty()) rows.push_back({pattern, counts.at(row, column)});
+    if (!arguments.json) {
+      auto& line = lines.emplace_back(detail::text("{}\t{}", key, count));
+      for (const auto& colour : pattern.colours()) line.append("\t").append(table_cell(colour));
+      if (arguments.names) line += names_cells(pattern);
+      if (triads && !arguments.names) line.append("\t").append(common_name(pattern));
+    } else if (coloured) {
+      Json& own = json["patterns"][column] = {{"count", count}};
+      put_pattern(own, pattern);
+      if (arguments.names)
+        own.update({{"name", common_name(pattern)}, {"edges", edge_text(pattern)}});
+    } else {
+      json["counts"][key] = count;
+      if (arguments.names || triads) json["names"][key] = common_name(pattern);
+      if (arguments.names) json["edges"][key] = edge_text(pattern);
+    }
+  }
+  std::string header = "pattern\tcount";
+  for (unsigned v = 0; coloured && v < arguments.size; ++v) header += detail::text("\tcolour{}", v);
+  answer.print(json, arguments.names ? header + kNamesHeader : "", lines);
+  arguments.save_chart(census_svg, rows);
+}
+
+int run_census(const CensusArguments& arguments) {
+  arguments.check_chart();
+  const auto query = [&](const Answer& answer) {
+    Query all =
+        census_query(arguments.size, answer.graph().is_directed(), answer.graph().colour_names());
+    if (arguments.connected) std::erase_if(all.patterns, std::not_fn(is_connected));
+    return all;
+  };
+  return answer_query(arguments, arguments.answer, arguments.device.context(),
+                      {false, arguments.colours.empty(), query,
+                       [&](const auto&... found) { print_census(arguments, found...); }});
+}
+
+void add_orbits(CommandLine& line, OrbitArguments& arguments) {
+  line.number("--size", arguments.size, "The patterns' most vertices: up to 6, or 4 if directed",
+              Need::required);
+  line.flag("--edges", arguments.edges, "A row for each edge or arc, with the orbits of those");
+  arguments.add_graph(line);
+  arguments.answer.add_to(line);
+}
+
+int run_orbits(const OrbitArguments& arguments) {
+  arguments.refuse("--colours", "orbits");
+  const bool directed = arguments.read.directed;
+  const Query orbits = orbit_query(arguments.size,
+                                   !arguments.edges ? Per::vertex
+                                   : directed       ? Per::arc
+                                                    : Per::edge,
+                                   directed);
+  Json json{{"size", arguments.size}};
+  std::vector<std::string> columns;
+  for (const Pattern& pattern : orbits.patterns) {
+    columns.push_back(detail::text("o{}", columns.size()));
+    // Orbits beyond those of ORCA are known by no other numbers.
+    if ((directed || arguments.size > 5) && !arguments.answer.each)
+      json["orbits"].push_back(edge_text(pattern));
+  }
+  const auto print = [&](const Answer& answer, const Query&, const Counts& counts,
+                         std::size_t row) {
+    answer.print_table(json, orbits.per, columns, counts, row);
+  };
+  return answer_query(arguments, arguments.answer, arguments.device.context(),
+                      {false, true, [&](const Answer&) { return Query(orbits); }, print});
+}
+
+void add_motifs(CommandLine& line, MotifArguments& arguments) {
+  arguments.add_to(line);
+  line.number("--samples", arguments.motifs.samples, "The number of random graphs; 100 by default");
+  line.number("--seed", arguments.motifs.seed, "Chooses the random graphs; 0 by default");
+  line.number("--switches", arguments.motifs.switches,
+              "Switches for each edge of each random graph; 10 by default");
+  line.choice(
+      "--sides", {"keep", "ignore"}, [&](std::size_t i) { arguments.motifs.sides = i == 0; },
+      "Whether the random graphs stay bipartite; by default, if the graph is clearly so");
 }
 
 Json motif_json(const MotifRow& row) {
@@ -43,7 +197,7 @@ Json motif_json(const MotifRow& row) {
           {"edges", edge_text(row.pattern)}};
 }
 
-void print_motifs(const Arguments& arguments, const Answer& answer,
+void print_motifs(const MotifArguments& arguments, const Answer& answer,
                   const std::vector<MotifRow>& found) {
   Json json{{"size", arguments.size},
             {"samples", arguments.motifs.samples},
@@ -62,44 +216,42 @@ void print_motifs(const Arguments& arguments, const Answer& answer,
       rows);
 }
 
-int run_motifs(const Arguments& arguments) {
+int run_motifs(const MotifArguments& arguments) {
+  arguments.check_chart();
   const Context context = arguments.device.context();
-  return answer_graphs(arguments, context, false, [&](const Answer& answer) {
+  MotifOptions options = arguments.motifs;
+  options.method = arguments.answer.method;
+  return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
     if (answer.first() && !arguments.motifs.sides && has_two_sides(answer.graph())) {
       note("note: the random graphs keep the graph's two sides; pass --sides ignore to mix them");
     }
-    const auto rows = motifs(answer.graph(), arguments.size, arguments.motifs, context);
+    const Forecast forecast = motifs_forecast(answer.graph(), arguments.size, options, context);
+    if (arguments.answer.explain) {
+      Query query = census_query(arguments.size, answer.graph().is_directed());
+      query.method = options.method;
+      return answer.explain(
+          QueryPlan(answer.graph(), query, context), forecast,
+          detail::text("with {}: {:.2g} s\n", quantity(options.samples, "random graph"),
+                       forecast.seconds));
+    }
+    admit(arguments, forecast, context);
+    const auto rows = motifs(answer.graph(), arguments.size, options, context);
     if (answer.first() && std::ranges::all_of(rows, [](auto& row) { return row.deviation == 0; })) {
       note("note: the random graphs all had the same counts, so there are no z-scores");
     }
     print_motifs(arguments, answer, rows);
-    answer.save_chart([&](const std::string& title) { return motifs_svg(rows, title); });
+    arguments.save_chart(motifs_svg, rows);
   });
 }
 
 }  // namespace
 
 void add_network_commands(Commands& commands) {
-  Arguments& arguments = commands.arguments();
-  auto orbits = commands.add("orbits", run_orbits, "Give each vertex's graphlet degree vector");
-  orbits.number("--size", arguments.size, "The patterns' most vertices, up to 5", Need::required);
-  orbits.flag("--edges", arguments.edges, "A row for each edge, with the orbits of edges");
-  add_graph(orbits, arguments);
-
-  auto motifs = commands.add("motifs", run_motifs,
-                             "Compare each pattern's count with random graphs of the same degrees");
-  motifs.number("--size", arguments.size, "The patterns' vertices: 3 to 6, or 3 or 4 if directed",
-                Need::required);
-  motifs.number("--samples", arguments.motifs.samples,
-                "The number of random graphs; 100 by default");
-  motifs.number("--seed", arguments.motifs.seed, "Chooses the random graphs; 0 by default");
-  motifs.number("--switches", arguments.motifs.switches,
-                "Switches for each edge of each random graph; 10 by default");
-  motifs.choice(
-      "--sides", {"keep", "ignore"}, [&](std::size_t i) { arguments.motifs.sides = i == 0; },
-      "Whether the random graphs stay bipartite; by default, if the graph is clearly so");
-  add_display(motifs, arguments);
-  add_graph(motifs, arguments);
+  commands.add("cliques", add_cliques, run_cliques, "Count the cliques of every size");
+  commands.add("census", add_census, run_census, "Count every induced pattern of one size");
+  commands.add("orbits", add_orbits, run_orbits, "Give each vertex's graphlet degree vector");
+  commands.add("motifs", add_motifs, run_motifs,
+               "Compare each pattern's count with random graphs of the same degrees");
 }
 
 }  // namespace camelot::cli

@@ -10,10 +10,11 @@ std::string dumped(const Json& json) {
   return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
-int finish(const Arguments& arguments, const Json& json, const std::string& text, int status) {
+int finish(const Common& arguments, const Json& json, const std::string& text, int status,
+           const std::string& output) {
   clear_progress();
   // A result after a certificate would spoil it.
-  const bool taken = status == kDone && is_open_as(STDOUT_FILENO, arguments.output);
+  const bool taken = status == kDone && is_open_as(STDOUT_FILENO, output);
   (taken ? std::cerr : std::cout) << (arguments.json ? dumped(json) + '\n' : text);
   return status;
 }

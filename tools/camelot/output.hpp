@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "camelot/field/natural.hpp"
+#include "camelot/graph/pattern.hpp"
 #include "commands.hpp"
 
 namespace camelot::cli {
@@ -14,9 +16,10 @@ using Json = nlohmann::ordered_json;
 // On one line. Names and messages may not be UTF-8, and may hold controls that only ASCII escapes.
 [[nodiscard]] std::string dumped(const Json& json);
 
-// Prints `json` under --json, and otherwise `text`. Returns `status`.
-int finish(const Arguments& arguments, const Json& json, const std::string& text,
-           int status = kDone);
+// Prints `json` under --json, and otherwise `text`. Returns `status`. `output` is a file that was
+// written.
+int finish(const Common& arguments, const Json& json, const std::string& text, int status = kDone,
+           const std::string& output = {});
 
 [[nodiscard]] std::string line_of(const Natural& count);
 

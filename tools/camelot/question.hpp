@@ -3,37 +3,51 @@
 
 #include <optional>
 
-#include "commands.hpp"
+#include "camelot/counter/counter.hpp"
 #include "graph/pattern_file.hpp"
+#include "graph_input.hpp"
 
 namespace camelot::cli {
 
-// The arguments that ask a question.
-void add_question(CommandLine& line, Arguments& arguments);
+struct QuestionArguments : GraphArguments {
+  std::string form;
+  std::vector<std::string> patterns, pattern_colours;
+  bool induced = false;
 
-// The pattern of the command line. Its colours may depend on the graph's file.
-class AskedPattern {
+  // Every file that the question may be read from, for require_writable().
+  [[nodiscard]] std::vector<std::string> files() const;
+};
+
+void add_question(CommandLine& line, QuestionArguments& arguments);
+
+// The patterns of the command line. Their colours may depend on the graph's file.
+class AskedPatterns {
  public:
-  explicit AskedPattern(const Arguments& arguments);
+  explicit AskedPatterns(const QuestionArguments& arguments);
 
-  [[nodiscard]] bool is_directed() const { return source_.shape().is_directed(); }
-  // With its mode and colours.
-  [[nodiscard]] Pattern in(const GraphFile& file) const;
+  [[nodiscard]] bool is_directed() const;
+  // As they were typed, or as FILE#K.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  // With their mode and colours.
+  [[nodiscard]] std::vector<Pattern> in(const GraphFile& file) const;
 
  private:
-  const Arguments& arguments_;
-  detail::PatternSource source_;
-  std::optional<Pattern> listed_;  // With the colours of --pattern-colours.
+  void add(const std::string& name, const std::string& colour_list);
+
+  const QuestionArguments& arguments_;
+  std::vector<std::string> names_;
+  std::vector<detail::PatternSource> sources_;
+  std::vector<std::optional<Pattern>> listed_;  // With the colours of --pattern-colours.
 };
 
 // Reads the instance of --form, and notes the question.
-[[nodiscard]] FormCounter asked_weights(const Arguments& arguments);
+[[nodiscard]] FormCounter asked_weights(const QuestionArguments& arguments);
 
 // A graph and a pattern, or an instance of weights.
 class Question {
  public:
   // Reads the input, and notes the question.
-  Question(const Arguments& arguments, const Context& context);
+  Question(const QuestionArguments& arguments, const Context& context);
 
   [[nodiscard]] const std::optional<Pattern>& pattern() const { return pattern_; }
   // Null for weights.
@@ -48,8 +62,8 @@ class Question {
   std::optional<FormCounter> weights_;
 };
 
-void note_question(const std::optional<Pattern>& pattern);
+void note_question(const std::optional<Pattern>& pattern, std::string_view counted = "copies");
 // Also notes what the user may not have meant.
-void note_question(const Pattern& pattern, const Graph& graph);
+void note_question(const Pattern& pattern, const Graph& graph, std::string_view counted = "copies");
 
 }  // namespace camelot::cli

@@ -60,8 +60,6 @@ void Table::add_digits(std::string_view digits) {
   if (json_) buffer_ += '"';
 }
 
-void Table::add_count(const Natural& count) { add_digits(to_string(count)); }
-
 void Table::add_counts(std::span<const std::uint64_t> counts) {
   char digits[20];
   for (const auto count : counts) {

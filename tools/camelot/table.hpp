@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "camelot/field/natural.hpp"
-
 namespace camelot::cli {
 
 // A name as a cell that readers of tables, and spreadsheets, take for that text and nothing else.
@@ -21,7 +19,7 @@ class Table {
 
   // `cell` is from table_cell(), or is a JSON string.
   void add_cell(std::string_view cell);
-  void add_count(const Natural& count);
+  void add_digits(std::string_view digits);
   void add_counts(std::span<const std::uint64_t> counts);
   // Throws ResourceError if the output has failed.
   void end_row();
@@ -29,7 +27,6 @@ class Table {
 
  private:
   void separate();
-  void add_digits(std::string_view digits);
 
   bool json_;
   std::string buffer_, prefix_;

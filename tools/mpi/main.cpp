@@ -12,7 +12,9 @@ int run(int argc, char** argv) {
   WorkOptions options;
   CommandLine line("camelot-mpi", "Compute a job's due shards on MPI ranks.");
   line.text("JOB", folder, "The job's folder: shared, or a copy on each machine", Need::required);
-  line.seconds("--save-every", options.save_every, "Time between saves (default: 2)");
+  line.seconds(
+      "--save-every", [&](double seconds) { options.save_every = seconds; },
+      "Time between saves (default: 2)");
   device.add_to(line);
   if (!line.parse(argc, argv)) return kDone;
 

@@ -84,10 +84,21 @@ void CommandLine::choice(const std::string& name, const std::vector<std::string>
   app_->add_option_function<std::string>(name, read, help)->type_name(all);
 }
 
-void CommandLine::seconds(const std::string& name, double& target, const std::string& help) {
-  const auto read = [name, &target](const std::string& text) {
-    target = read_whole<double>(text).value_or(-1);
-    if (!(target >= 0)) throw InvalidArgument(name + " takes a number of seconds, got " + text);
+void CommandLine::repeated(const std::string& name, std::vector<std::string>& target,
+                           const std::string& help) {
+  // As a vector, CLI11 would take a text in brackets for a list.
+  app_->add_option_function<std::string>(
+          name, [&target](const std::string& text) { target.push_back(text); }, help)
+      ->trigger_on_parse()
+      ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+}
+
+void CommandLine::seconds(const std::string& name, std::function<void(double)> take,
+                          const std::string& help) {
+  const auto read = [name, take = std::move(take)](const std::string& text) {
+    const double value = read_whole<double>(text).value_or(-1);
+    if (!(value >= 0)) throw InvalidArgument(name + " takes a number of seconds, got " + text);
+    take(value);
   };
   app_->add_option_function<std::string>(name, read, help)->type_name("SECONDS");
 }

@@ -35,10 +35,12 @@ class CommandLine {
             Need need = Need::optional);
   void texts(const std::string& name, std::vector<std::string>& target, int at_least,
              const std::string& help);
+  // A flag that takes one text each time that it is given.
+  void repeated(const std::string& name, std::vector<std::string>& target, const std::string& help);
   // `take` gets the position of the user's word in `words`.
   void choice(const std::string& name, const std::vector<std::string>& words,
               std::function<void(std::size_t)> take, const std::string& help);
-  void seconds(const std::string& name, double& target, const std::string& help);
+  void seconds(const std::string& name, std::function<void(double)> take, const std::string& help);
   // A size such as 500MB.
   void bytes(const std::string& name, std::uint64_t& target, const std::string& help);
 

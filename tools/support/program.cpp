@@ -1,6 +1,7 @@
 #include "support/program.hpp"
 
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -107,6 +108,17 @@ void on_interrupt(int number) {
   alarm(1);
 }
 
+std::atomic<bool> out_of_time{false};
+constexpr std::string_view kOutOfTime = "stopped at the limit of --max-seconds\n";
+
+// The second call is for work that cannot notice, such as a wait for input.
+void on_time_limit(int) {
+  interrupted = true;
+  if (!out_of_time.exchange(true)) return;
+  std::ignore = write(STDERR_FILENO, kOutOfTime.data(), kOutOfTime.size());
+  _exit(kNoResources);
+}
+
 void handle_signals() {
   for (const int number : {SIGINT, SIGTERM}) {
     if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);
@@ -193,6 +205,8 @@ int run_program(const char* name, const std::function<int()>& body,
     clear_progress();
     return std::cout.flush() ? status : fail(kNoResources, "cannot write to standard output");
   } catch (const Cancelled&) {
+    if (out_of_time)
+      return fail(kNoResources, std::string(kOutOfTime.substr(0, kOutOfTime.size() - 1)));
     note(name + std::string(": interrupted"));
     die_by_signal();
     return kNoResources;
@@ -209,6 +223,14 @@ int run_program(const char* name, const std::function<int()>& body,
   } catch (const std::exception& error) {
     return fail(kNoResources, error.what());
   }
+}
+
+void stop_after(double seconds) {
+  // The least leaves time to read a small graph, and to refuse by the forecast.
+  const auto micros = static_cast<std::int64_t>(1e6 * std::clamp(seconds, 0.2, 1e8));
+  const itimerval timer{{1, 0}, {micros / 1'000'000, micros % 1'000'000}};
+  std::signal(SIGALRM, on_time_limit);
+  setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
 void clear_progress() { progress_bar.clear(); }

@@ -29,6 +29,9 @@ inline constexpr int kNoResources = 3;
 int run_program(const char* name, const std::function<int()>& body,
                 const std::function<void(const std::string&)>& on_error = {});
 
+// Cancels the work after so long. run_program() then ends with kNoResources.
+void stop_after(double seconds);
+
 // Writes a line to standard error, in place of any progress bar, and as printable() gives it. A
 // line break is kept if two spaces follow it.
 void note(const std::string& line);

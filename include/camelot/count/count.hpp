@@ -55,4 +55,7 @@ class CensusPlan {
 /// @snippet count_snippets_test.cpp clique-counts
 [[nodiscard]] std::vector<Natural> clique_counts(const Graph& graph, const Context& context = {});
 
+/// @brief What clique_counts() is predicted to cost, from a sample of its search.
+[[nodiscard]] Forecast clique_counts_forecast(const Graph& graph, const Context& context = {});
+
 }  // namespace camelot

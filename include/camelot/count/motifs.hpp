@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "camelot/core/context.hpp"
+#include "camelot/count/query.hpp"
 #include "camelot/field/natural.hpp"
 #include "camelot/graph/graph.hpp"
 #include "camelot/graph/pattern.hpp"
@@ -25,6 +26,8 @@ struct MotifOptions {
   unsigned switches = 10;
   /// @brief Whether the random graphs keep two sides. If unset, as has_two_sides() says.
   std::optional<bool> sides{};
+  /// @brief That of every census.
+  Method method = Method::automatic;
 };
 
 /// @brief One connected pattern, in a graph and in random graphs with the same degrees.
@@ -63,5 +66,10 @@ struct MotifRow {
 [[nodiscard]] std::vector<MotifRow> motifs(const Graph& graph, unsigned size,
                                            const MotifOptions& options = {},
                                            const Context& context = {});
+
+/// @brief What motifs() is predicted to cost, if its chain mixes at the usual rate.
+[[nodiscard]] Forecast motifs_forecast(const Graph& graph, unsigned size,
+                                       const MotifOptions& options = {},
+                                       const Context& context = {});
 
 }  // namespace camelot

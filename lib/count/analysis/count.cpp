@@ -15,6 +15,10 @@ std::vector<Natural> local_counts(const Graph& graph, const Pattern& pattern, Pe
   return column;
 }
 
+detail::CliqueSizes every_size(detail::Searcher& searcher) {
+  return {1, static_cast<unsigned>(searcher.ranked().most_earlier() + 4)};
+}
+
 }  // namespace
 
 CountPlan::CountPlan(const Graph& graph, const Pattern& pattern, const Context& context)
@@ -42,11 +46,20 @@ std::vector<Natural> arc_counts(const Graph& graph, const Pattern& pattern,
 std::vector<Natural> clique_counts(const Graph& graph, const Context& context) {
   detail::Searcher searcher(graph.plain(), context);
   detail::Work work(context, 1);
-  const detail::CliqueSizes sizes{1, static_cast<unsigned>(searcher.ranked().most_earlier() + 4)};
+  const auto sizes = every_size(searcher);
   auto counts = searcher.count_cliques(sizes, work.pass(1)).counts(sizes.most);
   work.finish();
   if (!counts.empty()) counts.erase(counts.begin());
   return counts;
+}
+
+Forecast clique_counts_forecast(const Graph& graph, const Context& context) {
+  detail::Searcher searcher(graph.plain(), context);
+  detail::CliqueWays unused;
+  const auto search = clique_search(searcher.ranked(), every_size(searcher), unused);
+  return {.seconds = searcher.host_seconds(sample_roots(search, context).seconds),
+          .host_bytes = search.visitor_bytes * detail::thread_count(context) +
+                        48.0 * graph.vertex_count() + 20.0 * graph.edge_count()};
 }
 
 }  // namespace camelot

@@ -10,6 +10,7 @@
 #include "camelot/count/display.hpp"
 #include "core/execution.hpp"
 #include "core/parallel.hpp"
+#include "core/profile.hpp"
 #include "core/text.hpp"
 #include "count/analysis/switching.hpp"
 
@@ -104,6 +105,13 @@ std::vector<std::uint32_t> kinds_of(const Graph& graph, bool with_sides) {
   return kinds;
 }
 
+Query connected_census(const Graph& graph, unsigned size, const MotifOptions& options) {
+  Query query = census_query(size, graph.is_directed());
+  std::erase_if(query.patterns, std::not_fn(is_connected));
+  query.method = options.method;
+  return query;
+}
+
 }  // namespace
 
 bool has_two_sides(const Graph& graph) {
@@ -117,8 +125,12 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   check(options);
   const double chain_bytes = SwitchingChain::bytes(graph);
   require_memory(context, /*on_gpu=*/false, chain_bytes, "drawing random graphs");
-  const auto observed = census(graph, size, context);
-  const Query query = census_query(size, graph.is_directed());
+  const Query query = connected_census(graph, size, options);
+  const Counts counted = QueryPlan(graph, query, without_demand(context)).run();
+  std::vector<CensusRow> observed;
+  observed.reserve(counted.columns());
+  for (const Pattern& pattern : query.patterns)
+    observed.push_back({pattern, counted.at(0, observed.size())});
   const Stubs stubs(graph, kinds_of(graph, options.sides ? *options.sides : has_two_sides(graph)));
   const auto relaxation = SwitchingChain::relaxation(stubs, options.seed, context);
 
@@ -163,11 +175,23 @@ std::vector<MotifRow> motifs(const Graph& graph, unsigned size, const MotifOptio
   }
 
   std::vector<MotifRow> rows;
-  for (std::size_t i = 0; i < observed.size(); ++i) {
-    if (is_connected(observed[i].pattern))
-      rows.push_back(moments[i].row(observed[i], options.samples));
-  }
+  rows.reserve(observed.size());
+  for (std::size_t i = 0; i < observed.size(); ++i)
+    rows.push_back(moments[i].row(observed[i], options.samples));
   return rows;
+}
+
+Forecast motifs_forecast(const Graph& graph, unsigned size, const MotifOptions& options,
+                         const Context& context) {
+  check(options);
+  Forecast all =
+      QueryPlan(graph, connected_census(graph, size, options), without_demand(context)).forecast();
+  const double drawing =
+      kProfile.count.cached_visit * (2.0 * options.switches + 10) * graph.edge_count();
+  all.seconds =
+      (options.samples + 1) * all.seconds + shared_seconds(context, options.samples * drawing);
+  all.host_bytes = (all.host_bytes + SwitchingChain::bytes(graph)) * thread_count(context);
+  return all;
 }
 
 }  // namespace camelot

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 
 #include "camelot/core/error.hpp"
 #include "core/gpu.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
+#include "count/kernels/cpu_rows.hpp"
 #include "count/plan/combine.hpp"
 #include "count/plan/recipe.hpp"
 #include "count/plan/ways.hpp"
@@ -125,6 +125,9 @@ class FormulaWay final : public Way {
     if (!searches_[0]) return Searcher::kNever;
     return seconds_ + searches_[0]->seconds() + searches_[1]->seconds();
   }
+  void sample() override {
+    if (!cost_) estimate(Searcher::kNever);
+  }
   [[nodiscard]] double bytes() const override {
     const double leaves = recipe_->eliminated.size() + recipe_->searched[1].nodes.size();
     return elimination_bytes(recipe_->program, searcher_.graph()) +
@@ -194,8 +197,12 @@ class FormulaWay final : public Way {
     for (const auto& round : program.rounds) {
       const auto& scope = program.scopes[round.scope];
       const unsigned walk = std::min(scope.depth + std::max(scope.radius, 1U) - 1, 3U);
+      // Lanes bound the cost of a scope that has none below it.
+      const double lanes =
+          scope.depth == 1 && scope.radius != 0 ? model.vertices() / kCpuLanes : Searcher::kNever;
       const double links =
-          model.moment(1) * (scope.depth == 0 ? 1 : std::pow(1 + model.degree(1) / 4, walk));
+          model.moment(1) *
+          (scope.depth == 0 ? 1 : std::min(1 + lanes, std::pow(1 + model.degree(1) / 4, walk)));
       for (const auto& use : round.uses) {
         const bool on_links = program.spaces[use.space].kind == Program::Space::Kind::links;
         seconds += cpu.term * (use.steps + 2) * links / (on_links ? 1 : 1 + model.degree(0) / 2);
@@ -308,8 +315,6 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
                           : mixes                  ? 3U
                                                    : static_cast<unsigned>(kNoDepth),
                           mixes};
-  if (const char* e = std::getenv("SPLIT")) choices.splitting = static_cast<Splitting>(atoi(e));
-  if (const char* e = std::getenv("DEPTH")) choices.searched_depth = atoi(e);
   std::unique_ptr<Way> best;
   const auto consider = [&] {
     const double worth = std::min(to_beat, worth_seconds);
@@ -325,11 +330,12 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
   };
   // The likelier one goes first, and cuts short the sample of the other.
   constexpr double kHubs = 8, kGreatHubs = 200;
-  const double hubs = question.tactics.splitting || getenv("SPLIT") ? 0 : searcher.hub_walks();
+  const double hubs =
+      question.tactics.splitting || question.most_vertices() <= 4 ? 0 : searcher.hub_walks();
   if (hubs > kGreatHubs) choices.splitting = Splitting::all;
   consider();
   choices.splitting = hubs > kGreatHubs ? Splitting::orbits : Splitting::all;
-  if (hubs > kHubs && to_beat > kProfile.count.sampled_from) consider();
+  if (hubs > kHubs && searcher.worth_sampling(to_beat)) consider();
   return best;
 }
 

@@ -82,6 +82,18 @@ std::unique_ptr<Way> choose_way(Question& question) {
   const auto consider = [&](std::unique_ptr<Way> way) {
     if (way && (!best || way->seconds() < best->seconds())) best = std::move(way);
   };
+  // A GPU would end such a formula before the host had ordered the graph for a sample.
+  constexpr double kShortOnGpu = 0.05, kFewHubs = 30;
+  if (query.method == Method::automatic && searcher.context().device == Device::gpu &&
+      (!first.is_induced() || question.most_vertices() <= 5)) {
+    searcher.allow_samples(false);
+    best = by_formula(question, Searcher::kNever, kShortOnGpu);
+    if (best && (best->seconds() < kShortOnGpu ||
+                 question.most_vertices() <= (searcher.hub_walks() < kFewHubs ? 5 : 4)))
+      return best;
+    best = nullptr;
+    searcher.allow_samples(true);
+  }
   double planning = 0;
   for (const Pattern& pattern : query.patterns)
     planning = std::max(planning, Searcher::formula_seconds(pattern.vertex_count()) *
@@ -269,7 +281,9 @@ void Planner::try_opposite_cliques(Part& part) {
 Forecast Planner::forecast() {
   Forecast total{.host_bytes = 1.0 * sizeof(Word) * rows_ * query_.patterns.size()};
   for (Part& part : parts_) {
-    const Searcher& searcher = part.question.searcher;
+    Searcher& searcher = part.question.searcher;
+    searcher.allow_samples(true);
+    part.way->sample();
     const Graph& graph = searcher.graph();
     const double graph_bytes = 24.0 * graph.vertex_count() + 10.0 * graph.edge_count();
     total.seconds += part.way->seconds() + searcher.setup_seconds();
@@ -285,6 +299,7 @@ Forecast Planner::forecast() {
 std::vector<PlanStep> Planner::steps() {
   constexpr std::array kWhere{"", ", without directions", ", among the mutual pairs",
                               ", in the complement"};
+  (void)forecast();
   std::vector<PlanStep> all;
   for (Part& part : parts_) {
     const auto first = all.size();

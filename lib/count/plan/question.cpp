@@ -37,6 +37,10 @@ std::size_t Question::rows() const {
   return batch != nullptr && query.per == Per::graph ? batch->count : row_count(asked, query.per);
 }
 
+unsigned Question::most_vertices() const {
+  return std::ranges::max(query.patterns, {}, &Pattern::vertex_count).vertex_count();
+}
+
 RowPlaces::RowPlaces(Question& question, Per per) {
   if (per == Per::graph) return;
   Searcher& searcher = question.searcher;

@@ -109,8 +109,8 @@ double Searcher::setup_seconds() const {
 
 bool Searcher::worth_sampling(double seconds) const {
   const double words = 2.0 * (graph_.vertex_count() + graph_.edge_count());
-  return seconds >
-         std::max(kProfile.count.sampled_from, ranked_ ? 0 : kProfile.count.ordered_word * words);
+  return samples_ && seconds > std::max(kProfile.count.sampled_from,
+                                        ranked_ ? 0 : kProfile.count.ordered_word * words);
 }
 
 double Searcher::clock_seconds(const Search& search) const {
@@ -120,7 +120,7 @@ double Searcher::clock_seconds(const Search& search) const {
 }
 
 double Searcher::seconds(Search& search) {
-  if (!search.is_modelled() && graph_.edge_count() > kTinyEdges &&
+  if (samples_ && !search.is_modelled() && graph_.edge_count() > kTinyEdges &&
       search.pattern.vertex_count() > 2)
     sample(search, kNever);
   return clock_seconds(search);

@@ -51,6 +51,8 @@ class Searcher {
   // The time by which to size the planning of work that takes `seconds`.
   [[nodiscard]] double worth(double seconds) const { return std::min(seconds, most_worth_); }
 
+  // With no samples, times are only bounds, but the host need not order the graph.
+  void allow_samples(bool allowed) { samples_ = allowed; }
   // Whether work that the model puts at this time on the clock is long enough to repay a sample.
   [[nodiscard]] bool worth_sampling(double seconds) const;
   // The fastest search that is `allowed`. Unless it is the only one, it samples those that may
@@ -79,7 +81,7 @@ class Searcher {
 
   Graph graph_;
   const Context& context_;
-  bool on_gpu_ = false;
+  bool on_gpu_ = false, samples_ = true;
   double most_worth_ = kNever;
   std::shared_ptr<const CostModel> model_;
   std::shared_ptr<const RankedGraph> ranked_;

@@ -38,6 +38,7 @@ struct Question {
   const Collection* batch = nullptr;
 
   [[nodiscard]] std::size_t rows() const;
+  [[nodiscard]] unsigned most_vertices() const;  // Of a pattern.
 };
 
 [[nodiscard]] std::size_t row_count(const Graph& graph, Per per);
@@ -59,6 +60,8 @@ class Way {
 
   // On the clock, without setting up.
   [[nodiscard]] virtual double seconds() = 0;
+  // Takes the samples that planning did without.
+  virtual void sample() {}
   [[nodiscard]] virtual double bytes() const { return 0; }
   virtual void describe(std::vector<PlanStep>& steps) = 0;
   // Row after row.

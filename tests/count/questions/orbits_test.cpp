@@ -132,10 +132,10 @@ TEST_CASE("orbits ignore directions", "[orbits]") {
 
 TEST_CASE("orbits keep to their limits and their context", "[orbits]") {
   const auto graph = test::random_graph(60, 0.3, 1);
-  CHECK_THROWS_WITH(vertex_orbits(graph, 6), test::mentions("from 2 to 5, got 6"));
-  CHECK_THROWS_WITH(edge_orbits(graph, 2), test::mentions("from 3 to 5, got 2"));
-  CHECK_THROWS_AS(vertex_orbit_pattern(73), InvalidArgument);
-  CHECK_THROWS_AS(edge_orbit_pattern(68), InvalidArgument);
+  CHECK_THROWS_WITH(vertex_orbits(graph, 7), test::mentions("from 2 to 6, got 7"));
+  CHECK_THROWS_WITH(edge_orbits(graph, 2), test::mentions("from 3 to 6, got 2"));
+  CHECK_THROWS_AS(vertex_orbit_pattern(480), InvalidArgument);
+  CHECK_THROWS_AS(edge_orbit_pattern(545), InvalidArgument);
   CHECK_THROWS_AS(vertex_orbits(graph, 3).at(60, 0), InvalidArgument);
   CHECK_THROWS_AS(vertex_orbits(graph, 3).at(0, 4), InvalidArgument);
   CHECK_THROWS_AS(vertex_orbits(graph, 5, {.memory_budget = 10'000}), ResourceError);

@@ -1,0 +1,91 @@
+"""Edge weights, from wherever a graph's source keeps them, in the order of its edges."""
+
+import os
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from . import _core, _sources
+from ._errors import InvalidArgument
+from ._graph import GraphLike
+from ._sources import Reading, is_a
+
+Weights: TypeAlias = Any  # A name, or a Mapping or Series by pairs of vertices.
+Number: TypeAlias = int | float | Decimal
+
+
+def file_source(source: GraphLike, weights: Weights) -> str:
+    """What the reader is to keep, if the source is a file."""
+    return weights if isinstance(weights, str) and isinstance(source, str | os.PathLike) else ""
+
+
+def _listed(
+    source: GraphLike, weights: Weights, options: Mapping[str, Any], directed: bool
+) -> tuple[Iterable[tuple[Any, Any, Any]], bool]:
+    """Two labels and a weight for each entry, and whether an entry stands for both directions."""
+    if isinstance(weights, Mapping) or is_a(weights, "pandas", "Series"):
+        return ((u, v, value) for (u, v), value in weights.items()), not directed
+    if isinstance(weights, str) and is_a(source, "networkx", "Graph"):
+        return source.edges(data=weights), not (directed and source.is_directed())
+    if isinstance(weights, str) and is_a(source, "igraph", "Graph"):
+        names = _sources.igraph_names(source).tolist()
+        rows = ((names[e.source], names[e.target], e.attributes().get(weights)) for e in source.es)
+        return rows, not (directed and source.is_directed())
+    if isinstance(weights, str) and is_a(source, "pandas", "DataFrame") and weights in source:
+        ends = _sources.frame_columns(source, options.get("columns"), False, directed)
+        columns = *(source.iloc[:, end].tolist() for end in ends), source[weights].tolist()
+        return zip(*columns, strict=True), not directed
+    if weights == "weight" and _sources.is_sparse(source) and options.get("vertices") is None:
+        entries = source.tocsr().tocoo()
+        values = entries.row.tolist(), entries.col.tolist(), entries.data.tolist()
+        return zip(*values, strict=True), not directed
+    raise InvalidArgument(
+        f"this graph has no column or attribute for weights={weights!r}; pass a dict or a Series "
+        "from each pair of names to its weight"
+    )
+
+
+def edge_weights(
+    source: GraphLike, reading: Reading, weights: Weights, options: Mapping[str, Any]
+) -> list[Number]:
+    if file_source(source, weights):
+        assert isinstance(reading.names, _core.GraphFile)
+        return [
+            int(text) if text.lstrip("-").isdigit() else Decimal(text)
+            for text in reading.names.weights
+        ]
+    graph, names = reading.graph, reading.labels().tolist()
+    pairs = [
+        (names[u], names[v])
+        for u, v in (graph.arcs() if graph.directed else graph.edges()).tolist()
+    ]
+    entries, both_ways = _listed(source, weights, options, graph.directed)
+    known: dict[tuple[Any, Any], Any] = {}
+    for u, v, value in entries:
+        for pair in ((u, v), (v, u))[: 1 + both_ways] if u != v else ():
+            if not isinstance(value, Integral | float | np.floating | Decimal) or value != value:
+                raise InvalidArgument(f"the edge {u!r}, {v!r} has {value!r} for a weight")
+            if known.setdefault(pair, value) != value:
+                raise InvalidArgument(
+                    f"the edge {u!r}, {v!r} has two weights: {known[pair]} and {value}"
+                )
+    for pair in pairs:
+        if pair not in known:
+            raise InvalidArgument(f"the edge {pair[0]!r}, {pair[1]!r} has no weight")
+        if known[pair] == 0 and isinstance(weights, str) and options.get("zeros") != "keep":
+            raise InvalidArgument(
+                "an edge has the weight 0; pass zeros='keep' if it is an edge, or else remove it"
+            )
+    return [known[pair] for pair in pairs]
+
+
+def weigh(query: _core.Query, values: list[Number]) -> type:
+    """Gives the query these weights, and returns the type of its sums."""
+    if not any(isinstance(value, float | np.floating) for value in values):
+        query.weigh_exactly([str(v if isinstance(v, Decimal) else int(v)) for v in values])
+        return Decimal if any(isinstance(value, Decimal) for value in values) else int
+    query.weigh([float(value) for value in values])
+    return float

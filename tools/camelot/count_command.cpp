@@ -1,0 +1,91 @@
+// The command that counts given patterns, with no proof.
+#include "answers.hpp"
+#include "question.hpp"
+
+namespace camelot::cli {
+namespace {
+
+struct CountArguments : QuestionArguments {
+  AnswerFlags answer;
+  Per per = Per::graph;
+  bool maps = false, homomorphisms = false;
+};
+
+void add_count(CommandLine& line, CountArguments& arguments) {
+  add_question(line, arguments);
+  arguments.answer.add_to(line);
+  line.choice(
+      "--per", {"vertex", "edge"},
+      [&](std::size_t i) { arguments.per = i == 0 ? Per::vertex : Per::edge; },
+      "A table of the copies that hold each vertex, or use each edge");
+  line.flag("--maps", arguments.maps, "Count one-to-one maps, not copies");
+  line.flag("--homomorphisms", arguments.homomorphisms, "Count all maps that keep edges");
+  line.text("--weights", arguments.read.weights,
+            "Sum the product of each copy's edge weights, from this column or attribute");
+}
+
+int count_form(const CountArguments& arguments, const Context& context) {
+  if (arguments.answer.each || arguments.per != Per::graph)
+    throw InvalidArgument("--each and --per need a graph, not --form");
+  arguments.refuse("--explain --method --maps --homomorphisms --weights", "--form");
+  const FormCounter counter = asked_weights(arguments);
+  if (context.device != Device::gpu)
+    admit(arguments, {.seconds = counter.count_seconds(context)}, context);
+  const Natural count = counter.count(context);
+  return finish(arguments, {{"count", to_string(count)}}, line_of(count));
+}
+
+void print_counts(const CountArguments& arguments, const std::vector<std::string>& names,
+                  const Answer& answer, const Query& query, const Counts& counts, std::size_t row) {
+  const bool several = names.size() > 1, total = query.per == Per::graph;
+  Json json = Json::object();
+  std::string lines;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (total)
+      lines.append(column == 0             ? ""
+                   : arguments.answer.each ? "\t"
+                                           : "\n")
+          .append(counts.text(row, column));
+    if (!arguments.json) continue;
+    Json& own = several ? json["patterns"][column] : json;
+    if (total) own["count"] = counts.text(row, column);
+    put_pattern(own, query.patterns[column]);
+  }
+  if (total) return answer.print(json, lines);
+  answer.print_table(json, query.per, several ? names : std::vector<std::string>{"count"}, counts,
+                     row);
+}
+
+int run_count(const CountArguments& arguments) {
+  const Context context = arguments.device.context();
+  if (!arguments.form.empty()) return count_form(arguments, context);
+  if (arguments.homomorphisms) arguments.refuse("--maps --induced", "--homomorphisms");
+  const AskedPatterns asked(arguments);
+  const auto query = [&](const Answer& answer) {
+    Query made{
+        asked.in(answer.file()),
+        arguments.per == Per::edge && answer.graph().is_directed() ? Per::arc : arguments.per,
+        false,
+        arguments.homomorphisms ? Counted::homomorphisms
+        : arguments.maps        ? Counted::maps
+                                : Counted::copies};
+    const auto counted = detail::text("{}{}", arguments.read.weights.empty() ? "" : "weighted ",
+                                      arguments.homomorphisms ? "homomorphisms"
+                                      : arguments.maps        ? "one-to-one maps"
+                                                              : "copies");
+    for (const Pattern& pattern : made.patterns) note_question(pattern, answer.graph(), counted);
+    return made;
+  };
+  return answer_query(arguments, arguments.answer, context,
+                      {asked.is_directed(), true, query, [&](const auto&... found) {
+                         print_counts(arguments, asked.names(), found...);
+                       }});
+}
+
+}  // namespace
+
+void add_count_command(Commands& commands) {
+  commands.add("count", add_count, run_count, "Count the copies of some patterns, with no proof");
+}
+
+}  // namespace camelot::cli
