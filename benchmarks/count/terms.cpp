@@ -147,8 +147,11 @@ void molecule_rows(const bench::Suite& suite) {
   const double time =
       bench::time_processor([&] { counts = count_each(graphs, census, kOneThread); });
   std::uint64_t connected = 0, by_igraph = 0;
-  for (std::size_t i = 0; i < counts->words().size(); ++i)
-    connected += is_connected(census.patterns[i % counts->columns()]) ? counts->words()[i] : 0;
+  for (std::size_t column = 0; column < counts->columns(); ++column) {
+    for (std::size_t row = is_connected(census.patterns[column]) ? 0 : kGraphs; row < kGraphs;
+         ++row)
+      connected += counts->at(row, column).to_uint64();
+  }
   const double peer = bench::time_processor([&] {
     by_igraph = 0;
     for (const Graph& graph : graphs) by_igraph += bench::igraph_connected_census(graph, 6);

@@ -29,6 +29,7 @@ camelot_sources(camelot
   pivot/pivoting.cpp
   plan/combine.cpp
   plan/counts.cpp
+  plan/each.cpp
   plan/formula.cpp
   plan/formula_way.cpp
   plan/integers.cpp

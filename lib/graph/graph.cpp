@@ -220,6 +220,8 @@ Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
   }
   Graph all;
   all.lists_ = std::move(lists);
+  all.plain_forms_ = std::make_shared<GraphForms>();
+  all.forms_ = graphs[0].is_directed() ? std::make_shared<GraphForms>() : all.plain_forms_;
   if (graphs[0].is_directed())
     all.links_ = std::make_shared<const std::vector<Link>>(std::move(all_links));
   return graphs[0].is_coloured() ? all.with_colours(colours) : all;

@@ -49,6 +49,40 @@ Graph mutual_pairs(const Graph& graph) {
   return {graph.vertex_count(), edges};
 }
 
+Graph two_core(const Graph& graph) {
+  std::vector<Vertex> degrees(graph.vertex_count()), leaves;
+  for (Vertex v = 0; v < degrees.size(); ++v) {
+    degrees[v] = graph.neighbours(v).size();
+    if (degrees[v] == 1) leaves.push_back(v);
+  }
+  while (!leaves.empty()) {
+    const Vertex leaf = leaves.back();
+    leaves.pop_back();
+    for (const Vertex v : graph.neighbours(leaf)) {
+      if (degrees[v] > 1 && --degrees[v] == 1) leaves.push_back(v);
+    }
+  }
+  auto edges = graph.edges();
+  std::erase_if(edges,
+                [&](Edge edge) { return degrees[edge.first] < 2 || degrees[edge.second] < 2; });
+  return {graph.vertex_count(), edges};
+}
+
+bool has_triangle(const Graph& graph) {
+  std::vector<Vertex> marks(graph.vertex_count());
+  for (Vertex u = 0; u < marks.size(); ++u) {
+    const auto around = graph.neighbours(u);
+    for (const Vertex v : around) marks[v] = u + 1;
+    for (const Vertex v : around) {
+      const auto further = graph.neighbours(v);
+      if (std::pair(further.size(), v) < std::pair(around.size(), u) &&
+          std::ranges::any_of(further, [&](Vertex w) { return marks[w] == u + 1; }))
+        return true;
+    }
+  }
+  return false;
+}
+
 Natural binomial(std::size_t n, unsigned k) {
   Natural value = 1;
   for (unsigned i = 0; i < k; ++i) value = value * (n - i) / (i + 1);

@@ -17,6 +17,11 @@ void require_countable(const Graph& graph, const Pattern& pattern, const Context
 [[nodiscard]] Graph complement(const Graph& graph, const Context& context);
 [[nodiscard]] Graph mutual_pairs(const Graph& graph);
 
+// Of a plain graph: the same vertices, with only the edges among those that keep two neighbours.
+[[nodiscard]] Graph two_core(const Graph& graph);
+// It takes time O(edges * arboricity) if there is none.
+[[nodiscard]] bool has_triangle(const Graph& graph);
+
 // Of a plain pattern. The result is induced.
 [[nodiscard]] Pattern complement(const Pattern& pattern);
 // The pattern whose vertex i is order[i].

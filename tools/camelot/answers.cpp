@@ -32,13 +32,57 @@ std::vector<std::string> name_cells(const VertexNames& names, bool json, bool wi
   return cells;
 }
 
-// Whether reading on would not wait. Whoever writes to a pipe may be waiting for the answers so
-// far.
-bool has_more(const std::string& input) {
-  std::error_code absent;
-  pollfd waiting{STDIN_FILENO, POLLIN, 0};
-  return input == "-" ? poll(&waiting, 1, 0) == 1 : std::filesystem::is_regular_file(input, absent);
-}
+// Graphs that wait to be counted together.
+class Waiting {
+ public:
+  Waiting(const GraphArguments& arguments, const Context& context, const Asking& asking)
+      : arguments_(arguments), context_(context), asking_(asking) {
+    std::error_code absent;
+    is_file_ = std::filesystem::is_regular_file(arguments.input, absent);
+  }
+
+  void add(const GraphFile& file, Query& query) {
+    constexpr std::size_t kMostCells = 1 << 22, kGraphCells = 200;
+    const Graph& graph = graphs_.emplace_back(file.graph);
+    if (files_.empty() || query.per != Per::graph)
+      files_.push_back(file);  // A total needs no names.
+    weights_.insert(weights_.end(), file.weights.begin(), file.weights.end());
+    const std::size_t size = graph.vertex_count() + graph.edge_count(),
+                      columns = query.patterns.size();
+    cells_ += kGraphCells + (query.per == Per::graph ? 4 * size + columns : size * columns);
+    // Whoever writes to a pipe may be waiting for the answers so far.
+    pollfd more{STDIN_FILENO, POLLIN, 0};
+    if (cells_ > kMostCells || !(arguments_.input == "-" ? poll(&more, 1, 0) == 1 : is_file_))
+      flush(query);
+  }
+
+  void flush(Query& query) {
+    const auto graphs = std::exchange(graphs_, {});
+    auto files = std::exchange(files_, {});
+    if (graphs.empty()) return;
+    if (!arguments_.read.weights.empty())
+      query.weights = Weights::decimals(std::exchange(weights_, {}));
+    const Counts counts = count_each(graphs, query, context_);
+    for (std::size_t i = 0; i < graphs.size(); ++i) {
+      GraphFile& file = files[std::min(i, files.size() - 1)];
+      if (i >= files.size()) file.graph = graphs[i], ++file.graph_count;
+      asking_.print({arguments_, true, file, std::exchange(first_, false)}, query, counts,
+                    counts.offsets()[i]);
+    }
+    flush_out();
+    cells_ = 0;
+  }
+
+ private:
+  const GraphArguments& arguments_;
+  const Context& context_;
+  const Asking& asking_;
+  std::vector<Graph> graphs_;
+  std::vector<GraphFile> files_;
+  std::vector<std::string> weights_;
+  std::size_t cells_ = 0;
+  bool is_file_, first_ = true;
+};
 
 }  // namespace
 
@@ -148,6 +192,7 @@ int answer_graphs(const GraphArguments& arguments, bool each, const Context& con
                   const std::function<void(const Answer&)>& answer) {
   const auto visit = [&](const GraphFile& file, bool first) {
     answer({arguments, each, file, first});
+    flush_out();
   };
   if (each) {
     const auto count = load_each_graph(arguments, context, directed, visit);
@@ -160,44 +205,18 @@ int answer_graphs(const GraphArguments& arguments, bool each, const Context& con
 
 int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& context,
                  const Asking& asking) {
-  constexpr std::size_t kMostWaitingCells = 1 << 22, kGraphCells = 100;
   Query query;
-  std::vector<GraphFile> waiting;
-  std::size_t cells = 0, answered = 0;
-  const auto weigh = [&](const std::vector<std::string>& weights) {
-    if (!arguments.read.weights.empty()) query.weights = Weights::decimals(weights);
-  };
-  const auto flush = [&] {
-    const auto files = std::exchange(waiting, {});
-    if (files.empty()) return;
-    std::vector<Graph> graphs;
-    std::vector<std::string> weights;
-    for (const GraphFile& file : files) {
-      graphs.push_back(file.graph);
-      weights.insert(weights.end(), file.weights.begin(), file.weights.end());
-    }
-    weigh(weights);
-    const Counts counts = count_each(graphs, query, context);
-    for (std::size_t i = 0; i < files.size(); ++i)
-      asking.print({arguments, true, files[i], answered++ == 0}, query, counts,
-                   counts.offsets()[i]);
-    cells = 0;
-  };
+  Waiting waiting(arguments, context, asking);
   const auto ask = [&](const Answer& answer) {
     if (answer.first() || !asking.same) query = asking.query(answer);
     query.method = flags.method;
-    if (flags.each && asking.same && !flags.explain) {
-      const Graph& graph = waiting.emplace_back(answer.file()).graph;
-      cells += kGraphCells + (graph.vertex_count() + graph.edge_count()) *
-                                 (query.per == Per::graph ? 4 : query.patterns.size());
-      if (cells > kMostWaitingCells || !has_more(arguments.input)) flush();
-      return;
-    }
-    weigh(answer.file().weights);
+    if (flags.each && asking.same && !flags.explain) return waiting.add(answer.file(), query);
+    if (!arguments.read.weights.empty()) query.weights = Weights::decimals(answer.file().weights);
     const QueryPlan plan(answer.graph(), query, context);
-    if (flags.explain) return answer.explain(plan, plan.forecast());
-    admit(arguments, plan.forecast(), context);
-    asking.print(answer, query, plan.run(), 0);
+    if (flags.explain) answer.explain(plan, plan.forecast());
+    if (!flags.explain)
+      admit(arguments, plan.forecast(), context), asking.print(answer, query, plan.run(), 0);
+    flush_out();
   };
   if (!flags.each) return answer_graphs(arguments, false, context, asking.directed, ask);
   std::size_t count = 0;
@@ -206,10 +225,10 @@ int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, cons
         arguments, context, asking.directed,
         [&](const GraphFile& file, bool first) { ask({arguments, true, file, first}); });
   } catch (const Error&) {
-    flush();  // The graphs before a fault get their answers.
+    waiting.flush(query);  // The graphs before a fault get their answers.
     throw;
   }
-  flush();
+  waiting.flush(query);
   note("answered for " + quantity(count, "graph"));
   return kDone;
 }

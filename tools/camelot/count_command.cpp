@@ -38,7 +38,7 @@ int count_form(const CountArguments& arguments, const Context& context) {
 void print_counts(const CountArguments& arguments, const std::vector<std::string>& names,
                   const Answer& answer, const Query& query, const Counts& counts, std::size_t row) {
   const bool several = names.size() > 1, total = query.per == Per::graph;
-  Json json = Json::object();
+  Json json;
   std::string lines;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (total)

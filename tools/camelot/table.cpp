@@ -80,7 +80,12 @@ void Table::finish() { write_out(json_ ? buffer_ + "]}\n" : buffer_); }
 
 void write_out(std::string_view text) {
   clear_progress();
-  if (!(std::cout << text << std::flush)) throw ResourceError("cannot write to standard output");
+  if (!(std::cout << text)) throw ResourceError("cannot write to standard output");
+}
+
+void flush_out() {
+  std::cout.flush();
+  write_out({});
 }
 
 }  // namespace camelot::cli

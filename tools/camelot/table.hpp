@@ -33,7 +33,8 @@ class Table {
   bool first_row_ = true, first_cell_ = true;
 };
 
-// Writes and flushes. Throws ResourceError if that fails, so that no more work is done for nothing.
+// These throw ResourceError if the output fails, so that no more work is done for nothing.
 void write_out(std::string_view text);
+void flush_out();
 
 }  // namespace camelot::cli

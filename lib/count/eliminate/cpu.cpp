@@ -190,7 +190,9 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
   require_memory(context, false, least, "counting");
   const unsigned threads = pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(context);
   const bool small = context.memory_budget == 0 && 1000 * least < kNotWorthAsking;
-  const double bytes = small ? 1e12 : available_memory(context, false);
+  double bytes = small ? 1e12 : available_memory(context, false);
+  if (context.memory_budget != 0)
+    bytes = std::clamp(context.memory_budget - job.held_bytes, 0.0, bytes);
   const auto run = [&](unsigned most) {
     Eliminator<CpuWorker>(job, pass, false, bytes, most)
         .run(graph.view(), 2 * graph.graph().edge_count(), nullptr);

@@ -31,6 +31,7 @@ struct Elimination {
   Index graph_count = 1;
   const EliminationCost* cost = nullptr;  // For progress, if it is known.
   Lanes lanes = Lanes::where_dense;
+  double held_bytes = 0;  // What the caller has taken of a budget on the host.
 };
 
 // Both throw ResourceError if the tables of the top scope, and those of one pin, do not fit.

@@ -2,7 +2,6 @@
 // caches, and goes over to lanes where a batch turns out to be dense.
 #pragma once
 
-#include <cstdio>  //DBG
 #include <mutex>
 
 #include "core/integer.hpp"
@@ -49,34 +48,7 @@ struct Eliminator {
   void perform(const Program::Round& round, Scope& frame, Lanes<Worker>* lanes, bool shared) {
     for (const auto& [kind, id, step] : round.actions) {
       if (kind == Do::visit) {
-        const double t0 = frame.parent ? 0 : thread_seconds();  // DBG
         visit(id, frame);
-        if (!frame.parent && getenv("V")) {
-          const auto& r = program.rounds[id];
-          printf("round %u radius %u: %.4f (est %.4f) ", id, program.scopes[r.scope].radius,
-                 thread_seconds() - t0, job.cost ? job.cost->rounds[id] : 0);
-          for (auto& u : r.uses)
-            printf("%c%u/%u ", "pnrL"[(int)program.spaces[u.space].kind],
-                   (unsigned)program.spaces[u.space].ceiling, u.steps);
-          for (auto& a : r.actions)
-            if (a.kind == Do::visit) {
-              printf(
-                  "\n    [r%u pin %c%u: ", program.scopes[program.rounds[a.id].scope].radius,
-                  "pnrL"[(int)program
-                             .spaces[program.spaces[program.scopes[program.rounds[a.id].scope].pins]
-                                         .parent]
-                             .kind],
-                  (unsigned)program
-                      .spaces[program.spaces[program.scopes[program.rounds[a.id].scope].pins]
-                                  .parent]
-                      .ceiling);
-              for (auto& u : program.rounds[a.id].uses)
-                printf("%c%u/%u ", "pnrL"[(int)program.spaces[u.space].kind],
-                       (unsigned)program.spaces[u.space].ceiling, u.steps);
-              printf("]");
-            }
-          puts("");
-        }  // DBG
         continue;
       }
       const auto& table = program.tables[id];

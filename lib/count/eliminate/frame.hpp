@@ -23,7 +23,11 @@ namespace camelot::detail {
 // Returns the old value. One thread of the host builds a frame alone.
 CAMELOT_HOST_DEVICE inline Index increment(Index& counter) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(&counter, 1);
+  const unsigned peers =
+      __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(&counter));
+  const unsigned before = __popc(peers << (31 - threadIdx.x % 32) << 1);
+  return before +
+         __shfl_sync(peers, before == 0 ? atomicAdd(&counter, __popc(peers)) : 0, __ffs(peers) - 1);
 #else
   return counter++;
 #endif
@@ -211,7 +215,9 @@ struct Frame {
   }
 
   [[nodiscard]] Sieve sieve(Id source, Id along, Side side) {
-    return {(*this)[source].cells(), parent->lists(along, program.spaces[source].parent), side};
+    const auto& space = program.spaces[source];
+    return {(*this)[program.scopes[space.scope].pins].count, (*this)[source].cells(),
+            parent->lists(along, space.parent), side};
   }
 
   [[nodiscard]] bool charge(Tab& tab, double looks) const {

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cub/device/device_scan.cuh>
 
+#include "camelot/core/error.hpp"
 #include "core/cuda.cuh"
 #include "core/profile.hpp"
 #include "count/eliminate/eliminator.hpp"
@@ -23,96 +24,112 @@ __device__ Word warp_total(Word term) {
   return term;
 }
 
+// The threads of a warp that name one total add to it once.
+__device__ void add_together(Index& total, Index term) {
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<Counter>(&total));
+  term = __reduce_add_sync(peers, term);
+  if (lane_index() + 1 == __ffs(peers)) atomicAdd(&total, term);
+}
+
 __device__ std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
-// Cells by their pin and their parent, in open addressing.
+// Cells by their pin and their parent, in open addressing. Each pin has its own stretch of slots,
+// which stays in the cache while its lists are read.
 struct CellTable {
-  static constexpr Counter kEmpty = ~Counter{0};
+  struct alignas(8) Slot {
+    Index head, cell;
+  };
 
-  Counter* keys;
-  Index* values;
-  Index size;
+  Slot* slots;
+  const Index* starts;
   Cells cells;
   Index* counts;  // Of links, and of cells.
 
-  [[nodiscard]] __device__ static Counter key_of(Index pin, Index head) {
-    return Counter{pin} << 32 | head;
-  }
-  [[nodiscard]] __device__ Index home(Counter key) const {
-    return __umulhi((key * 0x9e3779b97f4a7c15) >> 32, size);
-  }
-  [[nodiscard]] __device__ Index next(Index slot) const { return slot + 1 == size ? 0 : slot + 1; }
-
-  // Gives the slot, and whether this thread filled it.
-  __device__ Index enter(Counter key, bool& fresh) const {
-    for (Index slot = home(key);; slot = next(slot)) {
-      Counter old = __ldcg(keys + slot);
-      if (old == kEmpty) old = atomicCAS(keys + slot, kEmpty, key);
-      if ((fresh = old == kEmpty) || old == key) return slot;
-    }
-  }
-};
-
-// One thread's look.
-template <Sieve::Kind kKind>
-struct Finder {
-  const Sieve& sieve;
-  const CellTable& table;
-  Index source, pin, look;
-
-  // The slot stands for the cell until the kernel has ended.
-  __device__ Index claim(Index head, bool wanted) const {
-    bool fresh = false;
-    const unsigned lanes = __activemask();
-    const Index slot = wanted ? table.enter(table.key_of(pin, head), fresh) : kNowhere;
-    __syncwarp(lanes);  // So that the warp adds to the counter once.
-    if (fresh) {
-      const Index cell = table.values[slot] = atomicAdd(table.counts + 1, 1);
-      table.cells.pins[cell] = pin;
-      table.cells.parents[cell] = head;
-    }
+  // Calls stop(slot) from the head's home on, and returns the slot at which that is true.
+  template <class Stop>
+  __device__ Index probe(Index pin, Index head, const Stop& stop) const {
+    const Index first = starts[pin], end = starts[pin + 1];
+    Index slot = first + __umulhi(head * 0x9e3779b1, end - first);
+    while (!stop(slots[slot])) slot = slot + 1 == end ? first : slot + 1;
     return slot;
   }
-  __device__ Index find(Index head, bool& found) const {
-    const Counter key = table.key_of(pin, head);
-    const unsigned lanes = __activemask();
-    Index slot = table.home(key);
-    Counter there = table.keys[slot];
-    while (there != key && there != table.kEmpty) there = table.keys[slot = table.next(slot)];
-    __syncwarp(lanes);
-    found = there == key;
-    return found ? table.values[slot] : kNowhere;
-  }
-  // Near cells keep the order of their lists, which keeps later reads close together.
-  __device__ void keep(bool kept, Index head, Index place) const {
-    if (!kept) return;
-    const Index at = kKind == Sieve::Kind::near ? look : atomicAdd(table.counts, 1);
-    sieve.tails[at] = source;
-    sieve.heads[at] = head;
-    if (sieve.links != nullptr) sieve.links[at] = sieve.link(place);
+  // Gives the slot, and whether this thread filled it.
+  __device__ Index enter(Index pin, Index head, bool& fresh) const {
+    return probe(pin, head, [&](Slot& slot) {
+      Index old = __ldcg(&slot.head);
+      if (old == kNowhere) old = atomicCAS(&slot.head, kNowhere, head);
+      fresh = old == kNowhere;
+      return fresh || old == head;
+    });
   }
 };
+
+// What one thread finds. It is written once the block has made room for all.
+struct Finder {
+  const CellTable& table;
+  Index pin;
+  bool fresh = false, kept = false;
+  Index parent = 0, head = 0, place = 0;
+
+  // The slot stands for the cell until the kernel has ended.
+  __device__ Index claim(Index wanted_head, bool wanted) {
+    return wanted ? table.enter(pin, parent = wanted_head, fresh) : kNowhere;
+  }
+  __device__ Index find(Index wanted_head, bool& found) const {
+    CellTable::Slot there{};
+    table.probe(pin, wanted_head, [&](const CellTable::Slot& slot) {
+      there = slot;
+      return there.head == wanted_head || there.head == kNowhere;
+    });
+    found = there.head == wanted_head;
+    return there.cell;
+  }
+  __device__ void keep(bool wanted, Index cell, Index at) {
+    kept = wanted, head = cell, place = at;
+  }
+};
+
+// A number for each thread that wants one, with one addition to the counter for the whole block.
+__device__ Index take_number(Index* counter, bool wanted, Index& shared) {
+  const Index own = wanted ? atomicAdd(&shared, 1) : 0;
+  __syncthreads();
+  if (threadIdx.x == 0 && shared != 0) shared = atomicAdd(counter, shared);
+  __syncthreads();
+  return shared + own;
+}
 
 // A thread for each link that is looked at. `offsets` has each source's first.
 template <Sieve::Kind kKind>
 __global__ void __launch_bounds__(kBlockThreads)
-    sieve_kernel(__grid_constant__ const Sieve sieve, const Index* offsets, Index looks,
-                 CellTable table) {
-  __shared__ Index bounds[2];
-  const Index first = blockIdx.x * kBlockThreads, look = first + threadIdx.x;
-  if (threadIdx.x < 2) {
-    const Index at = min(looks - 1, first + threadIdx.x * (kBlockThreads - 1));
-    bounds[threadIdx.x] = GraphView::place_in(offsets, sieve.sources.count, at + 1) - 1;
-  }
+    sieve_kernel(__grid_constant__ const Sieve sieve, const Index* offsets,
+                 const Index* block_sources, Index looks, __grid_constant__ const CellTable table) {
+  __shared__ Index taken[2];
+  if (threadIdx.x < 2) taken[threadIdx.x] = 0;
   __syncthreads();
-  if (look >= looks) return;
-  const Index source =
-      bounds[0] + GraphView::place_in(offsets + bounds[0] + 1, bounds[1] - bounds[0], look + 1);
-  const Index pin = through(sieve.sources.pins, source),
-              floor = sieve.tests_floors() ? sieve.floors[pin] + sieve.gap : 0;
-  const Index past = source + 1 == sieve.sources.count ? looks : offsets[source + 1];
-  Finder<kKind> finder{sieve, table, source, pin, look};
-  sieve.sift<kKind>(sieve.end(source) - (past - look), sieve.tests_floors(), floor, finder);
+  const Index look = blockIdx.x * kBlockThreads + threadIdx.x, first = block_sources[blockIdx.x];
+  const Index source = first + GraphView::place_in(offsets + first + 1,
+                                                   block_sources[blockIdx.x + 1] - first, look + 1);
+  Finder finder{table, through(sieve.sources.pins, source)};
+  if (look < looks) {
+    const Index past = source + 1 == sieve.sources.count ? looks : offsets[source + 1];
+    const Index floor = sieve.tests_floors() ? sieve.floors[finder.pin] + sieve.gap : 0;
+    sieve.sift<kKind>(sieve.end(source) - (past - look), sieve.tests_floors(), floor, finder);
+  }
+  if constexpr (kKind == Sieve::Kind::reach) {
+    const Index cell = take_number(table.counts + 1, finder.fresh, taken[1]);
+    if (finder.fresh) {
+      table.slots[finder.head].cell = cell;
+      table.cells.pins[cell] = finder.pin;
+      table.cells.parents[cell] = finder.parent;
+    }
+  }
+  // If all links are kept they keep their order, which keeps later reads close together.
+  const bool all = kKind != Sieve::Kind::meet && !sieve.tests_floors();
+  const Index at = all ? look : take_number(table.counts, finder.kept, taken[0]);
+  if (!finder.kept) return;
+  sieve.tails[at] = source;
+  sieve.heads[at] = finder.head;
+  if (sieve.links != nullptr) sieve.links[at] = sieve.link(finder.place);
 }
 
 template <std::size_t kCount>
@@ -252,38 +269,55 @@ struct GpuWorker {
     });
   }
 
-  Index sift(Sieve::Kind kind, const Sieve& sieve, std::size_t looks, Cells& cells, Index) {
+  Index sift(Sieve::Kind kind, const Sieve& sieve, std::size_t looks, Cells& cells, Index heads) {
     using Kind = Sieve::Kind;
     if (looks == 0 || (kind == Kind::meet && cells.count == 0)) return 0;
-    const auto starts = pool.take<Index>(sieve.sources.count);
-    Index* const offsets = starts.get();
-    each(sieve.sources.count,
-         [=] __device__(Index i) { offsets[i] = sieve.end(i) - sieve.begin(i); });
+    const auto firsts = pool.take<Index>(sieve.sources.count),
+               stretches = pool.take<Index>(sieve.pin_count + 1);
+    Index *const offsets = firsts.get(), *const starts = stretches.get();
+    if (kind != Kind::near) zero(starts, (sieve.pin_count + 1) * sizeof(Index));
+    each(sieve.sources.count, [=] __device__(Index i) {
+      offsets[i] = sieve.end(i) - sieve.begin(i);
+      if (kind == Kind::reach) add_together(starts[sieve.sources.pins[i]], offsets[i]);
+    });
     exclusive_sums(offsets, sieve.sources.count);
+    const auto bounds = pool.take<Index>(blocks(looks) + 1);
+    Index* const block_sources = bounds.get();
+    each(blocks(looks) + 1, [=] __device__(Index block) {
+      const std::size_t look = std::min(looks - 1, std::size_t{block} * kBlockThreads);
+      block_sources[block] = GraphView::place_in(offsets, sieve.sources.count, look + 1) - 1;
+    });
     const auto launch = [&](auto kernel, CellTable table) {
-      kernel<<<blocks(looks), kBlockThreads, 0, context.stream>>>(sieve, offsets, looks, table);
+      kernel<<<blocks(looks), kBlockThreads, 0, context.stream>>>(sieve, offsets, block_sources,
+                                                                  looks, table);
       check_launch("eliminating");
     };
     if (kind == Kind::near) return launch(sieve_kernel<Kind::near>, {}), looks;
 
-    const auto size =
-        static_cast<Index>(std::min(4e9, (kind == Kind::meet ? 3.0 : 1.5) * cells.count + 1));
-    const auto keys = pool.take<Counter>(size);
-    const auto values = pool.take<Index>(size);
-    set_bytes(keys.get(), 0xff, size * sizeof(Counter));
-    const CellTable table{keys.get(), values.get(), size, cells, nullptr};
-    each(kind == Kind::meet ? cells.count : 0, [=] __device__(Index cell) {
+    const Cells given = cells;
+    const Index known = kind == Kind::meet ? cells.count : 0;
+    each(known, [=] __device__(Index cell) { add_together(starts[given.pins[cell]], 1); });
+    each(sieve.pin_count,
+         [=] __device__(Index pin) { starts[pin] = 2 * min(starts[pin], heads) + 1; });
+    exclusive_sums(starts, sieve.pin_count + 1);
+    const std::size_t size = std::size_t{2} * cells.count + sieve.pin_count;
+    if (size >= kNowhere) throw ResourceError("GPU: one vertex reaches too many others");
+    const auto slots = pool.take<CellTable::Slot>(size);
+    set_bytes(slots.get(), 0xff, size * sizeof(CellTable::Slot));
+    const CellTable table{slots.get(), starts, cells, nullptr};
+    each(known, [=] __device__(Index cell) {
       bool fresh = false;
-      table.values[table.enter(table.key_of(table.cells.pins[cell], table.cells.parents[cell]),
-                               fresh)] = cell;
+      table.slots[table.enter(given.pins[cell], given.parents[cell], fresh)].cell = cell;
     });
-    const auto [kept, made] = tallied<Index, 2>([&](Index* counts) {
+    const auto [sifted, made] = tallied<Index, 2>([&](Index* counts) {
       launch(kind == Kind::meet ? sieve_kernel<Kind::meet> : sieve_kernel<Kind::reach>,
-             {keys.get(), values.get(), size, cells, counts});
+             {slots.get(), starts, cells, counts});
     });
-    if (kind == Kind::meet) return kept;
+    if (kind == Kind::meet) return sifted;
+    const Index kept = sieve.tests_floors() ? sifted : looks;
     cells.count = made;
-    each(kept, [=] __device__(Index link) { sieve.heads[link] = table.values[sieve.heads[link]]; });
+    each(kept,
+         [=] __device__(Index link) { sieve.heads[link] = table.slots[sieve.heads[link]].cell; });
     return kept;
   }
 

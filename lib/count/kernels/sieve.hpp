@@ -43,6 +43,7 @@ struct Sieve {
   };
   enum class Side { earlier, later, both };
 
+  Index pin_count = 0;
   Cells sources;
   Lists lists;
   Side side = Side::both;

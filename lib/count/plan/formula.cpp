@@ -45,10 +45,11 @@ struct TooLong {};
 
 class Expander {
  public:
-  Expander(const Query& query, bool directed, const std::function<bool(const Term&)>& swaps,
-           double most_steps, const Context& context)
+  Expander(const Query& query, Formula::Graphs graphs,
+           const std::function<bool(const Term&)>& swaps, double most_steps, const Context& context)
       : query_(query), swaps_(swaps), steps_left_(most_steps), context_(context) {
-    formula_.directed = directed;
+    formula_.directed = graphs.directed;
+    triangles_ = graphs.triangles;
     for (const Pattern& pattern : query.patterns) add_column(pattern);
   }
 
@@ -122,9 +123,14 @@ class Expander {
     Sum quotients, nodes;
     add_quotients(Term(formula_.terms[term]), 0, {}, {}, sign, quotients);
     for (const auto& [quotient, times] : quotients) {
-      if (times != 0) nodes[homomorphisms(quotient)] += times;
+      if (times != 0 && !is_absent(quotient)) nodes[homomorphisms(quotient)] += times;
     }
     return nodes;
+  }
+  [[nodiscard]] bool is_absent(Number term) const {
+    const Shape shape = triangles_ ? Shape() : formula_.terms[term].shape();
+    return std::ranges::any_of(shape.rows,
+                               [&](VertexMask row) { return (shape.neighbours(row) & row) != 0; });
   }
   bool is_swapped(Number number) {
     const Term& term = formula_.terms[number];
@@ -184,6 +190,7 @@ class Expander {
       Sum next;
       for (const auto& [smaller, ways] : level) {
         spend(1);
+        if (is_absent(smaller)) continue;
         nodes[maps(smaller)] += times * ways;
         for (const auto& [larger, edges] : with_one_more_edge(smaller))
           next[larger] += ways * edges;
@@ -233,6 +240,7 @@ class Expander {
       }
     }
     for (const auto& [term, times] : rootings) {
+      if (is_absent(term)) continue;
       if (pattern.is_induced())
         add_induced(term, times, nodes);
       else
@@ -248,6 +256,7 @@ class Expander {
   const std::function<bool(const Term&)>& swaps_;
   double steps_left_;
   const Context& context_;
+  bool triangles_;
   Formula formula_;
   std::map<std::string, Label> colours_;
   std::unordered_map<Term, Number, Term::Hash> numbers_, seen_;  // Canonical, and as they came.
@@ -256,10 +265,10 @@ class Expander {
 
 }  // namespace
 
-std::optional<Formula> Formula::of(const Query& query, bool directed_graph,
+std::optional<Formula> Formula::of(const Query& query, Graphs graphs,
                                    const std::function<bool(const Term&)>& swaps, double most_steps,
                                    const Context& context) try {
-  return Expander(query, directed_graph, swaps, most_steps, context).result();
+  return Expander(query, graphs, swaps, most_steps, context).result();
 } catch (const TooLong&) {
   return std::nullopt;
 }

@@ -3,8 +3,6 @@
 //   induced maps(H)    = the sum of (-1)^j one-to-one maps(F), over the ways F of adding j edges
 //   one-to-one maps(F) = the sum of mu(p) homomorphisms(F / p), over the partitions p of F
 //   homomorphisms(F)   = the product of those of F's components
-//
-// It depends on the graph only through whether that is directed.
 #pragma once
 
 #include <functional>
@@ -50,10 +48,16 @@ struct Formula {
     std::uint32_t node, divisor;
   };
 
+  // What it may depend on.
+  struct Graphs {
+    bool directed;
+    bool triangles;  // If they have none, no term has.
+  };
+
   // Gives up after `most_steps`, of about a microsecond each. swaps(term) says whether the term's
   // maps are to be found in place of its homomorphisms; it is asked only if there is a
   // pattern_of().
-  [[nodiscard]] static std::optional<Formula> of(const Query& query, bool directed_graph,
+  [[nodiscard]] static std::optional<Formula> of(const Query& query, Graphs graphs,
                                                  const std::function<bool(const Term&)>& swaps,
                                                  double most_steps, const Context& context);
 

@@ -17,6 +17,8 @@
 namespace camelot::detail {
 namespace {
 
+constexpr double kUnlikelySeconds = 1e12;
+
 // The inputs of a program, in one ring.
 class Inputs {
  public:
@@ -89,6 +91,7 @@ Moduli moduli_for(const Question& question, double bits) {
   if (prime != 0 && (vertices == nullptr || vertices->prime == prime)) return Moduli(Ring{prime});
   double weight_bits = 0;
   for (const Pattern& pattern : query.patterns) {
+    if (edges == nullptr && vertices == nullptr) break;
     weight_bits = std::max(
         weight_bits,
         (edges == nullptr ? 0 : edges->bits * weights_in(pattern, question.asked.is_directed())) +
@@ -169,7 +172,7 @@ class FormulaWay final : public Way {
     }
     std::vector<Index> graph_of_row;
     if (const Collection* batch = question_.batch;
-        batch != nullptr && question_.query.per != Per::graph) {
+        question_.is_collection() && question_.query.per != Per::graph) {
       if (question_.query.per == Per::vertex)
         graph_of_row = batch->graphs;
       else
@@ -215,10 +218,15 @@ class FormulaWay final : public Way {
                                                 one * kProfile.count.gpu_eliminated_share
                                           : calls * cpu.call + searcher_.host_seconds(one));
     };
-    if (program.rounds.size() > 1 && question_.batch == nullptr &&
+    if (program.rounds.size() > 1 && !question_.is_collection() &&
         searcher_.worth_sampling(std::min(on_clock(seconds) - on_clock(0), 4 * to_beat) / 4)) {
-      cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(),
-                                 to_beat / (on_clock(1) - on_clock(0)));
+      try {
+        cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(),
+                                   to_beat / (on_clock(1) - on_clock(0)));
+      } catch (const ResourceError&) {
+        cost_ = {kUnlikelySeconds,
+                 std::vector<double>(program.rounds.size())};  // A search may fit.
+      }
       seconds = cost_->seconds;
     }
     double sums = 0;
@@ -233,7 +241,7 @@ class FormulaWay final : public Way {
     const RowPlaces places(question_, question_.query.per);
     const bool both_arcs = question_.query.per == Per::edge;
     std::vector<Index> graphs;
-    for (Vertex v = 0; question_.batch != nullptr && v < searcher_.graph().vertex_count(); ++v)
+    for (Vertex v = 0; question_.is_collection() && v < searcher_.graph().vertex_count(); ++v)
       graphs.push_back(question_.batch->graphs[searcher_.ranked().original(v)]);
     const auto& rings = terms_.rings();
     // Terms that fit one word need no primes, and at a hub that is all but the stars.
@@ -249,10 +257,24 @@ class FormulaWay final : public Way {
                           std::pow(arcs, edge_cover(shape))) >
              1.8e19;
     };
-    for (const auto& [table, node] : recipe_->eliminated) {
-      const std::size_t rows = formula.nodes[node].rooted ? question_.rows() : graph_count();
-      values[node] = is_large(node) ? terms_.zeros(rows) : Integers(rows);
+    // Fresh pages and scattered reads take longer than a GPU's whole pass, so threads share them.
+    constexpr std::size_t kRowsForATask = 1 << 13;
+    const Context& context = searcher_.context();
+    const std::vector<std::pair<Id, std::uint32_t>> leaves(recipe_->eliminated.begin(),
+                                                           recipe_->eliminated.end());
+    parallel_ranges(
+        context, leaves.size(), question_.rows() < kRowsForATask ? leaves.size() : 1,
+        [&](std::size_t begin, std::size_t end) {
+          for (const auto& [table, node] : std::span(leaves).subspan(begin, end - begin)) {
+            const std::size_t rows = formula.nodes[node].rooted ? question_.rows() : graph_count();
+            values[node] = is_large(node) ? terms_.zeros(rows) : Integers(rows);
+          }
+        });
+    double held_bytes =
+        24.0 * searcher_.graph().vertex_count() + 10.0 * searcher_.graph().edge_count();
+    for (const auto& [table, node] : leaves) {
       if (values[node].width > 1) large.push_back(table);
+      held_bytes += sizeof(Word) * values[node].words.size();
     }
     Program rest;
     if (rings.size() > 1) rest = recipe_->program, rest.schedule(large);
@@ -263,12 +285,15 @@ class FormulaWay final : public Way {
           Integers& own = values[one->second];
           const bool rooted = formula.nodes[one->second].rooted;
           if (r != 0 && own.width == 1) continue;
-          for (std::size_t row = 0, rows = own.size(); row < rows; ++row) {
-            if (rooted && places.forward[row] == kNowhere) continue;
-            Word entry = entries[rooted ? places.forward[row] : row];
-            if (rooted && both_arcs) entry += entries[places.backward[row]];
-            terms_.refine(own, row, r, rings[r].prime == 0 ? entry : entry % rings[r].prime);
-          }
+          parallel_ranges(
+              context, own.size(), kRowsForATask, [&](std::size_t first, std::size_t last) {
+                for (auto row = first; row < last; ++row) {
+                  if (rooted && places.forward[row] == kNowhere) continue;
+                  Word entry = entries[rooted ? places.forward[row] : row];
+                  if (rooted && both_arcs) entry += entries[places.backward[row]];
+                  terms_.refine(own, row, r, rings[r].prime == 0 ? entry : entry % rings[r].prime);
+                }
+              });
         }
       };
       const Elimination job{r == 0 ? recipe_->program : rest,
@@ -278,7 +303,8 @@ class FormulaWay final : public Way {
                             graphs,
                             graph_count(),
                             cost_ && r == 0 ? &*cost_ : nullptr,
-                            question_.tactics.lanes};
+                            question_.tactics.lanes,
+                            held_bytes};
       const Pass pass = work.pass(seconds_ / rings.size());
       if constexpr (kWithCuda) {
         if (searcher_.on_gpu()) eliminate(searcher_.on_device(), job, pass);
@@ -304,17 +330,19 @@ class FormulaWay final : public Way {
 }  // namespace
 
 std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth_seconds) {
-  constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99;
+  constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99, kShortRows = 2048;
   Searcher& searcher = question.searcher;
   const Method method = question.query.method;
   if (searcher.graph().edge_count() > kMaxEliminatedEdges) return nullptr;
-  const bool mixes = method == Method::automatic && question.batch == nullptr;
-  Recipe::Choices choices{searcher.graph().is_directed(),
-                          question.tactics.splitting.value_or(Splitting::orbits),
-                          method == Method::search ? 0U
-                          : mixes                  ? 3U
-                                                   : static_cast<unsigned>(kNoDepth),
-                          mixes};
+  const bool mixes = method == Method::automatic && !question.is_collection();
+  Recipe::Choices choices{
+      {searcher.graph().is_directed(), question.most_vertices() < 5 || searcher.has_triangle()},
+      question.tactics.splitting.value_or(Splitting::orbits),
+      method == Method::search ? 0U
+      : mixes                  ? 3U
+                               : static_cast<unsigned>(kNoDepth),
+      mixes,
+      mixes && question.most_vertices() > 5 && searcher.graph().vertex_count() > kShortRows};
   std::unique_ptr<Way> best;
   const auto consider = [&] {
     const double worth = std::min(to_beat, worth_seconds);

@@ -7,6 +7,7 @@
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
+#include "count/eliminate/pinning.hpp"
 #include "count/plan/formula.hpp"
 #include "count/plan/weights.hpp"
 #include "graph/restating.hpp"
@@ -20,6 +21,8 @@ constexpr std::size_t kMostSearched = 8;
 constexpr unsigned kSharedInduced = 6;
 // How far the model of a search may be above the truth.
 constexpr double kModelError = 100;
+// About how many share one formula, when many graphs are asked about.
+constexpr double kTasksOfABatch = 30;
 
 bool is_weighted(const Query& query) {
   return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
@@ -62,7 +65,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
   const bool all_maps = query.counted == Counted::homomorphisms;
   if (question.tactics.one_pass) return by_one_pass(question, Searcher::kNever);
   if (query.method == Method::eliminate || is_weighted(query) || all_maps ||
-      (question.batch != nullptr && question.batch->count > 1))
+      question.is_collection())
     return by_formula(question, Searcher::kNever, Searcher::kNever);
   const bool cliques = std::ranges::all_of(
       query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
@@ -82,13 +85,16 @@ std::unique_ptr<Way> choose_way(Question& question) {
   const auto consider = [&](std::unique_ptr<Way> way) {
     if (way && (!best || way->seconds() < best->seconds())) best = std::move(way);
   };
-  // A GPU would end such a formula before the host had ordered the graph for a sample.
-  constexpr double kShortOnGpu = 0.05, kFewHubs = 30;
-  if (query.method == Method::automatic && searcher.context().device == Device::gpu &&
-      (!first.is_induced() || question.most_vertices() <= 5)) {
+  // A GPU would end such a formula before the host had ordered the graph and sampled it.
+  constexpr double kShortOnGpu = 0.3, kCensusAllowance = 10, kFewHubs = 30;
+  const bool may_be_long = first.is_induced() && first.vertex_count() > kSharedInduced;
+  const bool few = query.patterns.size() <= kMostSearched,
+             formulas = query.method == Method::automatic;
+  if (formulas && searcher.context().device == Device::gpu &&
+      (!first.is_induced() || !few || question.most_vertices() <= 5) && !may_be_long) {
     searcher.allow_samples(false);
     best = by_formula(question, Searcher::kNever, kShortOnGpu);
-    if (best && (best->seconds() < kShortOnGpu ||
+    if (best && (best->seconds() < (few ? 1 : kCensusAllowance) * kShortOnGpu ||
                  question.most_vertices() <= (searcher.hub_walks() < kFewHubs ? 5 : 4)))
       return best;
     best = nullptr;
@@ -98,18 +104,25 @@ std::unique_ptr<Way> choose_way(Question& question) {
   for (const Pattern& pattern : query.patterns)
     planning = std::max(planning, Searcher::formula_seconds(pattern.vertex_count()) *
                                       (pattern.is_induced() ? 10 : 1));
+  if (question.batch != nullptr) planning /= kTasksOfABatch;
   // A search is sampled first if a formula may be very long, and otherwise last.
-  const bool few = query.patterns.size() <= kMostSearched,
-             formulas = query.method == Method::automatic;
-  const bool search_first =
-      !formulas || (first.is_induced() && first.vertex_count() > kSharedInduced);
+  const bool search_first = !formulas || may_be_long;
   if (few || !formulas) consider(by_searches(question, query, search_first ? Searcher::kNever : 0));
   if (search_first && (!searcher.on_gpu() || best_seconds() > planning))
     consider(by_one_pass(question, best_seconds()));
   const double searching = best_seconds();
+  if (!search_first && searching < planning && searching > kProfile.count.order_plan)
+    return by_searches(question, query, searching);
   if (!formulas || searching < planning) return best;
   if (!search_first) best = nullptr;
-  consider(by_formula(question, best_seconds(), searching));
+  auto formula = by_formula(question, best_seconds(), searching);
+  constexpr double kNotWorthAsking = 1 << 26;
+  const Context& context = searcher.context();
+  // A search takes far less memory.
+  const bool fits = !formula || !few ||
+                    (formula->bytes() < kNotWorthAsking && context.memory_budget == 0) ||
+                    2 * formula->bytes() < available_memory(context, false);
+  if (fits) consider(std::move(formula));
   if (!search_first && !searcher.on_gpu()) consider(by_one_pass(question, best_seconds()));
   if (!best || (!search_first && searching < kModelError * best_seconds()))
     consider(by_searches(question, query, best_seconds()));
@@ -233,6 +246,13 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
     if (pivots ? no_edge : dense && !lone_clique)
       form = Form::opposite, pattern = complement(pattern);
   }
+  // Small graphs are mostly trees, and keep no orders that would be lost.
+  if (batch != nullptr && form == Form::given && !is_weighted(query_) && !all_maps &&
+      !is_large(pattern) && !graph_.is_directed() && pattern.colours().empty() &&
+      query_.patterns.size() <= kMostSearched) {
+    const Shape shape = Shape::of(pattern);
+    if (cyclic_part(shape, shape.all()) == shape.all()) form = Form::core;
+  }
   const auto stands_alone = [](const Pattern& one) {
     return one.vertex_count() > kSharedInduced && (one.is_induced() || is_large(one));
   };
@@ -254,6 +274,7 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
 
 Graph Planner::graph_in(Form form) const {
   if (form == Form::opposite) return complement(graph_, context_);
+  if (form == Form::core) return two_core(graph_);
   return form == Form::given ? graph_ : form == Form::plain ? graph_.plain() : mutual_pairs(graph_);
 }
 
@@ -298,7 +319,7 @@ Forecast Planner::forecast() {
 
 std::vector<PlanStep> Planner::steps() {
   constexpr std::array kWhere{"", ", without directions", ", among the mutual pairs",
-                              ", in the complement"};
+                              ", in the complement", ", in the 2-core"};
   (void)forecast();
   std::vector<PlanStep> all;
   for (Part& part : parts_) {

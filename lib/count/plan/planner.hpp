@@ -29,7 +29,7 @@ class Planner {
 
  private:
   // The graph in which a pattern is sought.
-  enum class Form { given, plain, mutual, opposite };
+  enum class Form { given, plain, mutual, opposite, core };
   // Some of the columns.
   struct Part {
     Form form;

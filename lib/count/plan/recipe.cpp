@@ -17,12 +17,15 @@ using Kind = Formula::Node::Kind;
 
 bool is_searched(const Term& term, const Recipe::Choices& choices) {
   const Shape shape = term.shape();
-  const bool plain = !choices.directed && term.vertices == Term().vertices;
+  const bool plain = !choices.graphs.directed && term.vertices == Term().vertices;
   if (choices.kernels && plain && term.size > 2 && (shape.is_clique() || is_wedge_cycle(shape)))
     return true;
   // One pass back through the tables serves every root, where a search would start again.
   const auto is_root = [](Label label) { return std::bit_cast<VertexLabel>(label).root != 0; };
   if (choices.searched_depth != 0 && std::ranges::any_of(term.vertices, is_root)) return false;
+  // With no vertex that is joined to all, a search has no small matrix to work in.
+  const bool has_apex = size_of(std::ranges::max(shape.rows, {}, size_of)) + 1 == shape.size;
+  if (choices.searched_depth != 0 && choices.large_graph && !has_apex) return false;
   return choices.searched_depth + 2 <= std::max(term.size, 2U) &&
          pin_depth(shape) >= choices.searched_depth;
 }
@@ -51,7 +54,7 @@ Id add_term(ProgramBuilder& builder, Term term) {
 std::shared_ptr<const Recipe> write(const Query& query, const Recipe::Choices& choices,
                                     double most_steps, const Context& context) {
   auto formula = Formula::of(
-      query, choices.directed, [&](const Term& term) { return is_searched(term, choices); },
+      query, choices.graphs, [&](const Term& term) { return is_searched(term, choices); },
       most_steps, context);
   if (!formula) return nullptr;
   const auto recipe = std::make_shared<Recipe>();
@@ -87,21 +90,23 @@ std::shared_ptr<const Recipe> Recipe::of(const Query& query, const Choices& choi
                                          double most_steps, const Context& context) {
   constexpr std::size_t kMostKept = 32, kMostKeptTables = 200'000;
   struct Kept {
-    std::array<unsigned, 9> key;
+    std::array<unsigned, 11> key;
     std::vector<Pattern> patterns;
     std::shared_ptr<const Recipe> recipe;
   };
   static std::mutex mutex;
   static auto& kept = *new std::list<Kept>;  // A thread may outlast the statics.
-  const std::array<unsigned, 9> key{choices.directed,
-                                    static_cast<unsigned>(choices.splitting),
-                                    choices.searched_depth,
-                                    choices.kernels,
-                                    static_cast<unsigned>(query.per),
-                                    query.rooted,
-                                    static_cast<unsigned>(query.counted),
-                                    query.weights.list() != nullptr,
-                                    query.vertex_weights.list() != nullptr};
+  const std::array<unsigned, 11> key{choices.graphs.directed,
+                                     choices.graphs.triangles,
+                                     static_cast<unsigned>(choices.splitting),
+                                     choices.searched_depth,
+                                     choices.kernels,
+                                     choices.large_graph,
+                                     static_cast<unsigned>(query.per),
+                                     query.rooted,
+                                     static_cast<unsigned>(query.counted),
+                                     query.weights.list() != nullptr,
+                                     query.vertex_weights.list() != nullptr};
   std::unique_lock lock(mutex);
   for (auto one = kept.begin(); one != kept.end(); ++one) {
     if (one->key != key || one->patterns != query.patterns) continue;

@@ -11,11 +11,12 @@ namespace camelot::detail {
 
 struct Recipe {
   struct Choices {
-    bool directed;  // Whether the graph is.
+    Formula::Graphs graphs;
     Splitting splitting;
     // Terms that need so many pins, one inside another, go to a search where one can take them.
     unsigned searched_depth;
-    bool kernels;  // Whether cliques and short cycles go to their own.
+    bool kernels;      // Whether cliques and short cycles go to their own.
+    bool large_graph;  // Whether its rows of bits are long.
   };
 
   // Null if the formula takes over `most_steps` to write.

@@ -51,6 +51,10 @@ double Searcher::hub_walks() {
   return 2 * model().moment(2) / (1 + model().lesser_degree() * model().moment(1));
 }
 
+bool Searcher::has_triangle() const {
+  return *GraphForms::of<bool>(graph_, 0, [&] { return detail::has_triangle(graph_); });
+}
+
 bool Searcher::can_pivot(const Pattern& pattern) const {
   return !graph_.is_directed() && !pattern.is_directed() && pattern.colours().empty() &&
          is_complete(pattern);

@@ -37,6 +37,7 @@ class Searcher {
 
   // How many times more walks of two edges there are than those that pass no greater hub.
   [[nodiscard]] double hub_walks();
+  [[nodiscard]] bool has_triangle() const;
   [[nodiscard]] bool can_pivot(const Pattern& pattern) const;
   // About the time to write the formula of a pattern that is not induced.
   [[nodiscard]] static double formula_seconds(unsigned size);

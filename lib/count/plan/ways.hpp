@@ -20,7 +20,8 @@ struct Tactics {
   Elimination::Lanes lanes = Elimination::Lanes::where_dense;
 };
 
-// Several graphs that lie side by side as one, and where their weights start.
+// Several graphs that lie side by side as one, and where their weights start. If the question has
+// the same answer in the whole, they count as one.
 struct Collection {
   std::vector<Index> graphs;  // Of each vertex.
   Index count = 1;
@@ -37,6 +38,7 @@ struct Question {
   Tactics tactics;
   const Collection* batch = nullptr;
 
+  [[nodiscard]] bool is_collection() const { return batch != nullptr && batch->count > 1; }
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] unsigned most_vertices() const;  // Of a pattern.
 };

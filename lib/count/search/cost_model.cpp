@@ -6,11 +6,12 @@
 #include <utility>
 
 #include "core/profile.hpp"
+#include "graph/graph_access.hpp"
 
 namespace camelot::detail {
 namespace {
 
-constexpr std::size_t kMaxSamples = 2000;
+constexpr std::size_t kMaxSamples = 600;
 constexpr std::size_t kCachedEdges = 1'000'000;
 // A sample cannot show that something never happens.
 constexpr double kLeastFound = 0.01;
@@ -26,14 +27,17 @@ bool CostModel::worth_planning(double choices_tried, double best_seconds) {
 CostModel::CostModel(const Graph& graph)
     : visit_seconds_(graph.edge_count() < kCachedEdges ? kProfile.count.cached_visit
                                                        : kProfile.count.uncached_visit) {
-  for (Vertex v = 0; v < graph.vertex_count(); ++v) {
-    const auto degree = static_cast<double>(graph.neighbours(v).size());
-    most_neighbours_ = std::max(most_neighbours_, graph.neighbours(v).size());
-    double power = 1;
-    for (double& moment : moments_) {
-      moment += power;
-      power *= degree;
-    }
+  const auto starts = GraphAccess::starts(graph);
+  std::vector<Vertex> with_degree;
+  for (std::size_t v = 0; v + 1 < starts.size(); ++v) {
+    const std::size_t degree = starts[v + 1] - starts[v];
+    if (degree >= with_degree.size()) with_degree.resize(degree + 1);
+    ++with_degree[degree];
+  }
+  most_neighbours_ = with_degree.size() - 1;
+  for (std::size_t degree = 0; degree <= most_neighbours_; ++degree) {
+    for (double power = with_degree[degree]; double& moment : moments_)
+      moment += std::exchange(power, power * degree);
   }
   sample_walks(graph);
 }
@@ -41,7 +45,7 @@ CostModel::CostModel(const Graph& graph)
 // Walks start at evenly spaced places in the neighbour lists, so at a uniform edge.
 void CostModel::sample_walks(const Graph& graph) {
   const auto arcs = 2 * graph.edge_count();
-  const auto samples = std::min(arcs, kMaxSamples);
+  const auto samples = std::min({arcs, 100 + arcs / 32, kMaxSamples});
   std::minstd_rand random;
   const auto any_neighbour = [&](Vertex v) {
     const auto around = graph.neighbours(v);
