@@ -52,10 +52,9 @@ def per_number(per: Per | None, directed: bool) -> int:
 
 def several(patterns: PatternLike | Sequence[PatternLike]) -> list[PatternLike] | None:
     """The members of a list of patterns. A list of edges is one pattern."""
-    is_list = isinstance(patterns, list | tuple) and len(patterns) > 0
-    if is_list and all(
-        isinstance(p, str | Pattern | Graph) or _sources.is_network(p) for p in patterns
-    ):
+    if not isinstance(patterns, list | tuple) or len(patterns) == 0:
+        return None
+    if all(isinstance(p, str | Pattern | Graph) or _sources.is_network(p) for p in patterns):
         return list(patterns)
     return None
 

@@ -51,6 +51,7 @@ struct Eliminator {
         visit(id, frame);
         continue;
       }
+      if (lanes != nullptr) check_cancelled(pass.context);
       const auto& table = program.tables[id];
       if (kind == Do::add || kind == Do::set) {
         const bool above = step.target == Map::up || step.target == Map::via;

@@ -124,9 +124,11 @@ double Searcher::clock_seconds(const Search& search) const {
 }
 
 double Searcher::seconds(Search& search) {
-  if (samples_ && !search.is_modelled() && graph_.edge_count() > kTinyEdges &&
-      search.pattern.vertex_count() > 2)
+  if (!search.is_modelled() && !search.sample && graph_.edge_count() > kTinyEdges &&
+      search.pattern.vertex_count() > 2) {
+    if (!samples_) return 10 * setup_seconds();  // Enough to say whether threads pay.
     sample(search, kNever);
+  }
   return clock_seconds(search);
 }
 
