@@ -22,6 +22,8 @@ run 0 count mail.csv --pattern C4 --maps
 prints 8
 run 0 count mail.csv --pattern C4 --homomorphisms
 prints 50
+run 0 count mail.csv --pattern C4 --maps --weights hours --json
+shows '{"counted":"maps","weighted":true,"count":"100000.1",'
 refuses 2 "--induced" count mail.csv --pattern C4 --homomorphisms --induced
 
 run 0 count mail.csv --pattern C4 --pattern triangle --weights hours

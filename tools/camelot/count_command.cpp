@@ -39,6 +39,9 @@ void print_counts(const CountArguments& arguments, const std::vector<std::string
                   const Answer& answer, const Query& query, const Counts& counts, std::size_t row) {
   const bool several = names.size() > 1, total = query.per == Per::graph;
   Json json;
+  if (query.counted != Counted::copies)
+    json["counted"] = query.counted == Counted::maps ? "maps" : "homomorphisms";
+  if (!arguments.read.weights.empty()) json["weighted"] = true;
   std::string lines;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (total)

@@ -53,7 +53,7 @@ void add_question(CommandLine& line, QuestionArguments& arguments) {
   line.repeated(
       "--pattern", arguments.patterns,
       "A name (K6, C6, P6, star6, wheel6, K3,3, paw, diamond, prism), edges (0-1,1-2,2-0), "
-      "arcs ('0>1,1>2'), g6:STRING, or a graph file");
+      "arcs ('0>1,1>2'), g6:STRING, or a graph file. To count several, repeat it");
   line.flag("--induced", arguments.induced, "Count only induced copies");
   line.repeated("--pattern-colours,--pattern-colors", arguments.pattern_colours,
                 "The colours of the pattern's vertices, in order, such as 'red,red,*'; * is any");

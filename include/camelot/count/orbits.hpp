@@ -88,8 +88,9 @@ class OrbitCounts {
 /// first.
 ///
 /// With Per::vertex and Per::edge, they are those of vertex_orbits() and edge_orbits(). Directed
-/// orbits are of vertices or of arcs, in patterns of up to 3 or 4 vertices: there are 33 or 730 of
-/// vertices. They go by size, then in the order of census(), and then by their first vertices.
+/// orbits are of vertices or of arcs, in patterns of up to 3 or 4 vertices: 33 or 730 of vertices,
+/// and 30 or 1,050 of arcs. They go by size, then in the order of census(), and then by their first
+/// vertices.
 /// @throws InvalidArgument if there are no such orbits.
 [[nodiscard]] Query orbit_query(unsigned size, Per per = Per::vertex, bool directed = false);
 

@@ -79,8 +79,12 @@ class CpuWorker {
   explicit CpuWorker(Ledger& ledger) : pool(ledger), context_(ledger.context) {}
 
   template <class Body>
-  static void each(Index count, const Body& body) {
-    for (Index i = 0; i < count; ++i) body(i);
+  void each(Index count, const Body& body) const {
+    constexpr Index kBetweenChecks = 1 << 18;
+    for (Index i = 0; i < count;) {
+      if (i != 0) check_cancelled(context_);
+      for (const Index end = i + std::min(count - i, kBetweenChecks); i < end; ++i) body(i);
+    }
   }
   static void zero(void* data, std::size_t bytes) { std::memset(data, 0, bytes); }
   static void upload(void* to, const void* from, std::size_t bytes) {

@@ -24,8 +24,6 @@ constexpr unsigned kSharedInduced = 6;
 constexpr double kModelError = 100;
 // About how many share one formula, when many graphs are asked about.
 constexpr double kTasksOfABatch = 30;
-// Below this lesser degree of an edge, tuned kernels beat the evaluator.
-constexpr double kSparseDegree = 16;
 
 bool is_weighted(const Query& query) {
   return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
@@ -61,16 +59,12 @@ void require_pattern(const Pattern& pattern, const Query& query) {
            "colours");
 }
 
-// Whether it asks for one short cycle, which no formula would count sooner.
-bool suits_wedges(Question& question) {
-  const Query& query = question.query;
-  Searcher& searcher = question.searcher;
+// Whether it asks for one cycle that has a tuned kernel.
+bool suits_wedges(const Query& query, const Graph& graph) {
   const Pattern& pattern = query.patterns[0];
   return query.patterns.size() == 1 && query.per == Per::graph &&
          query.method == Method::automatic && is_plain(pattern) && !is_large(pattern) &&
-         !pattern.is_induced() && !searcher.graph().is_directed() &&
-         is_wedge_cycle(Shape::of(pattern)) &&
-         (searcher.on_gpu() || searcher.model().lesser_degree() < kSparseDegree);
+         !pattern.is_induced() && !graph.is_directed() && is_wedge_cycle(Shape::of(pattern));
 }
 
 std::unique_ptr<Way> choose_way(Question& question) {
@@ -84,7 +78,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
     return by_formula(question, Searcher::kNever, Searcher::kNever);
   const bool cliques = std::ranges::all_of(
       query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
-  const bool wedges = suits_wedges(question);
+  const bool wedges = suits_wedges(query, searcher.graph());
   if (query.method == Method::pivot || is_large(first) || wedges ||
       question.tactics.searches != SearchKinds::automatic || (cliques && query.per == Per::graph)) {
     // With no rival and no device to choose, a sample only tells pivoting which order will pay.
@@ -95,6 +89,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
 
   std::unique_ptr<Way> best;
   // With no directions, that pays only where a formula's many small steps are most of the work.
+  constexpr double kSparseDegree = 16;
   if (query.method == Method::automatic && !searcher.on_gpu() &&
       (searcher.graph().is_directed() ||
        (query.patterns.size() > 1 && searcher.model().lesser_degree() < kSparseDegree)))
