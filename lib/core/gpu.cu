@@ -17,7 +17,10 @@ namespace {
 
 constexpr int kLeastCapability = 80;  // The int8 tensor-core instructions that the product uses.
 
-std::atomic<std::uint64_t> started_gpus{0};
+// A kernel's first launch loads its code, into memory that the pool cannot lend.
+constexpr std::size_t kRoomForCode = std::size_t{256} << 20;
+
+std::atomic<std::uint64_t> started_gpus{0}, full_gpus{0};
 std::atomic<pid_t> cuda_user{0};
 
 // A child lacks the driver's mappings, so it must make no CUDA call at all.
@@ -62,6 +65,21 @@ std::uint64_t pool_bytes(int gpu, cudaMemPoolAttr attribute) {
   return bytes;
 }
 
+bool has_room_for_code() {
+  std::size_t free = 0, total = 0;
+  return cudaMemGetInfo(&free, &total) != cudaSuccess || free >= kRoomForCode;
+}
+
+// Once a GPU has been full, the pool may keep all that was freed since, and launches would fail.
+void make_room_for_code(cudaMemPool_t kept, const Context& context) {
+  if (kept == nullptr || (full_gpus & bit(context.gpu)) == 0) return;
+  if (!has_room_for_code()) {
+    check_cuda(cudaStreamSynchronize(context.stream), "waiting for the device");
+    check_cuda(cudaMemPoolTrimTo(kept, 0), "releasing memory");
+  }
+  if (has_room_for_code()) full_gpus &= ~bit(context.gpu);
+}
+
 __global__ void probe_kernel() {}
 
 // Asking the driver starts CUDA on the GPU, so it is asked only about other architectures than
@@ -83,16 +101,12 @@ bool has_code_for(int gpu, int capability) noexcept try {
 void check_cuda(cudaError_t status, const char* call) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // A recoverable failure must not be blamed on the next launch.
-  const auto message = std::string("GPU: ") + call + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorMemoryAllocation) throw ResourceError(message);
-  // A kernel's first launch loads its code, and some drivers give no cause if that finds no room.
-  constexpr std::size_t kRoomForCode = std::size_t{256} << 20;
-  if (std::size_t free = 0, total = 0; status == cudaErrorUnknown &&
-                                       cudaMemGetInfo(&free, &total) == cudaSuccess &&
-                                       free < kRoomForCode) {
+  // Some drivers give no cause when a kernel's code finds no room.
+  if (status == cudaErrorMemoryAllocation || (status == cudaErrorUnknown && !has_room_for_code())) {
+    if (int gpu = 0; cudaGetDevice(&gpu) == cudaSuccess) full_gpus |= bit(gpu);
     throw ResourceError(text("GPU: {}: out of memory", call));
   }
-  throw DeviceError(message);
+  throw DeviceError(text("GPU: {}: {}", call, cudaGetErrorString(status)));
 }
 
 GpuScope::GpuScope(const Context& context) {
@@ -174,6 +188,7 @@ void* allocate(std::size_t bytes, const Context& context) {
   const GpuScope scope(context);
   void* data = nullptr;
   const cudaMemPool_t from = pool(context.gpu);
+  make_room_for_code(from, context);
   const auto status = from == nullptr ? cudaMalloc(&data, bytes)
                                       : cudaMallocFromPoolAsync(&data, bytes, from, context.stream);
   if (status != cudaSuccess) check_cuda(status, text("allocating {} bytes", bytes).c_str());

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <typeindex>
+#include <typeinfo>
 #include <utility>
 
 #include "core/gpu.hpp"
@@ -37,7 +38,7 @@ class GraphForms {
   }
 
   // The graph, once it has dropped all that it kept.
-  static const Graph& forgotten(const Graph& graph) {
+  static Graph forgotten(const Graph& graph) {
     for (GraphForms* const forms : {GraphAccess::forms(graph), GraphAccess::forms(graph.plain())}) {
       if (forms == nullptr) continue;
       forget_on_gpu(forms);

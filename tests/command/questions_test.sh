@@ -60,7 +60,7 @@ run 0 camelot orbits paw.csv --size 3
 table 'vertex|o0|o1|o2|o3' 'Ann|2|1|0|1' 'Bob|2|1|0|1' 'Cy|3|0|2|1' 'Dee|1|2|0|0'
 run 0 camelot orbits paw.csv --size 3 --edges --json
 shows '{"size":3,"columns":["source","target","o0","o1"],"rows":[["Ann","Bob","0","1"],'
-refuses 2 "from 2 to 6, got 6" camelot orbits paw.csv --size 7
+refuses 2 "from 2 to 6, got 7" camelot orbits paw.csv --size 7
 seq 146000 | sed 's/$/ 0/' >star.txt
 run 0 camelot orbits star.txt --size 5
 [[ $(sed -n 2,3p out | cut -f25 | xargs) == "18931382642436463500 0" ]] || fail "a count past 2^64 is wrong"

@@ -135,12 +135,12 @@ Memory& Memory::operator+=(const Memory& other) {
 
 bool Memory::is_below(double share) const {
   // An edge within a bin counts twice, and there may be many bins.
-  constexpr double kDeviations = 7, kSlack = 4;
+  constexpr double kDeviations = 7, kSpare = 4;
   return std::ranges::all_of(bins_, [&](const Sums& bin) {
     const double expected = bin.expected / kScale;
     const double movable = std::max(bin.stubs - expected, 0.0);
     const double variance = expected * movable / std::max<double>(bin.stubs, 1);
-    return bin.kept - expected <= share * movable + kDeviations * std::sqrt(variance) + kSlack;
+    return bin.kept - expected <= share * movable + kDeviations * std::sqrt(variance) + kSpare;
   });
 }
 

@@ -198,7 +198,7 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
   if (context.memory_budget != 0)
     bytes = std::clamp(context.memory_budget - job.held_bytes, 0.0, bytes);
   const auto run = [&](unsigned most) {
-    Eliminator<CpuWorker>(job, pass, false, bytes, most)
+    TermEvaluator<CpuWorker>(job, pass, false, bytes, most)
         .run(graph.view(), 2 * graph.graph().edge_count(), nullptr);
   };
   try {

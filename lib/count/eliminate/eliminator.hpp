@@ -13,7 +13,7 @@ namespace camelot::detail {
 
 // Its members are public for the GPU's lambdas.
 template <class Worker>
-struct Eliminator {
+struct TermEvaluator {
   using Scope = Frame<Worker>;
   using Do = Program::Action::Kind;
   static constexpr Index kLanes = Worker::kLanes;
@@ -25,7 +25,8 @@ struct Eliminator {
     std::vector<double> batches;
   };
 
-  Eliminator(const Elimination& what, const Pass& whole, bool on_gpu, double bytes, unsigned most)
+  TermEvaluator(const Elimination& what, const Pass& whole, bool on_gpu, double bytes,
+                unsigned most)
       : job(what),
         program(what.program),
         pass(whole),
@@ -179,7 +180,7 @@ struct Eliminator {
 
   // One thread's batches in one visit.
   struct Batches {
-    Eliminator& evaluator;
+    TermEvaluator& evaluator;
     const Program::Round& round;
     Scope& frame;
     const Elements& sort;

@@ -345,7 +345,7 @@ struct GpuWorker {
 void eliminate(const DeviceGraph& graph, const Elimination& job, const Pass& pass) {
   const GpuScope scope(pass.context);
   const double bytes = graph.spare_bytes(pass.context, INFINITY);
-  Eliminator<GpuWorker>(job, pass, true, bytes, 1)
+  TermEvaluator<GpuWorker>(job, pass, true, bytes, 1)
       .run(graph.view(), graph.arc_count(), graph.tails());
 }
 

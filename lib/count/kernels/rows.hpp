@@ -94,9 +94,9 @@ struct Product {
       const Index target = through(out.map, begin);
       Pack sum(0), value(0);
       do {
-        term(value, begin, lane);
+        term(value, begin++, lane);
         sum += value;
-      } while (++begin < end && through(out.map, begin) == target);
+      } while (begin < end && through(out.map, begin) == target);
       add(target, sum);
     }
   }

@@ -11,7 +11,7 @@
 namespace camelot::detail {
 namespace {
 
-using Kind = Formula::Node::Kind;
+using NodeKind = Formula::Node::Kind;
 
 // Every node's value in a few rows, in one ring.
 class Block {
@@ -30,8 +30,8 @@ class Block {
       const auto& node = formula_.nodes[i];
       if (node.rooted != rooted) continue;
       Word* const own = (*this)[i];
-      std::fill_n(own, count, node.kind == Kind::product);
-      for (std::size_t row = 0; node.kind > Kind::product && row < count; ++row)
+      std::fill_n(own, count, node.kind == NodeKind::product);
+      for (std::size_t row = 0; node.kind > NodeKind::product && row < count; ++row)
         own[row] = values[i].residue(first + row, ring);
       // A sum is a signed word, and is reduced only before it could overflow.
       const auto prime = static_cast<std::int64_t>(ring.prime);
@@ -44,11 +44,12 @@ class Block {
       };
       for (const auto [times, part] : node.parts) {
         const Word* const other = (*this)[part];
-        for (std::size_t row = 0; node.kind == Kind::product && row < count; ++row)
+        for (std::size_t row = 0; node.kind == NodeKind::product && row < count; ++row)
           ring.multiply(own[row], power(ring, other[row], times));
-        if (node.kind != Kind::sum) continue;
+        if (node.kind != NodeKind::sum) continue;
         add_multiple(own, other, prime == 0 ? times : times % prime, count);
-        if (prime != 0 && (load += std::abs(times % prime)) > prime) reduce();
+        if (prime != 0) load += std::abs(times % prime);
+        if (prime != 0 && load > prime) reduce();
       }
       reduce();
     }

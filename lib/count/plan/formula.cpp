@@ -11,7 +11,7 @@
 namespace camelot::detail {
 namespace {
 
-using Kind = Formula::Node::Kind;
+using NodeKind = Formula::Node::Kind;
 using Number = std::uint32_t;
 using Sum = std::map<Number, std::int64_t>;
 
@@ -79,14 +79,15 @@ class Expander {
     return seen_[term] = entry->second;
   }
 
-  Number node(Kind kind, const Sum& parts, Number term = 0) {
+  Number node(NodeKind kind, const Sum& parts, Number term = 0) {
     Formula::Node made{kind, false, {}, term};
     for (const auto& [part, times] : parts) {
       if (times != 0) made.parts.push_back({times, part});
       made.rooted |= formula_.nodes[part].rooted;
     }
     if (made.parts.size() == 1 && made.parts[0].times == 1) return made.parts[0].node;
-    for (const Label label : kind > Kind::product ? formula_.terms[term].vertices : Term().vertices)
+    for (const Label label :
+         kind > NodeKind::product ? formula_.terms[term].vertices : Term().vertices)
       made.rooted |= vertex_rule(label).root != 0;
     formula_.nodes.push_back(std::move(made));
     return formula_.nodes.size() - 1;
@@ -143,14 +144,14 @@ class Expander {
     const Term whole = formula_.terms[term];
     const auto components = whole.shape().components(whole.shape().all());
     Sum parts;
-    Kind kind = Kind::homomorphisms;
+    NodeKind kind = NodeKind::homomorphisms;
     if (components.size() > 1) {
       for (const VertexMask part : components) ++parts[homomorphisms(number(whole.select(part)))];
-      kind = Kind::product;  // Each part to the power `times`.
+      kind = NodeKind::product;  // Each part to the power `times`.
     } else if (is_swapped(term)) {
       parts = corrections(term, -1);
       ++parts[maps(term)];
-      kind = Kind::sum;
+      kind = NodeKind::sum;
     }
     const Number made = node(kind, parts, term);
     return known_[term].homomorphisms = made;
@@ -158,10 +159,10 @@ class Expander {
 
   Number maps(Number term) {
     if (known_[term].maps != kUnknown) return known_[term].maps;
-    if (is_swapped(term)) return known_[term].maps = node(Kind::maps, {}, term);
+    if (is_swapped(term)) return known_[term].maps = node(NodeKind::maps, {}, term);
     Sum parts = corrections(term, 1);
     ++parts[homomorphisms(term)];
-    const Number made = node(Kind::sum, parts);
+    const Number made = node(NodeKind::sum, parts);
     return known_[term].maps = made;
   }
 
@@ -247,9 +248,9 @@ class Expander {
         nodes[query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term)] += times;
     }
     formula_.columns.push_back(
-        {node(Kind::sum, nodes), query_.counted == Counted::copies
-                                     ? maps_of_a_copy(pattern, query_.per, query_.rooted)
-                                     : 1});
+        {node(NodeKind::sum, nodes), query_.counted == Counted::copies
+                                         ? maps_of_a_copy(pattern, query_.per, query_.rooted)
+                                         : 1});
   }
 
   const Query& query_;

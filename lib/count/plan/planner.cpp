@@ -104,12 +104,20 @@ std::unique_ptr<Way> choose_way(Question& question) {
   const bool may_be_long = first.is_induced() && first.vertex_count() > kSharedInduced;
   const bool few = query.patterns.size() <= kMostSearched,
              formulas = query.method == Method::automatic;
-  if (formulas && searcher.context().device == Device::gpu &&
+  const Context& context = searcher.context();
+  // A search takes far less memory.
+  const auto fits = [&](const Way& formula) {
+    constexpr double kNotWorthAsking = 1 << 26;
+    return !few || (formula.bytes() < kNotWorthAsking && context.memory_budget == 0) ||
+           2 * formula.bytes() < available_memory(context, context.device == Device::gpu);
+  };
+  if (formulas && context.device == Device::gpu &&
       (!first.is_induced() || !few || question.most_vertices() <= 5) && !may_be_long) {
     searcher.allow_samples(false);
     best = by_formula(question, Searcher::kNever, kShortOnGpu);
-    if (best && (best->seconds() < (few ? 1 : kCensusAllowance) * kShortOnGpu ||
-                 question.most_vertices() <= (searcher.hub_walks() < kFewHubs ? 5 : 4)))
+    if (best && fits(*best) &&
+        (best->seconds() < (few ? 1 : kCensusAllowance) * kShortOnGpu ||
+         question.most_vertices() <= (searcher.hub_walks() < kFewHubs ? 5 : 4)))
       return best;
     best = nullptr;
     searcher.allow_samples(true);
@@ -130,13 +138,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
   if (!formulas || searching < planning) return best;
   if (!search_first) best = nullptr;
   auto formula = by_formula(question, best_seconds(), searching);
-  constexpr double kNotWorthAsking = 1 << 26;
-  const Context& context = searcher.context();
-  // A search takes far less memory.
-  const bool fits = !formula || !few ||
-                    (formula->bytes() < kNotWorthAsking && context.memory_budget == 0) ||
-                    2 * formula->bytes() < available_memory(context, false);
-  if (fits) consider(std::move(formula));
+  if (formula && fits(*formula)) consider(std::move(formula));
   if (!search_first && !searcher.on_gpu()) consider(by_one_pass(question, best_seconds()));
   if (!best || (!search_first && searching < kModelError * best_seconds()))
     consider(by_searches(question, query, best_seconds()));

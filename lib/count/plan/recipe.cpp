@@ -13,7 +13,7 @@
 namespace camelot::detail {
 namespace {
 
-using Kind = Formula::Node::Kind;
+using NodeKind = Formula::Node::Kind;
 
 bool is_searched(const Term& term, const Recipe::Choices& choices) {
   const Shape shape = term.shape();
@@ -63,11 +63,11 @@ std::shared_ptr<const Recipe> write(const Query& query, const Recipe::Choices& c
   std::vector<Id> results;
   for (std::uint32_t i = 0; i < recipe->formula.nodes.size(); ++i) {
     const auto& node = recipe->formula.nodes[i];
-    if (node.kind != Kind::maps && node.kind != Kind::homomorphisms) continue;
+    if (node.kind != NodeKind::maps && node.kind != NodeKind::homomorphisms) continue;
     check_cancelled(context);
     const Term& term = recipe->formula.terms[node.term];
     recipe->largest_term = std::max(recipe->largest_term, term.size);
-    if (node.kind == Kind::maps) {
+    if (node.kind == NodeKind::maps) {
       recipe->searched[node.rooted].query.patterns.push_back(*recipe->formula.pattern_of(term));
       recipe->searched[node.rooted].nodes.push_back(i);
     } else {
