@@ -14,6 +14,7 @@ precompiled=$(mktemp)
 trap 'rm -f "$precompiled"' EXIT
 clang++-22 -std=c++20 -fpch-instantiate-templates cmake/precompiled.hpp -o "$precompiled"
 
+status=0
 for file in "$@"; do
   language=(-include-pch "$precompiled")
   if [[ $file == *.cu ]]; then
@@ -21,5 +22,6 @@ for file in "$@"; do
     language=(-xcuda --cuda-host-only -nocudalib "--cuda-path=$toolkit"
       -isystem "$toolkit/include/cccl" -D__CUDA_ARCH_LIST__=800)
   fi
-  clang-tidy-22 --quiet "$file" -- "-I${file%%/*}" "${flags[@]}" "${language[@]}"
+  clang-tidy-22 --quiet "$file" -- "-I${file%%/*}" "${flags[@]}" "${language[@]}" || status=1
 done
+exit "$status"
