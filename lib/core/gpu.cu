@@ -17,7 +17,8 @@ namespace {
 
 constexpr int kLeastCapability = 80;  // The int8 tensor-core instructions that the product uses.
 
-// A kernel's first launch loads its code, into memory that the pool cannot lend.
+// A kernel's first launch loads its code, into memory that the pool cannot lend. If that fails,
+// so does every later launch of it, so Camelot leaves this much free.
 constexpr std::size_t kRoomForCode = std::size_t{256} << 20;
 
 std::atomic<std::uint64_t> started_gpus{0}, full_gpus{0};
@@ -181,7 +182,8 @@ std::uint64_t free_memory(const Context& context) {
   check_cuda(cudaMemGetInfo(&free, &total), "querying free memory");
   const auto reserved = reserved_memory(context);
   const auto used = pool_bytes(context.gpu, cudaMemPoolAttrUsedMemCurrent);
-  return free + (reserved > used ? reserved - used : 0);
+  const std::uint64_t all = free + (reserved > used ? reserved - used : 0);
+  return all > kRoomForCode ? all - kRoomForCode : 0;
 }
 
 void* allocate(std::size_t bytes, const Context& context) {
@@ -189,10 +191,19 @@ void* allocate(std::size_t bytes, const Context& context) {
   void* data = nullptr;
   const cudaMemPool_t from = pool(context.gpu);
   make_room_for_code(from, context);
+  const auto reserved = reserved_memory(context);
   const auto status = from == nullptr ? cudaMalloc(&data, bytes)
                                       : cudaMallocFromPoolAsync(&data, bytes, from, context.stream);
   if (status != cudaSuccess) check_cuda(status, text("allocating {} bytes", bytes).c_str());
-  return data;
+  // Asking the driver is slow, but not beside growing the pool.
+  if (from != nullptr && reserved_memory(context) <= reserved) return data;
+  if (has_room_for_code()) return data;
+  full_gpus |= bit(context.gpu);
+  make_room_for_code(from, context);
+  if (has_room_for_code()) return data;
+  deallocate(data, context);
+  make_room_for_code(from, context);
+  throw ResourceError(text("GPU: allocating {} bytes: out of memory", bytes));
 }
 
 void deallocate(void* data, const Context& context) noexcept try {
