@@ -59,7 +59,8 @@ Graph two_core(const Graph& graph) {
     const Vertex leaf = leaves.back();
     leaves.pop_back();
     for (const Vertex v : graph.neighbours(leaf)) {
-      if (degrees[v] > 1 && --degrees[v] == 1) leaves.push_back(v);
+      if (degrees[v] <= 1) continue;
+      if (--degrees[v] == 1) leaves.push_back(v);
     }
   }
   auto edges = graph.edges();

@@ -117,6 +117,7 @@ TEST_CASE("every census and table of orbits agrees with all maps", "[device]") {
   }));
   CAPTURE(query.patterns.size());
   std::vector<Longs> expected;
+  expected.reserve(query.patterns.size());
   for (const Pattern& pattern : query.patterns)
     expected.push_back(test::sum_all_maps<std::int64_t>(graph, pattern, query));
   if (query.per == Per::graph) {
@@ -299,6 +300,7 @@ TEST_CASE("many graphs at once give what each gives alone", "[device]") {
   for (unsigned seed = 0; seed < 300; ++seed)
     graphs.push_back(test::random_graph(3 + seed % 22, 0.25, seed));
   std::vector<Graph> marked;
+  marked.reserve(40);
   for (unsigned seed = 0; seed < 40; ++seed)
     marked.push_back(test::random_marked_question(8 * seed + 4 + seed / 10 % 2).graph);
   const Pattern coloured = Pattern::parse("0>1,1>2,3").with_colours({"red", "*", "blue", "red"});

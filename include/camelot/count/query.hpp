@@ -41,6 +41,8 @@ class Weights {
   template <std::ranges::range Elements>
   [[nodiscard]] static Weights residues(const Elements& values) {
     std::vector<std::string> texts;
+    if constexpr (std::ranges::sized_range<const Elements>)
+      texts.reserve(std::ranges::size(values));
     for (const auto& value : values) texts.push_back(to_string(value));
     return modulo(texts, Natural(std::ranges::range_value_t<Elements>::modulus()));
   }

@@ -55,6 +55,7 @@ std::uint64_t SwitchingChain::relaxation(const Stubs& stubs, std::uint64_t seed,
   // One run of a small graph would show little but chance.
   const auto trials = std::clamp<std::size_t>(4096 / stubs.size(), 1, 8);
   std::vector<SwitchingChain> chains;
+  chains.reserve(trials);
   for (std::size_t i = 0; i < trials; ++i) chains.emplace_back(stubs, seed, ~i);
   // By then each pair of stubs has been tried many times.
   const double exhaustive = (1 << 14) + 64.0 * stubs.size() * stubs.size();

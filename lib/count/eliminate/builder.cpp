@@ -257,6 +257,7 @@ Id ProgramBuilder::core(const Term& marked) {
   Id space = program_.scopes[program_.spaces[space_of(term.vertices[0])].scope].pins;
   if (u != kNoRoot) space = space_of(v == kNoRoot ? term.vertices[u] : term.edges[u][v]);
   std::vector<Step> steps;
+  steps.reserve(sums.by_space.size() + 1);
   for (const auto& [sort, own] : sums.by_space)
     steps.push_back(step(table(sort, own), u == kNoRoot ? Map::pin : Map::same));
   if (!sums.reversed.empty())

@@ -89,13 +89,18 @@ struct Finder {
   }
 };
 
+// How many numbers a block wants, and the first of them.
+struct Taken {
+  Index count, first;
+};
+
 // A number for each thread that wants one, with one addition to the counter for the whole block.
-__device__ Index take_number(Index* counter, bool wanted, Index& shared) {
-  const Index own = wanted ? atomicAdd(&shared, 1) : 0;
+__device__ Index take_number(Index* counter, bool wanted, Taken& shared) {
+  const Index own = wanted ? atomicAdd(&shared.count, 1) : 0;
   __syncthreads();
-  if (threadIdx.x == 0 && shared != 0) shared = atomicAdd(counter, shared);
+  if (threadIdx.x == 0 && shared.count != 0) shared.first = atomicAdd(counter, shared.count);
   __syncthreads();
-  return shared + own;
+  return shared.first + own;
 }
 
 // A thread for each link that is looked at. `offsets` has each source's first.
@@ -103,8 +108,8 @@ template <Sieve::Kind kKind>
 __global__ void __launch_bounds__(kBlockThreads)
     sieve_kernel(__grid_constant__ const Sieve sieve, const Index* offsets,
                  const Index* block_sources, Index looks, __grid_constant__ const CellTable table) {
-  __shared__ Index taken[2];
-  if (threadIdx.x < 2) taken[threadIdx.x] = 0;
+  __shared__ Taken taken[2];
+  if (threadIdx.x < 2) taken[threadIdx.x] = {};
   __syncthreads();
   const Index look = blockIdx.x * kBlockThreads + threadIdx.x, first = block_sources[blockIdx.x];
   const Index source = first + GraphView::place_in(offsets + first + 1,

@@ -65,7 +65,8 @@ class Expander {
 
   void spend(double steps) {
     check_cancelled(context_);
-    if ((steps_left_ -= steps) < 0) throw TooLong();
+    steps_left_ -= steps;
+    if (steps_left_ < 0) throw TooLong();
   }
 
   Number number(const Term& term) {
