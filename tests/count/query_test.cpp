@@ -66,7 +66,7 @@ std::size_t weight_count(const Graph& graph) {
   return graph.is_directed() ? graph.arcs().size() : graph.edge_count();
 }
 
-Graph star(Vertex leaves) {
+Graph star_around_0(Vertex leaves) {
   std::vector<Edge> edges(leaves);
   for (Vertex v = 0; v < leaves; ++v) edges[v] = {v + 1, 0};
   return {leaves + 1, edges};
@@ -195,12 +195,14 @@ TEST_CASE("sums are exact on both sides of each width", "[device]") {
                                   {8, 55100},
                                   {8, 65535},
                                   {8, 65536}}) {
-    const Query query{
-        {Pattern(leaves + 1, star(leaves).edges())}, Per::graph, false, Counted::homomorphisms};
+    const Query query{{Pattern(leaves + 1, star_around_0(leaves).edges())},
+                      Per::graph,
+                      false,
+                      Counted::homomorphisms};
     Natural power = 1;
     for (unsigned i = 0; i < leaves; ++i) power *= d;
-    CHECK(answer(star(d), query).at(0, 0) == power + d);
-    const Counts local = answer(star(d), {query.patterns, Per::vertex});
+    CHECK(answer(star_around_0(d), query).at(0, 0) == power + d);
+    const Counts local = answer(star_around_0(d), {query.patterns, Per::vertex});
     CHECK(local.at(0, 0) == test::binomial(d, leaves));
     CHECK(local.at(d, 0) == test::binomial(d - 1, leaves - 1));
   }
