@@ -3,4 +3,4 @@
 set(camelot_layers core field poly matrix code graph count proof scheme certify classic counter job)
 
 # The folders of lib/count, from the bottom. Those joined by "+" may not include each other.
-set(camelot_count_layers kernels eliminate+search+pivot plan analysis)
+set(camelot_count_layers kernels eliminate+match+search+pivot plan analysis)

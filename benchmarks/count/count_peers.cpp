@@ -9,7 +9,7 @@
 #include <numeric>
 #include <vector>
 
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot::bench {
 namespace {

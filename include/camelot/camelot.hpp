@@ -15,6 +15,7 @@
 #include "camelot/count/count.hpp"
 #include "camelot/count/counts.hpp"
 #include "camelot/count/display.hpp"
+#include "camelot/count/find.hpp"
 #include "camelot/count/local.hpp"
 #include "camelot/count/motifs.hpp"
 #include "camelot/count/orbits.hpp"

@@ -63,7 +63,7 @@ struct Profile {
     double direct_set = 5e-9;
     double hashed_set = 20e-9;
     // By the pattern's size: planning its formula, and its cluster expansion.
-    double formula_plan[10] = {0, 0, 0, 2e-5, 5e-5, 2e-4, 1e-3, 5e-3, 0.03, 0.2};
+    double formula_plan[13] = {0, 0, 0, 2e-5, 5e-5, 2e-4, 1e-3, 5e-3, 0.03, 0.2, 0.3, 1, 5};
     double clusters[10] = {0, 0, 0, 1e-5, 3e-5, 2e-4, 2e-3, 0.02, 0.2, 1};
     double combined = 4e-10;  // A summand of a formula, in one row.
     double prime_pass = 2.5;  // Elimination modulo a prime, over that modulo 2^64.

@@ -2,6 +2,7 @@ camelot_sources(camelot
   analysis/census.cpp
   analysis/count.cpp
   analysis/drawing.cpp
+  analysis/find.cpp
   analysis/graphlets.cpp
   analysis/motifs.cpp
   analysis/names.cpp
@@ -25,7 +26,12 @@ camelot_sources(camelot
   kernels/rules.cpp
   kernels/tasks.cu
   kernels/wedges.cpp
+  match/candidates.cpp
+  match/listing.cpp
+  match/loose_ends.cpp
+  match/matcher.cpp
   pivot/gpu_cliques.cu
+  pivot/largest_clique.cpp
   pivot/pivoting.cpp
   plan/combine.cpp
   plan/counts.cpp
@@ -33,6 +39,7 @@ camelot_sources(camelot
   plan/formula.cpp
   plan/formula_way.cpp
   plan/integers.cpp
+  plan/match_way.cpp
   plan/planner.cpp
   plan/query.cpp
   plan/question.cpp

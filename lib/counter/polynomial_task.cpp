@@ -35,7 +35,8 @@ std::optional<Verdict> input_mismatch(const ProofInput& input, const Statement& 
   if (instance != nullptr && statement.pattern) return other("a graph, not for weights");
   if (instance == nullptr && !statement.pattern) return other("weights, not for a graph");
   if (const auto* graph = std::get_if<Graph>(&input);
-      graph != nullptr && (graph->is_directed() || graph->is_coloured())) {
+      graph != nullptr &&
+      (graph->is_directed() || graph->is_coloured() || graph->has_edge_colours())) {
     return other("a graph with no arcs and no colours");
   }
   if (const auto digest = digest_of(input); digest != statement.input) {

@@ -1,14 +1,17 @@
 camelot_sources(camelot
   digraphs.cpp
+  edge_colours.cpp
   formats/adjacency_matrix.cpp
   formats/edge_list.cpp
   formats/gml.cpp
   formats/graph6.cpp
   formats/graphml.cpp
   formats/lists.cpp
+  formats/matching.cpp
   formats/numbered.cpp
   formats/pajek.cpp
   graph.cpp
+  pair_types.cpp
   pattern.cpp
   pattern_file.cpp
   pattern_names.cpp
@@ -27,6 +30,8 @@ camelot_sources(camelot
   read/weights.cpp
   restating.cpp
   shape.cpp
+  symmetry.cpp
+  tables/colour_column.cpp
   tables/colour_table.cpp
   tables/column_names.cpp
   tables/dialect.cpp

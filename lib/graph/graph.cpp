@@ -161,8 +161,9 @@ std::uint32_t detail::GraphAccess::edge_count_word(std::size_t edges) {
 }
 
 std::vector<std::uint32_t> detail::GraphAccess::words(const Graph& graph) {
-  const std::uint32_t kind =
-      (graph.is_directed() ? kDirected : 0) + (graph.is_coloured() ? kColoured : 0);
+  const std::uint32_t kind = (graph.is_directed() ? kDirected : 0) +
+                             (graph.is_coloured() ? kColoured : 0) +
+                             (graph.has_edge_colours() ? kEdgesColoured : 0);
   std::vector<std::uint32_t> words;
   const auto n = static_cast<std::uint32_t>(graph.vertex_count());
   words = {n};
@@ -179,14 +180,22 @@ std::vector<std::uint32_t> detail::GraphAccess::words(const Graph& graph) {
           static_cast<std::uint32_t>(graph.is_directed() ? graph.links(u)[i] : Link::mutual));
     }
   }
-  if (graph.is_coloured()) {
-    words.insert(words.end(), graph.colours().begin(), graph.colours().end());
-    words.push_back(graph.colour_names().size());
-    for (const auto& name : graph.colour_names()) {
+  const auto add_names = [&](std::span<const std::string> names) {
+    words.push_back(names.size());
+    for (const auto& name : names) {
       words.push_back(name.size());
       for (const char byte : name) words.push_back(static_cast<unsigned char>(byte));
     }
+  };
+  words.insert(words.end(), graph.colours().begin(), graph.colours().end());
+  if (graph.is_coloured()) add_names(graph.colour_names());
+  if (!graph.has_edge_colours()) return words;
+  for (const auto& [u, v] : graph.arcs()) {
+    const auto colours = graph.edge_colours(u, v);
+    words.push_back(colours.size());
+    words.insert(words.end(), colours.begin(), colours.end());
   }
+  add_names(graph.edge_colour_names());
   return words;
 }
 
@@ -210,13 +219,15 @@ void Graph::throw_not_square(std::size_t side, std::size_t row, std::size_t leng
 Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
   auto lists = std::make_shared<Graph::Lists>(Graph::Lists{{0}, {}});
   std::vector<Link> all_links;
-  std::vector<std::string> colours;
+  std::vector<std::string> colours, edge_colours;
+  std::vector<Edge> coloured;
   for (const Graph& graph : graphs) {
     const std::size_t vertices = lists->starts.size() - 1, arcs = lists->neighbours.size();
     for (const auto end : starts(graph).subspan(1)) lists->starts.push_back(arcs + end);
     for (const Vertex v : neighbours(graph)) lists->neighbours.push_back(vertices + v);
     all_links.insert(all_links.end(), links(graph).begin(), links(graph).end());
     for (const auto colour : graph.colours()) colours.push_back(graph.colour_names()[colour]);
+    list_edge_colours(graph, vertices, coloured, edge_colours);
   }
   Graph all;
   all.lists_ = std::move(lists);
@@ -224,6 +235,7 @@ Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
   all.forms_ = graphs[0].is_directed() ? std::make_shared<GraphForms>() : all.plain_forms_;
   if (graphs[0].is_directed())
     all.links_ = std::make_shared<const std::vector<Link>>(std::move(all_links));
+  if (graphs[0].has_edge_colours()) all = all.with_edge_colours(coloured, edge_colours);
   return graphs[0].is_coloured() ? all.with_colours(colours) : all;
 }
 
@@ -240,6 +252,8 @@ Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex
   }
   resize_on_huge_pages(neighbours, starts.back());
   std::vector<Link> links(graph.is_directed() ? starts.back() : 0);
+  const Graph::EdgeColouring* const painted = graph.edge_colouring_.get();
+  const auto repainted = painted ? std::make_shared<Graph::EdgeColouring>(*painted) : nullptr;
   for (Vertex v = 0; v < order.size(); ++v) {
     // In a large graph each end is a miss in the cache, and so is the place that it points to.
     if (order.size() > kCachedVertices && v + 4 < order.size()) {
@@ -251,10 +265,15 @@ Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex
     const auto around = graph.neighbours(order[v]);
     const auto kinds = graph.links(order[v]);
     for (std::size_t i = 0; i < kinds.size(); ++i) links[ends[around[i]]] = reversed(kinds[i]);
+    for (std::size_t i = 0; painted != nullptr && i < around.size(); ++i) {
+      repainted->kinds[ends[around[i]]] =
+          painted->reverses[painted->kinds[graph.lists_->starts[order[v]] + i]];
+    }
     for (const Vertex u : around) neighbours[ends[u]++] = v;
   }
   Graph result;
   result.lists_ = std::move(lists);
+  result.edge_colouring_ = repainted;
   if (graph.is_directed())
     result.links_ = std::make_shared<const std::vector<Link>>(std::move(links));
   if (graph.is_coloured()) {

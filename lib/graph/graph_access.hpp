@@ -1,6 +1,8 @@
 // A graph's arrays, for code that copies or builds them whole.
 #pragma once
 
+#include <algorithm>
+
 #include "camelot/core/host_device.hpp"
 #include "camelot/graph/graph.hpp"
 
@@ -27,18 +29,31 @@ struct GraphAccess {
   [[nodiscard]] static std::span<const Link> links(const Graph& graph) {
     return graph.links_ ? *graph.links_ : std::span<const Link>();
   }
+  // The place among those of the arc from u to its neighbour v.
+  [[nodiscard]] static std::size_t arc(const Graph& graph, Vertex u, Vertex v) {
+    const auto around = graph.neighbours(u);
+    return starts(graph)[u] + (std::ranges::lower_bound(around, v) - around.begin());
+  }
+  // Null if its edges have no colours.
+  [[nodiscard]] static const auto* edge_colouring(const Graph& graph) {
+    return graph.edge_colouring_.get();
+  }
+  // Appends what with_edge_colours() takes, with `offset` added to each vertex.
+  static void list_edge_colours(const Graph& graph, Vertex offset, std::vector<Edge>& arcs,
+                                std::vector<std::string>& colours);
 
   // Null if the graph was made by renumbered() or by default, and so keeps nothing.
   [[nodiscard]] static GraphForms* forms(const Graph& graph) { return graph.forms_.get(); }
 
   // What Graph::digest() is taken of, and a job stores. Unless the graph is plain, they start with
   // kNotPlain and its kind.
-  static constexpr std::uint32_t kNotPlain = ~std::uint32_t{0}, kDirected = 1, kColoured = 2;
+  static constexpr std::uint32_t kNotPlain = ~std::uint32_t{0}, kDirected = 1, kColoured = 2,
+                                 kEdgesColoured = 4;
   [[nodiscard]] static std::vector<std::uint32_t> words(const Graph& graph);
   // Throws ResourceError if it does not fit.
   [[nodiscard]] static std::uint32_t edge_count_word(std::size_t edges);
 
-  // One graph of all these, which are all directed or not, and all coloured or not.
+  // One graph of all these, which agree in whether they have directions and each kind of colour.
   [[nodiscard]] static Graph side_by_side(std::span<const Graph> graphs);
   // The graph whose vertex i is order[i], which is a permutation, in time O(n + edges).
   [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order);

@@ -1,18 +1,19 @@
 #include "camelot/graph/pattern.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <set>
+#include <utility>
 
 #include "camelot/core/error.hpp"
 #include "core/integer.hpp"
 #include "core/text.hpp"
 #include "graph/pattern_text.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot {
 namespace {
 
-constexpr unsigned kMaxWordFactorial = 12;
+using Names = std::vector<std::string>;
 
 void require_vertices(unsigned u, unsigned v, unsigned vertex_count) {
   if (std::max(u, v) < vertex_count) return;
@@ -20,51 +21,61 @@ void require_vertices(unsigned u, unsigned v, unsigned vertex_count) {
                                      vertex_count, std::max(u, v)));
 }
 
-[[noreturn]] void throw_size(unsigned vertex_count) {
-  throw InvalidArgument(detail::text(
-      "a pattern must have 1 to 9 vertices, or up to 64 if it is complete or has no edge; got {}",
-      vertex_count));
+void require_pair(Edge edge, unsigned vertex_count) {
+  require_vertices(edge.first, edge.second, vertex_count);
+  if (edge.first == edge.second) throw InvalidArgument("a pattern cannot have a loop");
 }
 
-void require_small(unsigned vertex_count, const char* what) {
-  if (vertex_count <= Pattern::kMaxVertices) return;
+void require_one_each(std::size_t given, unsigned vertex_count, const char* what) {
+  if (given == vertex_count) return;
   throw InvalidArgument(
-      detail::text("a pattern with {} may have at most 9 vertices, got {}", what, vertex_count));
+      detail::text("a pattern of {} vertices needs as many {}, got {}", vertex_count, what, given));
 }
 
-std::vector<std::string> sorted(std::vector<std::string> names) {
-  std::ranges::sort(names);
-  return names;
+template <class Item>
+void make_set(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+// Drops what follows from the rest, so that rules which mean the same are equal. False if no arc
+// can meet the rule.
+bool simplify(ArcRule& rule) {
+  if (rule.absent) rule.banned.clear();
+  make_set(rule.banned);
+  for (Names& any_of : rule.colours) {
+    make_set(any_of);
+    std::erase_if(any_of,
+                  [&](auto& name) { return std::ranges::binary_search(rule.banned, name); });
+    if (any_of.empty()) return false;
+  }
+  make_set(rule.colours);
+  const auto all = rule.colours;
+  std::erase_if(rule.colours, [&](const Names& any_of) {
+    return std::ranges::any_of(
+        all, [&](auto& other) { return other != any_of && std::ranges::includes(any_of, other); });
+  });
+  return !(rule.present && rule.absent);
 }
 
 }  // namespace
 
 Pattern::Pattern(unsigned vertex_count, const std::vector<Edge>& edges)
     : vertex_count_(vertex_count) {
-  if (vertex_count == 0 || vertex_count > kMaxCliqueVertices) throw_size(vertex_count);
-  std::array<std::uint64_t, kMaxCliqueVertices> rows{};
+  detail::require_pattern_size(vertex_count);
   for (const auto& [u, v] : edges) {
-    require_vertices(u, v, vertex_count);
-    if (u == v) throw InvalidArgument("a pattern cannot have a loop");
-    rows[u] |= std::uint64_t{1} << v;
-    rows[v] |= std::uint64_t{1} << u;
-  }
-  if (vertex_count <= kMaxVertices) {
-    std::copy_n(rows.begin(), kMaxVertices, rows_.begin());
-    return;
-  }
-  large_clique_ = !edges.empty();
-  for (unsigned v = 0; large_clique_ && v < vertex_count; ++v) {
-    if (std::popcount(rows[v]) + 1U != vertex_count) throw_size(vertex_count);
+    require_pair({u, v}, vertex_count);
+    edge_count_ += !has_arc(u, v);
+    rows_[u] |= std::uint64_t{1} << v;
+    rows_[v] |= std::uint64_t{1} << u;
   }
 }
 
 Pattern Pattern::directed(unsigned vertex_count, const std::vector<Edge>& arcs) {
-  require_small(vertex_count, "directions");
   Pattern pattern(vertex_count, arcs);
   pattern.directed_ = true;
   pattern.rows_ = {};
-  for (const auto& [u, v] : arcs) pattern.rows_[u] |= 1U << v;
+  for (const auto& [u, v] : arcs) pattern.rows_[u] |= std::uint64_t{1} << v;
   return pattern;
 }
 
@@ -74,31 +85,99 @@ Pattern Pattern::induced(bool induced) const {
   return pattern;
 }
 
-Pattern Pattern::with_colours(std::vector<std::string> colours) const {
-  require_small(vertex_count_, "colours");
-  if (colours.size() != vertex_count_) {
-    throw InvalidArgument(detail::text("a pattern of {} vertices needs as many colours, got {}",
-                                       vertex_count_, colours.size()));
-  }
+Pattern Pattern::with_colours(Names colours) const {
+  require_one_each(colours.size(), vertex_count_, "colours");
   if (std::ranges::count(colours, kAnyColour) == vertex_count_) colours.clear();
   Pattern pattern = *this;
   pattern.colours_ = std::move(colours);
+  pattern.choices_.clear();
   return pattern;
 }
 
-unsigned Pattern::edge_count() const noexcept {
-  if (large_clique_) return vertex_count_ * (vertex_count_ - 1) / 2;
-  unsigned count = 0;
-  for (unsigned u = 0; u < kMaxVertices; ++u) {
-    for (const unsigned v : detail::Members(rows_[u])) count += u < v || (rows_[v] >> u & 1) == 0;
+Pattern Pattern::with_colour_choices(std::vector<Names> choices) const {
+  Names joined;
+  bool several = false;
+  for (Names& any_of : choices) {
+    make_set(any_of);
+    if (std::ranges::count(any_of, kAnyColour) != 0) any_of.clear();
+    several |= any_of.size() > 1;
+    std::string& all = joined.emplace_back(any_of.empty() ? kAnyColour : "");
+    for (const char* bar = ""; const auto& name : any_of)
+      all.append(std::exchange(bar, "|")).append(name);
   }
-  return count;
+  Pattern pattern = with_colours(std::move(joined));
+  if (several) pattern.choices_ = std::move(choices);
+  return pattern;
+}
+
+Pattern Pattern::with_rule(Edge edge, const ArcRule& more) const {
+  require_pair(edge, vertex_count_);
+  Pattern pattern = *this;
+  for (const Edge& arc : {edge, directed_ ? edge : Edge(edge.second, edge.first)}) {
+    ArcRule& rule = pattern.rules_[arc];
+    rule.present = has_arc(arc.first, arc.second);
+    rule.absent |= more.absent;
+    rule.colours.insert(rule.colours.end(), more.colours.begin(), more.colours.end());
+    rule.banned.insert(rule.banned.end(), more.banned.begin(), more.banned.end());
+    const auto written =
+        detail::text("{}{}{}", name(edge.first), directed_ ? '>' : '-', name(edge.second));
+    if (more.present && !rule.present)
+      throw InvalidArgument(detail::text("the pattern has no {} to colour", written));
+    if (simplify(rule)) continue;
+    throw InvalidArgument(detail::text("the pattern contradicts itself: it needs and forbids {}{}",
+                                       rule.absent ? "" : "a colour of ", written));
+  }
+  return pattern;
+}
+
+Pattern Pattern::with_edge_colour(Edge edge, Names any_of) const {
+  if (any_of.empty()) throw InvalidArgument("an edge needs at least one colour to choose from");
+  return with_rule(edge, {.present = true, .colours = {std::move(any_of)}});
+}
+
+Pattern Pattern::without(Edge edge, const Names& colours) const {
+  return with_rule(edge, {.absent = colours.empty(), .banned = colours});
+}
+
+Pattern Pattern::with_names(Names names) const {
+  require_one_each(std::set(names.begin(), names.end()).size(), vertex_count_, "distinct names");
+  require_one_each(names.size(), vertex_count_, "names");
+  Pattern pattern = *this;
+  pattern.names_ = std::move(names);
+  return pattern;
+}
+
+Names Pattern::colour_choices(unsigned v) const {
+  require_vertices(v, v, vertex_count_);
+  if (!choices_.empty()) return choices_[v];
+  return colours_.empty() || colours_[v] == kAnyColour ? Names() : Names{colours_[v]};
+}
+
+ArcRule Pattern::rule(unsigned u, unsigned v) const {
+  require_vertices(u, v, vertex_count_);
+  if (induced_ && !has_arc(u, v)) return {.absent = true};
+  const auto found = rules_.find({u, v});
+  return found == rules_.end() ? ArcRule{.present = has_arc(u, v)} : found->second;
+}
+
+bool Pattern::has_edge_colours() const noexcept {
+  return std::ranges::any_of(rules_, [&](const auto& entry) {
+    return entry.second.present || (!induced_ && !entry.second.absent);
+  });
+}
+
+bool Pattern::is_basic() const noexcept {
+  return choices_.empty() && (induced_ ? !has_edge_colours() : rules_.empty());
+}
+
+std::string Pattern::name(unsigned v) const {
+  require_vertices(v, v, vertex_count_);
+  return names_.empty() ? std::to_string(v) : names_[v];
 }
 
 Link Pattern::link(unsigned u, unsigned v) const {
   require_vertices(u, v, vertex_count_);
-  if (vertex_count_ > kMaxVertices) return large_clique_ && u != v ? Link::mutual : Link::none;
-  return static_cast<Link>((rows_[u] >> v & 1) + 2 * (rows_[v] >> u & 1));
+  return static_cast<Link>(has_arc(u, v) + 2 * has_arc(v, u));
 }
 
 bool Pattern::adjacent(unsigned u, unsigned v) const { return link(u, v) != Link::none; }
@@ -124,21 +203,17 @@ std::vector<Edge> Pattern::arcs() const {
 }
 
 std::uint32_t Pattern::automorphism_count() const {
-  if (vertex_count_ <= kMaxVertices) return detail::automorphism_count(detail::Shape::of(*this));
-  if (vertex_count_ > kMaxWordFactorial) {
-    throw InvalidArgument(
-        detail::text("the pattern has {}! automorphisms, which is past 2^32", vertex_count_));
-  }
-  std::uint32_t factorial = 1;
-  for (unsigned i = 2; i <= vertex_count_; ++i) factorial *= i;
-  return factorial;
+  const Natural count = detail::Symmetry(detail::PatternLabels(*this)).count;
+  if (count.bit_width() <= 32) return count.to_uint64();
+  throw InvalidArgument(
+      detail::text("the pattern has {} automorphisms, which is past 2^32", to_string(count)));
 }
 
 bool Pattern::isomorphic(const Pattern& other) const {
-  if (vertex_count_ != other.vertex_count_) return false;
-  if (vertex_count_ > kMaxVertices) return large_clique_ == other.large_clique_;
-  return sorted(colours_) == sorted(other.colours_) &&
-         detail::isomorphic(detail::Shape::of(*this), detail::Shape::of(other));
+  if (vertex_count_ != other.vertex_count_ || edge_count_ != other.edge_count_) return false;
+  const bool mode = induced_ && other.induced_;
+  return detail::isomorphic(detail::PatternLabels(induced(mode)),
+                            detail::PatternLabels(other.induced(mode)));
 }
 
 std::string Pattern::graph6() const {
@@ -155,7 +230,7 @@ std::string Pattern::graph6() const {
 }
 
 std::string Pattern::text() const {
-  return directed_ ? detail::pattern_items(*this) : "g6:" + graph6();
+  return directed_ || !rules_.empty() ? detail::pattern_items(*this) : "g6:" + graph6();
 }
 
 }  // namespace camelot

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,36 +12,49 @@
 
 namespace camelot::detail {
 
-class GraphText;
+// What a graph calls the colours of its vertices and of its edges. Each is unset if it has none,
+// and empty if they have no name.
+struct ColourNames {
+  std::optional<std::string> vertices{}, edges{};
+
+  [[nodiscard]] static ColourNames of(const GraphFile& file);
+};
 
 class PatternSource {
  public:
-  // With `directed`, a file's rows are arcs even if it does not say so. Throws as Pattern::parse().
-  PatternSource(std::string_view text, bool directed);
+  // One, or one for each graph of a file. With `directed`, a file's rows are arcs even if it does
+  // not say so. Throws as Pattern::parse().
+  [[nodiscard]] static std::vector<PatternSource> all(const std::string& text, bool directed);
+  // The same, if there is only one.
+  [[nodiscard]] static PatternSource one(const std::string& text, bool directed);
 
-  // With no colours.
+  // As it was typed, or as FILE#K.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  // With none of a file's attributes.
   [[nodiscard]] const Pattern& shape() const { return shape_; }
-  // For a graph whose colours have this name; null if it has none, and empty if they have no name.
-  [[nodiscard]] Pattern coloured(const std::string* colour_name) const;
+  // With those that have these names: of its edges, and if `at_vertices`, of its vertices.
+  [[nodiscard]] Pattern coloured(const ColourNames& names, bool at_vertices = true) const;
 
  private:
-  Pattern read_file(bool directed);
+  class File;
 
-  std::string text_;
-  std::shared_ptr<const GraphText> file_;
-  std::vector<std::string> attributes_;
+  PatternSource(std::string name, Pattern shape)
+      : name_(std::move(name)), shape_(std::move(shape)) {}
+
+  std::string name_;
   Pattern shape_;
+  std::shared_ptr<File> file_;
+  std::size_t index_ = 0;
 };
 
-// The text itself, or if it is the path of a file of several graphs, FILE#K for each.
-[[nodiscard]] std::vector<std::string> pattern_names_in(const std::string& text);
+// The pattern with the graph's arcs and colours. A vertex whose colour has no name takes any.
+[[nodiscard]] Pattern pattern_of(const Graph& graph, bool directed);
 
-// Throws ParseError if one of these attributes of a pattern's edges may be a kind of edge.
-void require_no_edge_kinds(const std::vector<std::string>& attributes);
-
-// Which of these attributes of a pattern's vertices gives its colours; empty if none does. Throws
-// ParseError if another one may. `colour_name` is as for PatternSource::coloured().
+// Which of these attributes of a pattern's vertices, or edges, gives their colours; empty if none
+// does. Throws ParseError if another one may.
 [[nodiscard]] std::string colouring_attribute(const std::vector<std::string>& attributes,
-                                              const std::string* colour_name);
+                                              const std::optional<std::string>& colour_name);
+[[nodiscard]] std::string edge_colouring_attribute(const std::vector<std::string>& attributes,
+                                                   const std::optional<std::string>& colour_name);
 
 }  // namespace camelot::detail

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "graph/pattern_text.hpp"
 #include "graph/read/lines.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -37,6 +37,7 @@ constexpr Named kNamed[] = {
     {"lollipop", "0-1,0-2,0-3,1-2,1-3,2-3,0-4"},
     {"K2,3 with an edge", "0-2,0-3,0-4,1-2,1-3,1-4,2-3"},
     {"K4 with an ear", "0-1,0-2,0-3,1-2,1-3,2-3,0-4,1-4"},
+    {"petersen", "0-1,1-2,2-3,3-4,0-4,0-5,1-6,2-7,3-8,4-9,5-7,7-9,6-9,6-8,5-8"},
 };
 
 // The digits of a name count the mutual, one-way and empty pairs. Its letter is for down, up,
@@ -74,11 +75,11 @@ Pattern from_rule(unsigned n, const Rule& joined) {
 
 std::optional<Pattern> multipartite(std::string_view sizes) {
   std::vector<unsigned> part_of;
-  for (const auto item : split_at_commas(sizes)) {
+  for (const auto item : split_at(sizes, ',')) {
     const auto size = small_number(item);
     if (!size) return std::nullopt;
     if (*size == 0 || part_of.size() + *size > Pattern::kMaxCliqueVertices) {
-      throw ParseError("the parts must be non-empty, with at most 9 vertices in all");
+      throw ParseError("the parts must be non-empty, with at most 64 vertices in all");
     }
     part_of.resize(part_of.size() + *size, part_of.size());
   }
@@ -96,11 +97,11 @@ std::optional<Pattern> from_family(const std::string& name) {
   if (family == "star") return from_rule(n, [](auto u, auto) { return u == 0; });
   if (family == "p") return from_rule(n, [](auto u, auto v) { return v == u + 1; });
   if (family == "c") {
-    if (n < 3) throw ParseError("a cycle must have 3 to 9 vertices");
+    if (n < 3) throw ParseError("a cycle must have 3 to 64 vertices");
     return from_rule(n, [n](auto u, auto v) { return v == u + 1 || v - u == n - 1; });
   }
   if (family != "wheel") return std::nullopt;
-  if (n < 4) throw ParseError("a wheel must have 4 to 9 vertices");
+  if (n < 4) throw ParseError("a wheel must have 4 to 64 vertices");
   return from_rule(n, [n](auto u, auto v) { return u == 0 || v == u + 1 || v - u == n - 2; });
 }
 
@@ -131,32 +132,46 @@ std::optional<Pattern> disjoint_union(std::string_view name) {
   return Pattern(size, edges);
 }
 
-// Such as K2,3, if the complement is a union of cliques.
-std::string multipartite_name(const Shape& shape) {
-  const Shape opposite = shape.complement();
-  std::vector<unsigned> sizes;
-  for (const auto part : opposite.components(shape.all())) {
-    if (!opposite.select(part).is_clique()) return {};
-    sizes.push_back(std::popcount(part));
+// The plain pattern on these vertices.
+Pattern part_of(const Pattern& pattern, PatternMask part) {
+  const auto place = [&](unsigned v) { return std::popcount(part & (only(v) - 1)); };
+  std::vector<Edge> edges;
+  for (const auto& [u, v] : pattern.edges()) {
+    if ((part >> u & part >> v & 1) != 0) edges.emplace_back(place(u), place(v));
   }
+  return {static_cast<unsigned>(std::popcount(part)), edges};
+}
+
+// Such as K2,3, if the complement is a union of cliques.
+std::string multipartite_name(const Pattern& pattern) {
+  const Pattern opposite =
+      from_rule(pattern.vertex_count(), [&](auto u, auto v) { return !pattern.adjacent(u, v); });
+  std::vector<unsigned> sizes;
+  unsigned pairs = 0;
+  for (const auto part : PatternLabels(opposite).components()) {
+    const unsigned size = sizes.emplace_back(std::popcount(part));
+    pairs += size * (size - 1) / 2;
+  }
+  if (pairs != opposite.edge_count()) return {};
   std::ranges::sort(sizes);
   std::string name;
   for (const unsigned size : sizes) name += text("{}{}", name.empty() ? 'K' : ',', size);
   return name;
 }
 
-std::string connected_name(const Shape& shape) {
+std::string connected_name(const Pattern& pattern) {
+  const unsigned n = pattern.vertex_count();
   const auto is = [&](std::string_view written) {
-    return isomorphic(shape, Shape::of(*pattern_from_text(written)));
+    return pattern.isomorphic(*pattern_from_text(written));
   };
   for (const auto& [name, written] : kNamed) {
     if (is(written)) return std::string(name);
   }
-  if (shape.is_clique()) return text("K{}", shape.size);
+  if (2 * pattern.edge_count() == n * (n - 1)) return text("K{}", n);
   for (const char* family : {"P", "C", "star", "wheel"}) {
-    if (auto name = text("{}{}", family, shape.size); is(name)) return name;
+    if (auto name = text("{}{}", family, n); is(name)) return name;
   }
-  return multipartite_name(shape);
+  return multipartite_name(pattern);
 }
 
 }  // namespace
@@ -193,12 +208,10 @@ std::string name_of(const Pattern& pattern) {
     return {};
   }
   if (n > 1 && pattern.edge_count() == 0) return text("empty{}", n);
-  if (n > Pattern::kMaxVertices) return text("K{}", n);
 
-  const Shape shape = Shape::of(Pattern(n, pattern.edges()));
   std::map<std::pair<int, std::string>, unsigned> parts;  // The largest first.
-  for (const auto part : shape.components(shape.all())) {
-    const auto name = connected_name(shape.select(part));
+  for (const auto part : PatternLabels(pattern).components()) {
+    const auto name = connected_name(part_of(pattern, part));
     if (name.empty()) return {};
     ++parts[{-std::popcount(part), name}];
   }

@@ -15,6 +15,10 @@ void require_countable(const Graph& graph, const Pattern& pattern, const Context
   if (!pattern.colours().empty() && !graph.is_coloured()) {
     throw InvalidArgument("the pattern has colours, but the graph has none");
   }
+  if (pattern.has_edge_colours() && !graph.has_edge_colours()) {
+    throw InvalidArgument("the pattern's edges have colours, but the graph's have none",
+                          {{Setting::edge_colours, "SOURCE", "to name their column or attribute"}});
+  }
 }
 
 Graph complement(const Graph& graph, const Context& context) {

@@ -24,7 +24,7 @@ void require_countable(const Graph& graph, const Pattern& pattern, const Context
 
 // Of a plain pattern. The result is induced.
 [[nodiscard]] Pattern complement(const Pattern& pattern);
-// The pattern whose vertex i is order[i].
+// Of a basic pattern: the one whose vertex i is order[i].
 [[nodiscard]] Pattern renumbered(const Pattern& pattern, std::span<const unsigned> order);
 // With u first, and then v, which may be u.
 [[nodiscard]] Pattern led_by(const Pattern& pattern, unsigned u, unsigned v);

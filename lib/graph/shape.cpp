@@ -6,7 +6,7 @@
 namespace camelot::detail {
 namespace {
 
-using VertexMasks = std::array<VertexMask, Pattern::kMaxVertices>;
+using VertexMasks = std::array<VertexMask, kMaxShapeSize>;
 
 // Looks for isomorphisms from one shape to another of its size.
 class Matcher {
@@ -40,7 +40,7 @@ class Matcher {
  private:
   const Shape& shape_;
   const Shape& other_;
-  std::array<std::array<VertexMask, 4>, Pattern::kMaxVertices> linked_{};  // By vertex and Link.
+  std::array<std::array<VertexMask, 4>, kMaxShapeSize> linked_{};  // By vertex and Link.
 };
 
 // Finds the numbering that maximises, vertex by vertex, the adjacency to the earlier vertices and
@@ -59,7 +59,7 @@ class CanonicalSearch {
     for (const unsigned v : Members(shape_.without_twins(left))) {
       unsigned key = 0;
       for (unsigned i = 0; i < position; ++i) key = 2 * key + shape_.adjacent(order_[i], v);
-      key = key * Pattern::kMaxVertices + shape_.degree(v);
+      key = key * kMaxShapeSize + shape_.degree(v);
       if (key < keys_[position]) continue;
       if (key > keys_[position]) std::fill(keys_.begin() + position, keys_.end(), 0);
       keys_[position] = key;
@@ -69,7 +69,7 @@ class CanonicalSearch {
   }
 
   const Shape& shape_;
-  std::array<unsigned, Pattern::kMaxVertices> order_{}, best_{}, keys_{};
+  std::array<unsigned, kMaxShapeSize> order_{}, best_{}, keys_{};
 };
 
 }  // namespace
@@ -110,7 +110,7 @@ Shape Shape::select(std::span<const unsigned> vertices) const {
 }
 
 Shape Shape::select(VertexMask vertices) const {
-  std::array<unsigned, Pattern::kMaxVertices> list{};
+  std::array<unsigned, kMaxShapeSize> list{};
   std::size_t count = 0;
   for (const unsigned v : Members(vertices)) list[count++] = v;
   return select({list.data(), count});
@@ -175,29 +175,6 @@ VertexMask orbit(const Shape& shape, unsigned v, VertexMask fixed) {
   return found;
 }
 
-std::vector<std::pair<unsigned, unsigned>> order_conditions(const Pattern& pattern) {
-  std::vector<std::pair<unsigned, unsigned>> conditions;
-  if (const unsigned size = pattern.vertex_count(); size > Pattern::kMaxVertices) {
-    for (unsigned i = 0; i < size; ++i) {
-      for (unsigned h = i + 1; h < size; ++h) conditions.emplace_back(i, h);
-    }
-    return conditions;
-  }
-  const auto shape = Shape::of(pattern);
-  for (unsigned i = 0; i < shape.size; ++i) {
-    for (const unsigned h : Members(orbit(shape, i, (1U << i) - 1))) {
-      if (h != i) conditions.emplace_back(i, h);
-    }
-  }
-  return conditions;
-}
-
-std::uint32_t automorphism_count(const Shape& shape) {
-  std::uint32_t count = 1;  // By the orbit-stabiliser theorem.
-  for (unsigned v = 0; v < shape.size; ++v) count *= size_of(orbit(shape, v, (1U << v) - 1));
-  return count;
-}
-
 bool isomorphic(const Shape& a, const Shape& b) {
   VertexMasks allowed;
   allowed.fill(b.all());
@@ -206,8 +183,8 @@ bool isomorphic(const Shape& a, const Shape& b) {
 
 bool Places::is_new(unsigned u, unsigned v) {
   Shape place = shape_;
-  place.colours[u] += Pattern::kMaxVertices + 1;
-  place.colours[v] += 2 * (Pattern::kMaxVertices + 1);
+  place.colours[u] += kMaxShapeSize + 1;
+  place.colours[v] += 2 * (kMaxShapeSize + 1);
   const auto is_like = [&](const Shape& other) { return isomorphic(place, other); };
   if (std::ranges::any_of(seen_, is_like)) return false;
   seen_.push_back(place);

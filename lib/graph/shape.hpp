@@ -1,4 +1,4 @@
-// Graphs of at most nine vertices as bit masks: patterns and their parts.
+// Graphs of at most twelve vertices as bit masks: patterns and their parts.
 #pragma once
 
 #include <array>
@@ -15,12 +15,13 @@ namespace camelot::detail {
 
 // Bit v stands for vertex v of a shape.
 using VertexMask = unsigned;
+inline constexpr unsigned kMaxShapeSize = 12;
 
 // The number of members. Baseline x86-64 has no population count, and planners ask millions of
 // times.
 [[nodiscard]] inline unsigned size_of(VertexMask vertices) {
   static constexpr auto kSizes = [] {
-    std::array<std::uint8_t, 1 << Pattern::kMaxVertices> sizes{};
+    std::array<std::uint8_t, 1 << kMaxShapeSize> sizes{};
     for (VertexMask mask = 0; mask < sizes.size(); ++mask) sizes[mask] = std::popcount(mask);
     return sizes;
   }();
@@ -43,13 +44,13 @@ class Members {
 
 struct Shape {
   unsigned size = 0;
-  std::array<VertexMask, Pattern::kMaxVertices> rows{};  // Joined in either direction.
+  std::array<VertexMask, kMaxShapeSize> rows{};  // Joined in either direction.
   // For each vertex, the neighbours from which it has no arc.
-  std::array<std::uint16_t, Pattern::kMaxVertices> one_way{};
+  std::array<std::uint16_t, kMaxShapeSize> one_way{};
   // 0 is any colour. Others number the pattern's names in bytewise order, with gaps.
-  std::array<std::uint8_t, Pattern::kMaxVertices> colours{};
+  std::array<std::uint8_t, kMaxShapeSize> colours{};
 
-  // The pattern has at most nine vertices.
+  // It has the links of the pattern, which must fit, and none of its other rules.
   [[nodiscard]] static Shape of(const Pattern& pattern);
   // With no colours.
   [[nodiscard]] Pattern pattern() const;
@@ -101,8 +102,6 @@ struct Shape {
 // Automorphisms keep arcs and colours.
 [[nodiscard]] VertexMask orbit(const Shape& shape, unsigned v, VertexMask fixed);
 
-[[nodiscard]] std::uint32_t automorphism_count(const Shape& shape);
-
 [[nodiscard]] bool isomorphic(const Shape& a, const Shape& b);
 
 // Tells a shape's vertices, or its ordered pairs, apart up to its automorphisms.
@@ -122,10 +121,5 @@ class Places {
 
 // Canonical shapes, each with how many times it occurs.
 using ShapeCounts = std::map<Shape, std::uint64_t>;
-
-// The pairs (i, h), sorted, each with i < h and meaning image(i) < image(h): h is in the orbit of i
-// under the automorphisms that keep arcs and colours and fix 0 .. i-1. Exactly one map of each copy
-// meets them all.
-[[nodiscard]] std::vector<std::pair<unsigned, unsigned>> order_conditions(const Pattern& pattern);
 
 }  // namespace camelot::detail

@@ -1,4 +1,5 @@
-// Graphs of at most nine vertices with a number on each vertex and on each direction of each edge.
+// Graphs of at most twelve vertices with a number on each vertex and on each direction of each
+// edge.
 #pragma once
 
 #include <array>
@@ -13,7 +14,7 @@ namespace camelot::detail {
 using Label = std::uint32_t;
 
 struct Term {
-  static constexpr unsigned kMaxSize = Pattern::kMaxVertices;
+  static constexpr unsigned kMaxSize = kMaxShapeSize;
 
   Label size = 0;
   std::array<Label, kMaxSize> vertices{};

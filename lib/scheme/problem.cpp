@@ -80,7 +80,7 @@ struct OpenProblem {
 }  // namespace
 
 void require_valid(const ProofOptions& options, const std::optional<Pattern>& pattern) {
-  if (pattern && (pattern->is_directed() || !pattern->colours().empty()))
+  if (pattern && (pattern->is_directed() || !pattern->colours().empty() || !pattern->is_basic()))
     throw InvalidArgument(kOnlyPlain);
   if (pattern && (pattern->vertex_count() < Pattern::kMinVertices ||
                   pattern->vertex_count() > Pattern::kMaxVertices)) {
@@ -132,7 +132,8 @@ CountingProblem make_problem(const Graph& graph, const Pattern& pattern, const S
 CountingProblem choose_problem(const Graph& graph, const Pattern& pattern,
                                const ProofOptions& options, const Context& context) {
   require_valid(options, pattern);
-  if (graph.is_directed() || graph.is_coloured()) throw InvalidArgument(kOnlyPlain);
+  if (graph.is_directed() || graph.is_coloured() || graph.has_edge_colours())
+    throw InvalidArgument(kOnlyPlain);
   std::vector<OpenProblem> problems;
   if (options.scheme != Scheme::tuples && pattern.vertex_count() == kDenseVertices) {
     problems.emplace_back(graph, pattern, SchemeChoice{Scheme::dense}, context);

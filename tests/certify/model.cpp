@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/sha256.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot::test {
 namespace {

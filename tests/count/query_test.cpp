@@ -66,12 +66,6 @@ std::size_t weight_count(const Graph& graph) {
   return graph.is_directed() ? graph.arcs().size() : graph.edge_count();
 }
 
-Graph star_around_0(Vertex leaves) {
-  std::vector<Edge> edges(leaves);
-  for (Vertex v = 0; v < leaves; ++v) edges[v] = {v + 1, 0};
-  return {leaves + 1, edges};
-}
-
 }  // namespace
 
 TEST_CASE("each method agrees with all maps, with arcs, colours, roots and weights", "[device]") {
@@ -195,14 +189,14 @@ TEST_CASE("sums are exact on both sides of each width", "[device]") {
                                   {8, 55100},
                                   {8, 65535},
                                   {8, 65536}}) {
-    const Query query{{Pattern(leaves + 1, star_around_0(leaves).edges())},
+    const Query query{{Pattern(leaves + 1, test::star_graph(leaves).edges())},
                       Per::graph,
                       false,
                       Counted::homomorphisms};
     Natural power = 1;
     for (unsigned i = 0; i < leaves; ++i) power *= d;
-    CHECK(answer(star_around_0(d), query).at(0, 0) == power + d);
-    const Counts local = answer(star_around_0(d), {query.patterns, Per::vertex});
+    CHECK(answer(test::star_graph(d), query).at(0, 0) == power + d);
+    const Counts local = answer(test::star_graph(d), {query.patterns, Per::vertex});
     CHECK(local.at(0, 0) == test::binomial(d, leaves));
     CHECK(local.at(d, 0) == test::binomial(d - 1, leaves - 1));
   }

@@ -2,7 +2,7 @@
 
 #include "camelot/core/error.hpp"
 #include "camelot/graph/pattern.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"
 

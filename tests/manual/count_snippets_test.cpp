@@ -48,3 +48,26 @@ TEST_CASE("the manual's counts") {
   //! [each]
   CHECK(degree == 1);
 }
+
+TEST_CASE("the manual's listings") {
+  const std::vector<camelot::Edge> arcs{{0, 1}, {1, 2}, {1, 3}, {0, 3}};
+  const camelot::Graph wiring =
+      camelot::Graph::directed(4, arcs).with_edge_colours(arcs, {"chem", "gap", "gap", "chem"});
+  //! [typed-pattern]
+  const auto relay = camelot::Pattern::parse("A>B:chem, B>C:chem|gap, no A>C");
+  const auto same = camelot::Pattern::directed(3, {{0, 1}, {1, 2}})
+                        .with_edge_colour({0, 1}, {"chem"})
+                        .with_edge_colour({1, 2}, {"chem", "gap"})
+                        .without({0, 2});
+  //! [typed-pattern]
+  CHECK(relay == same);
+
+  //! [find]
+  std::vector<camelot::Vertex> ends;
+  camelot::find_copies(wiring, relay, [&](std::span<const camelot::Vertex> copy) {
+    ends.push_back(copy[2]);   // The image of C.
+    return ends.size() < 100;  // Whether to go on.
+  });
+  //! [find]
+  CHECK(ends == std::vector<camelot::Vertex>{2});
+}

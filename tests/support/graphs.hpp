@@ -25,6 +25,12 @@ inline Graph random_graph(unsigned n, double density, std::uint64_t seed) {
   return {n, edges};
 }
 
+inline Graph star_graph(Vertex leaves) {
+  std::vector<Edge> edges(leaves);
+  for (Vertex v = 0; v < leaves; ++v) edges[v] = {0, v + 1};
+  return {leaves + std::size_t{1}, edges};
+}
+
 inline Pattern random_pattern(unsigned n, double density, std::uint64_t seed) {
   return {n, random_graph(n, density, seed).edges()};
 }

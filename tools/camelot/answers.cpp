@@ -17,21 +17,6 @@ std::string json_string(const std::string& name) {
   }
 }
 
-std::vector<std::string> name_cells(const VertexNames& names, bool json, bool with_note) {
-  std::vector<std::string> cells;
-  cells.reserve(names.size());
-  for (Vertex v = 0; v < names.size(); ++v) {
-    const auto name = names[v];
-    const auto& cell = cells.emplace_back(json ? json_string(name) : table_cell(name));
-    if (json || !with_note || cell == name) continue;
-    note(detail::text(
-        "note: some names are escaped to keep them text, first {}; --json has them as they are",
-        cell));
-    with_note = false;
-  }
-  return cells;
-}
-
 // Graphs that wait to be counted together.
 class Waiting {
  public:
@@ -85,6 +70,21 @@ class Waiting {
 };
 
 }  // namespace
+
+std::vector<std::string> name_cells(const VertexNames& names, bool json, bool with_note) {
+  std::vector<std::string> cells;
+  cells.reserve(names.size());
+  for (Vertex v = 0; v < names.size(); ++v) {
+    const auto name = names[v];
+    const auto& cell = cells.emplace_back(json ? json_string(name) : table_cell(name));
+    if (json || !with_note || cell == name) continue;
+    note(detail::text(
+        "note: some names are escaped to keep them text, first {}; --json has them as they are",
+        cell));
+    with_note = false;
+  }
+  return cells;
+}
 
 void AnswerFlags::add_each(CommandLine& line) {
   line.flag("--each", each, "Answer for every graph of the file, in order");

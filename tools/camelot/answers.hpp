@@ -53,6 +53,10 @@ class Answer {
   bool each_, first_;
 };
 
+// Each name as a cell of a Table.
+[[nodiscard]] std::vector<std::string> name_cells(const VertexNames& names, bool json,
+                                                  bool with_note);
+
 // Calls `answer` for the graph, or for every graph of its file. Returns the exit status.
 int answer_graphs(const GraphArguments& arguments, bool each, const Context& context, bool directed,
                   const std::function<void(const Answer&)>& answer);

@@ -49,6 +49,7 @@ class Commands {
 };
 
 void add_count_command(Commands& commands);
+void add_find_command(Commands& commands);
 void add_network_commands(Commands& commands);
 void add_proof_commands(Commands& commands);
 void add_job_commands(Commands& commands);

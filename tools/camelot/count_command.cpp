@@ -76,7 +76,7 @@ int run_count(const CountArguments& arguments) {
                                       arguments.homomorphisms ? "homomorphisms"
                                       : arguments.maps        ? "one-to-one maps"
                                                               : "copies");
-    for (const Pattern& pattern : made.patterns) note_question(pattern, answer.graph(), counted);
+    note_questions(made.patterns, answer.graph(), counted);
     return made;
   };
   return answer_query(arguments, arguments.answer, context,

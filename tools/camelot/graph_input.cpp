@@ -54,6 +54,8 @@ void note_graph(const GraphFile& file) {
     line += " of " + quantity(links.size() - std::ranges::count(links, Link::in), "arc");
   }
   if (graph.is_coloured()) line += ", " + quantity(graph.colour_names().size(), "colour");
+  if (graph.has_edge_colours())
+    line += ", " + quantity(graph.edge_colour_names().size(), "edge colour");
   line += text("; {} dropped, {} merged", quantity(file.loops, "loop"),
                quantity(file.repeats, "repeat"));
   if (file.columns[0] != 0) {
@@ -102,6 +104,8 @@ void add_reading(CommandLine& line, GraphArguments& arguments) {
   line.flag("--directed", read.directed, "Keep the directions of arcs");
   line.text("--colours,--colors", arguments.colours,
             "Vertex colours: an attribute of the graph file, or a table of vertex and colour");
+  line.text("--edge-colours,--edge-colors", read.edge_colours,
+            "Edge colours: a column or an attribute of the graph file");
 }
 
 GraphFile load_graph(const GraphArguments& arguments, const Context& context, bool directed) {

@@ -20,7 +20,7 @@ void add_reading(CommandLine& line, GraphArguments& arguments);
 
 inline constexpr std::string_view kReadingFlags =
     "--format --index --header --columns --bipartite --separator --labels --directed --colours "
-    "--zeros --ignore-sizes --reading";
+    "--edge-colours --zeros --ignore-sizes --reading";
 
 // Reads the graph, and notes what was in its file. `directed` keeps arcs whatever the flags say.
 [[nodiscard]] GraphFile load_graph(const GraphArguments& arguments, const Context& context,

@@ -60,6 +60,7 @@ int main(int argc, char** argv) {
   const auto run = [&] {
     cli::Commands commands(common);
     add_count_command(commands);
+    add_find_command(commands);
     add_network_commands(commands);
     add_proof_commands(commands);
     add_job_commands(commands);

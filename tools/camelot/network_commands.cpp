@@ -4,6 +4,7 @@
 #include "answers.hpp"
 #include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"
+#include "camelot/count/find.hpp"
 #include "camelot/count/orbits.hpp"
 #include "count/analysis/drawing.hpp"
 
@@ -18,6 +19,10 @@ struct NetworkArguments : GraphArguments {
     line.text("GRAPH", input, "A graph file, or - for standard input", Need::required);
     add_reading(line, *this);
   }
+};
+
+struct CliqueArguments : NetworkArguments {
+  bool largest = false;
 };
 
 struct OrbitArguments : NetworkArguments {
@@ -40,6 +45,7 @@ struct PatternArguments : NetworkArguments {
     answer.add_to(line);
   }
   void check_chart() const {
+    refuse("--edge-colours", "a census or motifs");
     if (answer.explain) refuse("--svg --names", "--explain");
     if (svg.empty()) return refuse("--force", "a command that writes no file");
     if (answer.each) throw InvalidArgument("--svg draws one graph, so it cannot go with --each");
@@ -69,15 +75,27 @@ std::string names_cells(const Pattern& pattern) {
   return detail::text("\t{}\t{}", common_name(pattern), edge_text(pattern));
 }
 
-void add_cliques(CommandLine& line, NetworkArguments& arguments) {
+void add_cliques(CommandLine& line, CliqueArguments& arguments) {
+  line.flag("--largest", arguments.largest, "Name the vertices of one largest clique");
   arguments.add_graph(line);
   arguments.answer.add_each(line);
 }
 
-int run_cliques(const NetworkArguments& arguments) {
-  arguments.refuse("--directed --colours", "cliques");
-  const Context context = arguments.device.cpu_context("the cliques of every size");
+void print_largest(const CliqueArguments& arguments, const Answer& answer, const Context& context) {
+  std::vector<std::string> names;
+  for (const Vertex v : largest_clique(answer.graph(), context)) {
+    const auto name = answer.file().names[v];
+    names.push_back(arguments.json ? name : table_cell(name));
+  }
+  answer.print({{"size", names.size()}, {"vertices", names}}, "", names);
+}
+
+int run_cliques(const CliqueArguments& arguments) {
+  arguments.refuse("--directed --colours --edge-colours", "cliques");
+  const Context context = arguments.device.cpu_context(
+      arguments.largest ? "a largest clique" : "the cliques of every size");
   return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
+    if (arguments.largest) return print_largest(arguments, answer, context);
     if (!arguments.answer.each)
       admit(arguments, clique_counts_forecast(answer.graph(), context), context);
     Json json{{"counts", Json::object()}};
@@ -98,7 +116,7 @@ void add_census(CommandLine& line, CensusArguments& arguments) {
 
 void print_census(const CensusArguments& arguments, const Answer& answer, const Query& query,
                   const Counts& counts, std::size_t row) {
-  const bool coloured = answer.graph().is_coloured(),
+  const bool coloured = !arguments.colours.empty(),
              triads = answer.graph().is_directed() && arguments.size == 3 && !coloured;
   Json json{{"size", arguments.size}};
   std::vector<std::string> lines;
@@ -132,8 +150,10 @@ void print_census(const CensusArguments& arguments, const Answer& answer, const 
 int run_census(const CensusArguments& arguments) {
   arguments.check_chart();
   const auto query = [&](const Answer& answer) {
-    Query all =
-        census_query(arguments.size, answer.graph().is_directed(), answer.graph().colour_names());
+    // Some formats have colours that were not asked for.
+    const auto colours = answer.graph().colour_names();
+    Query all = census_query(arguments.size, answer.graph().is_directed(),
+                             colours.first(arguments.colours.empty() ? 0 : colours.size()));
     if (arguments.connected) std::erase_if(all.patterns, std::not_fn(is_connected));
     return all;
   };
@@ -151,7 +171,7 @@ void add_orbits(CommandLine& line, OrbitArguments& arguments) {
 }
 
 int run_orbits(const OrbitArguments& arguments) {
-  arguments.refuse("--colours", "orbits");
+  arguments.refuse("--colours --edge-colours", "orbits");
   const bool directed = arguments.read.directed;
   const Query orbits = orbit_query(arguments.size,
                                    !arguments.edges ? Per::vertex
@@ -247,7 +267,8 @@ int run_motifs(const MotifArguments& arguments) {
 }  // namespace
 
 void add_network_commands(Commands& commands) {
-  commands.add("cliques", add_cliques, run_cliques, "Count the cliques of every size");
+  commands.add("cliques", add_cliques, run_cliques,
+               "Count the cliques of every size, or name a largest");
   commands.add("census", add_census, run_census, "Count every induced pattern of one size");
   commands.add("orbits", add_orbits, run_orbits, "Give each vertex's graphlet degree vector");
   commands.add("motifs", add_motifs, run_motifs,

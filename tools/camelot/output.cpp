@@ -22,7 +22,8 @@ int finish(const Common& arguments, const Json& json, const std::string& text, i
 std::string line_of(const Natural& count) { return to_string(count) + '\n'; }
 
 std::string pattern_key(const Pattern& pattern) {
-  return pattern.is_directed() ? pattern.text() : pattern.graph6();
+  const std::string text = pattern.text();
+  return text.starts_with("g6:") ? text.substr(3) : text;
 }
 
 void put_pattern(Json& json, const std::optional<Pattern>& pattern) {

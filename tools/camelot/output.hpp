@@ -23,7 +23,7 @@ int finish(const Common& arguments, const Json& json, const std::string& text, i
 
 [[nodiscard]] std::string line_of(const Natural& count);
 
-// A pattern in a table or in JSON: graph6, or arcs.
+// A pattern in a table or in JSON: graph6, or its arcs and rules.
 [[nodiscard]] std::string pattern_key(const Pattern& pattern);
 
 void put_pattern(Json& json, const std::optional<Pattern>& pattern);

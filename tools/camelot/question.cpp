@@ -8,9 +8,36 @@
 #include "camelot/count/display.hpp"
 #include "core/text.hpp"
 #include "graph/pattern_text.hpp"
+#include "graph/symmetry.hpp"
 #include "graph_input.hpp"
 
 namespace camelot::cli {
+namespace {
+
+void note_missing_colours(const std::vector<Pattern>& patterns, const Graph& graph) {
+  std::set<std::string> of_vertices, of_edges;
+  for (const Pattern& pattern : patterns) {
+    for (unsigned u = 0; u < pattern.vertex_count(); ++u) {
+      for (const auto& colour : pattern.colour_choices(u)) of_vertices.insert(colour);
+    }
+    if (!pattern.has_edge_colours() || !graph.has_edge_colours()) continue;
+    const detail::PatternLabels labels(pattern);
+    for (const ArcRule& rule : labels.rules) {
+      for (const auto& any_of : rule.colours) of_edges.insert(any_of.begin(), any_of.end());
+      of_edges.insert(rule.banned.begin(), rule.banned.end());
+    }
+  }
+  for (const auto& colour : of_vertices) {
+    if (!std::ranges::binary_search(graph.colour_names(), colour))
+      note(detail::text("note: no vertex has the colour \"{}\"", colour));
+  }
+  for (const auto& colour : of_edges) {
+    if (!std::ranges::binary_search(graph.edge_colour_names(), colour))
+      note(detail::text("note: no edge has the colour \"{}\"", colour));
+  }
+}
+
+}  // namespace
 
 void note_question(const std::optional<Pattern>& pattern, std::string_view counted) {
   if (!pattern) return note("question: the six-fold sum of the weights, modulo their prime");
@@ -40,26 +67,37 @@ void note_question(const Pattern& pattern, const Graph& graph, std::string_view 
   if (graph.is_coloured() && pattern.colours().empty()) {
     note("note: the pattern takes vertices of any colour; pass --pattern-colours to choose them");
   }
-  for (const auto& colour : std::set(pattern.colours().begin(), pattern.colours().end())) {
-    if (colour != Pattern::kAnyColour &&
-        !std::ranges::binary_search(graph.colour_names(), colour)) {
-      note(detail::text("note: no vertex has the colour \"{}\"", colour));
-    }
-  }
+  note_missing_colours({pattern}, graph);
 }
 
-void add_question(CommandLine& line, QuestionArguments& arguments) {
+void note_questions(const std::vector<Pattern>& patterns, const Graph& graph,
+                    std::string_view counted) {
+  constexpr std::size_t kMostNoted = 10;
+  if (patterns.size() > kMostNoted) {
+    note(detail::text("question: the {} of each of {} patterns", counted, patterns.size()));
+    return note_missing_colours(patterns, graph);
+  }
+  for (const Pattern& pattern : patterns) note_question(pattern, graph, counted);
+}
+
+void add_patterns(CommandLine& line, QuestionArguments& arguments) {
   line.text("GRAPH", arguments.input, "A graph file, or - for standard input");
   line.repeated(
       "--pattern", arguments.patterns,
       "A name (K6, C6, P6, star6, wheel6, K3,3, paw, diamond, prism), edges (0-1,1-2,2-0), "
-      "arcs ('0>1,1>2'), g6:STRING, or a graph file. To count several, repeat it");
-  line.flag("--induced", arguments.induced, "Count only induced copies");
-  line.repeated("--pattern-colours,--pattern-colors", arguments.pattern_colours,
-                "The colours of the pattern's vertices, in order, such as 'red,red,*'; * is any");
+      "arcs ('A>B,B>C'), colours and absences ('0-1:neg,1-2,no 0-2'), g6:STRING, or a graph file. "
+      "For several, repeat it");
+  line.flag("--induced", arguments.induced, "Only induced copies");
+  line.repeated(
+      "--pattern-colours,--pattern-colors", arguments.pattern_colours,
+      "The colours of the pattern's vertices, in order, such as 'red,red|blue,*'; * is any");
+  add_reading(line, arguments);
+}
+
+void add_question(CommandLine& line, QuestionArguments& arguments) {
+  add_patterns(line, arguments);
   line.text("--form", arguments.form,
             "A classic instance of weights, in place of GRAPH and the pattern");
-  add_reading(line, arguments);
 }
 
 std::vector<std::string> QuestionArguments::files() const {
@@ -77,7 +115,19 @@ AskedPatterns::AskedPatterns(const QuestionArguments& arguments) : arguments_(ar
         "give --pattern-colours once for all patterns, or once for each --pattern");
   colours.resize(arguments.patterns.size(), colours.empty() ? "" : std::string(colours[0]));
   for (std::size_t i = 0; i < colours.size(); ++i) {
-    for (const auto& name : detail::pattern_names_in(arguments.patterns[i])) add(name, colours[i]);
+    for (auto& source :
+         detail::PatternSource::all(arguments.patterns[i], arguments.read.directed)) {
+      const auto listed = detail::split_at(colours[i], ',').size();
+      if (const unsigned size = source.shape().vertex_count();
+          !colours[i].empty() && listed != size) {
+        throw InvalidArgument(
+            detail::text("--pattern-colours has {}, but the pattern has {} vertices",
+                         quantity(listed, "colour"), size));
+      }
+      names_.push_back(source.name());
+      colour_lists_.push_back(colours[i]);
+      sources_.push_back(std::move(source));
+    }
   }
   const auto has_edges = [](const auto& source) {
     return !source.shape().is_directed() && source.shape().edge_count() != 0;
@@ -85,22 +135,6 @@ AskedPatterns::AskedPatterns(const QuestionArguments& arguments) : arguments_(ar
   if (is_directed() && !arguments.read.directed && std::ranges::any_of(sources_, has_edges)) {
     throw InvalidArgument("some patterns have arcs and some have edges; count them apart",
                           {{Setting::directed, "", "to take each edge for a mutual pair"}});
-  }
-}
-
-void AskedPatterns::add(const std::string& name, const std::string& colour_list) {
-  names_.push_back(name);
-  const Pattern& shape = sources_.emplace_back(name, arguments_.read.directed).shape();
-  auto& listed = listed_.emplace_back();
-  if (colour_list.empty()) return;
-  const auto colours = detail::split_at_commas(colour_list);
-  if (colours.size() != shape.vertex_count()) {
-    throw InvalidArgument(detail::text("--pattern-colours has {}, but the pattern has {} vertices",
-                                       quantity(colours.size(), "colour"), shape.vertex_count()));
-  }
-  listed = shape.with_colours({colours.begin(), colours.end()});
-  if (!listed->colours().empty() && arguments_.colours.empty()) {
-    throw InvalidArgument("--pattern-colours needs the graph's colours, from --colours");
   }
 }
 
@@ -112,9 +146,20 @@ bool AskedPatterns::is_directed() const {
 std::vector<Pattern> AskedPatterns::in(const GraphFile& file) const {
   std::vector<Pattern> patterns;
   for (std::size_t i = 0; i < sources_.size(); ++i) {
-    const Pattern pattern =
-        listed_[i] ? *listed_[i]
-                   : sources_[i].coloured(file.graph.is_coloured() ? &file.colour_name : nullptr);
+    auto names = detail::ColourNames::of(file);
+    const bool is_listed = !colour_lists_[i].empty();
+    Pattern pattern = sources_[i].coloured(names, !is_listed);
+    if (is_listed) {
+      std::vector<std::vector<std::string>> choices;
+      for (const auto written : detail::split_at(colour_lists_[i], ','))
+        choices.push_back(detail::colour_choices_in(written, file.graph.colour_names()));
+      pattern = pattern.with_colour_choices(std::move(choices));
+    }
+    if (!pattern.colours().empty() && !names.vertices) {
+      throw InvalidArgument(is_listed
+                                ? "--pattern-colours needs the graph's colours, from --colours"
+                                : "the pattern has colours; give the graph some, with --colours");
+    }
     patterns.push_back(arguments_.induced ? pattern.induced() : pattern);
   }
   return patterns;

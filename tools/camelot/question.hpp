@@ -18,6 +18,8 @@ struct QuestionArguments : GraphArguments {
   [[nodiscard]] std::vector<std::string> files() const;
 };
 
+// The graph and the patterns; and those or --form.
+void add_patterns(CommandLine& line, QuestionArguments& arguments);
 void add_question(CommandLine& line, QuestionArguments& arguments);
 
 // The patterns of the command line. Their colours may depend on the graph's file.
@@ -32,12 +34,10 @@ class AskedPatterns {
   [[nodiscard]] std::vector<Pattern> in(const GraphFile& file) const;
 
  private:
-  void add(const std::string& name, const std::string& colour_list);
-
   const QuestionArguments& arguments_;
   std::vector<std::string> names_;
   std::vector<detail::PatternSource> sources_;
-  std::vector<std::optional<Pattern>> listed_;  // With the colours of --pattern-colours.
+  std::vector<std::string> colour_lists_;  // From --pattern-colours.
 };
 
 // Reads the instance of --form, and notes the question.
@@ -65,5 +65,8 @@ class Question {
 void note_question(const std::optional<Pattern>& pattern, std::string_view counted = "copies");
 // Also notes what the user may not have meant.
 void note_question(const Pattern& pattern, const Graph& graph, std::string_view counted = "copies");
+// The same, but briefly if there are many.
+void note_questions(const std::vector<Pattern>& patterns, const Graph& graph,
+                    std::string_view counted);
 
 }  // namespace camelot::cli

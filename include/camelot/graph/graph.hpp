@@ -1,5 +1,5 @@
 /// @file
-/// @brief Simple graphs, with directions and vertex colours if wanted.
+/// @brief Simple graphs, with directions and colours if wanted.
 #pragma once
 
 #include <cstddef>
@@ -33,7 +33,8 @@ enum class Link : std::uint8_t {
 
 /// @brief A simple graph on the vertices 0 .. n-1, in 8 bytes a vertex and 8 an edge.
 ///
-/// It is undirected and has no colours, unless made by directed() or with_colours(). In a directed
+/// It is undirected and has no colours, unless made by directed(), with_colours() or
+/// with_edge_colours(). In a directed
 /// graph, an edge is a pair that is joined in either direction or both.
 ///
 /// It never changes once built, so copies share their storage and cost O(1). They also share what
@@ -79,6 +80,12 @@ class Graph {
   /// @brief The same graph, with vertex v in the colour named `colours[v]`, in time O(n log n).
   /// @throws InvalidArgument unless there is one name for each vertex.
   [[nodiscard]] Graph with_colours(const std::vector<std::string>& colours) const;
+  /// @brief The same graph, where the edge `pairs[i]`, or that arc if it is directed, has the
+  /// colour named `colours[i]`. One may be listed with several colours, or with none. It takes time
+  /// O(p log p) for p pairs, and 8 more bytes an edge.
+  /// @throws InvalidArgument unless there is one name for each pair, and the graph has each pair.
+  [[nodiscard]] Graph with_edge_colours(const std::vector<Edge>& pairs,
+                                        const std::vector<std::string>& colours) const;
   /// @brief The same graph, known to have two sides, such as users and films. `second[v]` says
   /// whether v is on the second. Only motifs() uses them: they are no part of digest() or of `==`.
   /// @throws InvalidArgument unless there is one entry for each vertex.
@@ -137,6 +144,17 @@ class Graph {
     return colouring_ ? colouring_->colours : std::span<const std::uint32_t>();
   }
 
+  /// @brief Whether it was made by with_edge_colours().
+  [[nodiscard]] bool has_edge_colours() const noexcept { return edge_colouring_ != nullptr; }
+  /// @brief The distinct names of the edges' colours, in bytewise order.
+  [[nodiscard]] std::span<const std::string> edge_colour_names() const noexcept {
+    return edge_colouring_ ? edge_colouring_->names : std::span<const std::string>();
+  }
+  /// @brief The colours of the edge or arc from `u` to `v`, as rising places in
+  /// edge_colour_names(), in O(log degree). It is empty if there is no such arc.
+  /// @throws InvalidArgument if either is not a vertex.
+  [[nodiscard]] std::span<const std::uint32_t> edge_colours(Vertex u, Vertex v) const;
+
   /// @brief What with_sides() was given; null if it was not called.
   [[nodiscard]] const std::vector<bool>* sides() const noexcept { return sides_.get(); }
 
@@ -144,8 +162,10 @@ class Graph {
   /// time O(n + edges).
   ///
   /// With directions or colours, the words are instead: 2^32 - 1, which no n is; 1 if directed plus
-  /// 2 if coloured; n; the number of edges; u, v and link(u, v) for each sorted pair u < v; and if
-  /// coloured, colours(), the number of names, and each name's length and its bytes, one a word.
+  /// 2 if coloured plus 4 if its edges are; n; the number of edges; u, v and link(u, v) for each
+  /// sorted pair u < v; and if coloured, colours(), the number of names, and each name's length and
+  /// its bytes, one a word. Edge colours add the length and the members of edge_colours() for each
+  /// of arcs(), and their names likewise.
   /// @throws ResourceError if it has directions or colours, and 2^32 edges or more.
   [[nodiscard]] Digest digest() const;
 
@@ -154,7 +174,7 @@ class Graph {
   friend bool operator==(const Graph& a, const Graph& b) noexcept {
     return a.vertex_count() == b.vertex_count() &&
            (a.vertex_count() == 0 || *a.lists_ == *b.lists_) && same(a.links_, b.links_) &&
-           same(a.colouring_, b.colouring_);
+           same(a.colouring_, b.colouring_) && same(a.edge_colouring_, b.edge_colouring_);
   }
 
  private:
@@ -172,6 +192,14 @@ class Graph {
     bool operator==(const Colouring&) const = default;
   };
 
+  // An ordered pair's kind is the colours of its arc and of the reverse. Kind 0 has none.
+  struct EdgeColouring {
+    std::vector<std::string> names;
+    std::vector<std::vector<std::uint32_t>> colours;  // Of each kind's arc.
+    std::vector<std::uint32_t> reverses, kinds;       // Of each kind; and beside the neighbours.
+    bool operator==(const EdgeColouring&) const = default;
+  };
+
   template <class Pointer>
   static bool same(const Pointer& a, const Pointer& b) noexcept {
     return a && b ? *a == *b : a == b;
@@ -185,6 +213,7 @@ class Graph {
   std::shared_ptr<const Lists> lists_;
   std::shared_ptr<const std::vector<Link>> links_;  // Beside the neighbours.
   std::shared_ptr<const Colouring> colouring_;
+  std::shared_ptr<const EdgeColouring> edge_colouring_;
   std::shared_ptr<const std::vector<bool>> sides_;
   std::shared_ptr<detail::GraphForms> plain_forms_, forms_;  // Those of plain(), and its own.
 };

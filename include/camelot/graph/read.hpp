@@ -36,6 +36,7 @@ enum class GraphFormat {
   sif,               ///< `sif`: Cytoscape's rows of a vertex, a relation and its targets.
   lgl,               ///< `lgl`: a line `# VERTEX`, then a line for each neighbour.
   lad,               ///< `lad`: the number of vertices, then each one's degree and neighbours.
+  tve,  ///< `tve`: a line `t` for each graph, then lines `v` and `e`, whose labels are colours.
 };
 
 /// @brief The format's name, as listed with GraphFormat.
@@ -110,6 +111,9 @@ struct ReadOptions {
   /// letter case or by its number from 1, or an edge attribute of GML, GraphML or NetworkX's lists.
   /// Where an edge has one value with no name, as in a matrix, that is called `weight`.
   std::string weights{};
+  /// @brief Where the edges' colours are, named as for #weights; empty to drop them. SIF's are
+  /// called `relation`. An edge has all the colours with which it is listed, and `a|b` is two.
+  std::string edge_colours{};
 };
 
 /// @brief A graph, and what reading it found.
@@ -143,12 +147,13 @@ struct GraphFile {
   /// of Graph::arcs() if the graph is directed. Each matches `-?digits(.digits)?(e-?digits)?`, with
   /// at most 400 digits and an exponent of at most 400 in size. Equal numbers have equal text.
   std::vector<std::string> weights{};
+  std::string edge_colour_name{};  ///< The attribute or the column that gave the edges' colours.
 };
 
 /// @brief Reads a graph file, in memory proportional to its size and time O(size log size).
 ///
-/// Weights and directions are dropped unless `options` keeps them. Vertices are numbered in
-/// the order of their labels: numerically if all are integers, else bytewise.
+/// Weights, colours and directions are dropped unless `options` keeps them. Vertices are numbered
+/// in the order of their labels: numerically if all are integers, else bytewise.
 /// @param path The file, or `-` for standard input. If no such file exists, `FILE#K` means graph
 /// number K of FILE.
 /// @param options The format, and the choices within it.

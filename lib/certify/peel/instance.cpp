@@ -7,6 +7,7 @@
 #include "camelot/core/error.hpp"
 #include "count/kernels/roots.hpp"
 #include "count/kernels/rules.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot::detail {
 

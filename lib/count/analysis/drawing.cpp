@@ -94,9 +94,9 @@ std::string_view fill_of(const Pattern& pattern, unsigned v) {
   auto turn = std::count_if(names.begin(), names.find(name), [&](std::string_view other) {
     return other != Pattern::kAnyColour && !is_fill(other);
   });
-  // Nine vertices cannot use up the fills.
-  return *std::ranges::find_if(kFills,
-                               [&](auto fill) { return !names.contains(fill) && turn-- == 0; });
+  const auto* const fill =
+      std::ranges::find_if(kFills, [&](auto one) { return !names.contains(one) && turn-- == 0; });
+  return fill == std::end(kFills) ? "silver" : *fill;
 }
 
 std::string draw(const Pattern& pattern) {

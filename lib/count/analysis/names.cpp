@@ -1,15 +1,14 @@
 #include "camelot/count/display.hpp"
 #include "graph/pattern_names.hpp"
 #include "graph/pattern_text.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot {
 
 using namespace detail;
 
 bool is_connected(const Pattern& pattern) {
-  if (pattern.vertex_count() > Pattern::kMaxVertices) return pattern.edge_count() != 0;
-  return Shape::of(pattern).is_connected();
+  return PatternLabels(pattern).components().size() == 1;
 }
 
 std::string common_name(const Pattern& pattern) { return name_of(pattern); }

@@ -5,7 +5,7 @@
 
 namespace camelot::detail {
 
-using SortSizes = std::array<double, Pattern::kMaxVertices>;
+using SortSizes = std::array<double, kMaxShapeSize>;
 inline constexpr double kTypicalVertices = 2000;
 
 // How the vertices of `part` are found from the pinned ones, nearest first.
@@ -13,7 +13,7 @@ struct Reach {
   Reach(const Shape& shape, VertexMask part, VertexMask pinned, const SortSizes& before);
 
   unsigned count = 0, radius = 0;
-  std::array<unsigned, Pattern::kMaxVertices> order{}, sources{};
+  std::array<unsigned, kMaxShapeSize> order{}, sources{};
   SortSizes sizes;
 };
 

@@ -23,8 +23,9 @@ std::uint8_t listed_links(Link wanted, bool induced, bool directed_graph) {
 Rules Rules::of(const Pattern& pattern, const Graph& graph) {
   Rules rules{.size = pattern.vertex_count()};
   const Shape shape = Shape::of(pattern);
-  for (const auto& [i, h] : order_conditions(pattern)) rules.above[h] |= 1U << i;
   for (unsigned j = 0; j < rules.size; ++j) {
+    for (const unsigned h : Members(orbit(shape, j, (1U << j) - 1) & ~(1U << j)))
+      rules.above[h] |= 1U << j;
     rules.joined[j] = shape.rows[j];
     if (pattern.is_induced()) rules.apart[j] = shape.all() & ~shape.rows[j] & ~(1U << j);
     rules.colours[j] =

@@ -16,8 +16,8 @@ struct Rules {
   static constexpr std::uint8_t kAnyEdge = 0b1110;
   static constexpr unsigned kMaxPlanes = 6;
 
-  // With the order conditions of order_conditions(), so that each copy has one map. Colours are
-  // numbered as `graph` numbers them.
+  // Of a basic pattern, with the order conditions of its Symmetry, so that each copy has one map.
+  // Colours are numbered as `graph` numbers them.
   [[nodiscard]] static Rules of(const Pattern& pattern, const Graph& graph);
 
   [[nodiscard]] CAMELOT_HOST_DEVICE bool are_joined(unsigned i, unsigned j) const {

@@ -26,7 +26,7 @@ struct Task {
 // Whether each row's count in the graphs side by side is that in its own.
 bool is_local(const Query& query) {
   return query.per != Per::graph && std::ranges::all_of(query.patterns, [](const Pattern& one) {
-           return one.vertex_count() <= Pattern::kMaxVertices && Shape::of(one).is_connected();
+           return one.vertex_count() <= kMaxShapeSize && Shape::of(one).is_connected();
          });
 }
 
@@ -36,8 +36,9 @@ std::vector<Task> make_tasks(std::span<const Graph> graphs, const Query& query, 
   constexpr unsigned kAnyDensity = 5, kMostInduced = 6, kSparseDegree = 6;
   unsigned most = 0;
   for (const Pattern& one : query.patterns)
-    most = std::max(
-        most, one.is_induced() && one.vertex_count() > kMostInduced ? ~0U : one.vertex_count());
+    most = std::max(most, (one.is_induced() || !one.is_basic()) && one.vertex_count() > kMostInduced
+                              ? ~0U
+                              : one.vertex_count());
   const bool local = is_local(query),
              weighted = query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
   const bool eliminates = query.method <= Method::eliminate && most <= Pattern::kMaxVertices;
@@ -45,14 +46,14 @@ std::vector<Task> make_tasks(std::span<const Graph> graphs, const Query& query, 
   for (const Graph& graph : graphs) total += graph.vertex_count() + graph.edge_count();
   const std::size_t task_size = std::clamp(total / threads, kSmall, kTaskSize);
   std::vector<Task> tasks;
-  std::map<std::array<bool, 3>, std::size_t> open;  // The last task of each kind of graph.
+  std::map<std::array<bool, 4>, std::size_t> open;  // The last task of each kind of graph.
   for (std::size_t i = 0; i < graphs.size(); ++i) {
     const Graph& graph = graphs[i];
     const std::size_t size = 1 + graph.vertex_count() + graph.edge_count();
     const bool sparse = 2 * graph.edge_count() <= kSparseDegree * graph.vertex_count();
     const bool joins = size <= kSmall && (local || (eliminates && (sparse || most <= kAnyDensity)));
     // Graphs with no triangle have far fewer terms. Weights need the graphs in their order.
-    const std::array kind{graph.is_directed(), graph.is_coloured(),
+    const std::array kind{graph.is_directed(), graph.is_coloured(), graph.has_edge_colours(),
                           joins && !weighted && has_triangle(graph)};
     auto last = open.find(kind);
     if (!joins || last == open.end() || tasks[last->second].size + size > task_size ||

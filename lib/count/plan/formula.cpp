@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <map>
 #include <unordered_map>
 
@@ -19,26 +20,12 @@ constexpr unsigned bit_of(Link link) { return 1U << static_cast<unsigned>(link);
 VertexLabel vertex_rule(Label label) { return std::bit_cast<VertexLabel>(label); }
 PairLabel pair_rule(Label label) { return std::bit_cast<PairLabel>(label); }
 
-// False if no vertex, or pair, meets both rules.
-bool merge_vertex(Label& label, Label other) {
-  VertexLabel a = vertex_rule(label);
-  const VertexLabel b = vertex_rule(other);
-  if (a.colour != 0 && b.colour != 0 && a.colour != b.colour) return false;
-  a.root |= b.root;
-  a.power += b.power;
-  a.colour |= b.colour;
-  label = std::bit_cast<Label>(a);
-  return true;
-}
-bool merge_pair(Label& label, Label other) {
-  if (label == 0 || other == 0) return label |= other, true;
-  PairLabel a = pair_rule(label);
-  const PairLabel b = pair_rule(other);
-  a.links &= b.links;
-  a.power += b.power;
-  a.back_power += b.back_power;
-  label = std::bit_cast<Label>(a);
-  return a.links != 0;
+// The number from 1 of a list, which is added if it is new.
+template <class List>
+Label number_among(std::vector<List>& lists, std::map<List, Label>& numbers, List list) {
+  const auto [entry, fresh] = numbers.try_emplace(std::move(list), lists.size() + 1);
+  if (fresh) lists.push_back(entry->first);
+  return entry->second;
 }
 
 struct TooLong {};
@@ -67,6 +54,49 @@ class Expander {
     check_cancelled(context_);
     steps_left_ -= steps;
     if (steps_left_ < 0) throw TooLong();
+  }
+
+  Label number_of_tests(std::vector<PairTest> tests) {
+    const Label number = number_among(formula_.tests, tests_, std::move(tests));
+    if (number >> 14 != 0) throw TooLong();
+    return number;
+  }
+
+  // These are false if no vertex, or pair, meets both rules.
+  bool merge_vertex(Label& label, Label other) {
+    VertexLabel a = vertex_rule(label);
+    const VertexLabel b = vertex_rule(other);
+    a.root |= b.root;
+    a.power += b.power;
+    if (a.colour != 0 && b.colour != 0 && a.colour != b.colour) {
+      std::vector<std::string> both;
+      std::ranges::set_intersection(formula_.colours[a.colour - 1], formula_.colours[b.colour - 1],
+                                    std::back_inserter(both));
+      if (both.empty()) return false;
+      a.colour = number_among(formula_.colours, colours_, std::move(both));
+    } else {
+      a.colour |= b.colour;
+    }
+    label = std::bit_cast<Label>(a);
+    return true;
+  }
+  bool merge_pair(Label& label, Label other) {
+    if (label == 0 || other == 0) return label |= other, true;
+    PairLabel a = pair_rule(label);
+    const PairLabel b = pair_rule(other);
+    a.links &= b.links;
+    a.power += b.power;
+    a.back_power += b.back_power;
+    if (a.tests != 0 && b.tests != 0 && a.tests != b.tests) {
+      std::vector<PairTest> all;
+      std::ranges::set_union(formula_.tests[a.tests - 1], formula_.tests[b.tests - 1],
+                             std::back_inserter(all));
+      a.tests = number_of_tests(std::move(all));
+    } else {
+      a.tests |= b.tests;
+    }
+    label = std::bit_cast<Label>(a);
+    return a.links != 0;
   }
 
   Number number(const Term& term) {
@@ -202,28 +232,57 @@ class Expander {
     }
   }
 
+  // Of the joined pairs that meet the pattern's rules from u to v, or that break them.
+  PairLabel pair_of(const Pattern& pattern, unsigned u, unsigned v, bool broken) {
+    const PairTest test{pattern.rule(u, v), pattern.rule(v, u), broken};
+    const auto has_colours = [](const ArcRule& rule) {
+      return !rule.colours.empty() || !rule.banned.empty();
+    };
+    const bool coloured = has_colours(test.out) || has_colours(test.in);
+    PairLabel pair{.tests = coloured ? number_of_tests({test}) : 0};
+    for (unsigned link = formula_.directed ? 1 : 3; link <= 3; ++link) {
+      const bool meets = !((link & 1) != 0 ? test.out.absent : test.out.present) &&
+                         !((link & 2) != 0 ? test.in.absent : test.in.present);
+      if (meets != broken || (broken && coloured))
+        pair.links |= formula_.directed ? 1U << link : Rules::kAnyEdge;
+    }
+    return pair;
+  }
+
   std::optional<Term> term_of(const Pattern& pattern) {
     Term term{pattern.vertex_count()};
     for (unsigned u = 0; u < term.size; ++u) {
       VertexLabel rule{.power = query_.vertex_weights.list() != nullptr};
-      if (!pattern.colours().empty() && pattern.colours()[u] != Pattern::kAnyColour) {
-        const auto [entry, fresh] = colours_.try_emplace(pattern.colours()[u], colours_.size() + 1);
-        if (fresh) formula_.colours.push_back(entry->first);
-        rule.colour = entry->second;
-      }
+      if (auto choices = pattern.colour_choices(u); !choices.empty())
+        rule.colour = number_among(formula_.colours, colours_, std::move(choices));
       term.vertices[u] = std::bit_cast<Label>(rule);
       for (unsigned v = 0; v < term.size; ++v) {
         const Link link = pattern.link(u, v);
         if (link == Link::none) continue;
         const bool weighs = query_.weights.list() != nullptr;
-        const PairLabel pair{listed_links(link, pattern.is_induced(), formula_.directed),
-                             weighs && !(formula_.directed && link == Link::in),
-                             weighs && !(formula_.directed && link == Link::out)};
+        PairLabel pair = pair_of(pattern, u, v, false);
+        pair.power = weighs && !(formula_.directed && link == Link::in);
+        pair.back_power = weighs && !(formula_.directed && link == Link::out);
         if (pair.links == 0) return std::nullopt;
         term.edges[u][v] = std::bit_cast<Label>(pair);
       }
     }
     return term;
+  }
+
+  // Adds the term, under the rules of the pairs that it does not join, from `pair` on.
+  void add_forbidding(const Pattern& pattern, const Term& term, unsigned pair, int sign, Sum& sum) {
+    const unsigned u = pair / term.size, v = pair % term.size;
+    if (u == term.size || pattern.is_induced() || pattern.is_basic()) {
+      sum[number(term)] += sign;
+      return;
+    }
+    add_forbidding(pattern, term, pair + 1, sign, sum);
+    if (u >= v || pattern.adjacent(u, v) || pair_of(pattern, u, v, true).links == 0) return;
+    Term broken = term;
+    broken.edges[u][v] = std::bit_cast<Label>(pair_of(pattern, u, v, true));
+    broken.edges[v][u] = std::bit_cast<Label>(pair_of(pattern, v, u, true));
+    add_forbidding(pattern, broken, pair + 1, -sign, sum);
   }
 
   void add_column(const Pattern& pattern) {
@@ -238,7 +297,7 @@ class Expander {
         Term rooted = *term;
         if (query_.per != Per::graph) rooted.vertices[u] |= 1;
         if (query_.per > Per::vertex) rooted.vertices[v] |= query_.per == Per::arc ? 2 : 1;
-        ++rootings[number(rooted)];
+        add_forbidding(pattern, rooted, 0, 1, rootings);
       }
     }
     for (const auto& [term, times] : rootings) {
@@ -249,9 +308,11 @@ class Expander {
         nodes[query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term)] += times;
     }
     formula_.columns.push_back(
-        {node(NodeKind::sum, nodes), query_.counted == Counted::copies
-                                         ? maps_of_a_copy(pattern, query_.per, query_.rooted)
-                                         : 1});
+        {node(NodeKind::sum, nodes),
+         query_.counted == Counted::copies
+             ? static_cast<std::uint32_t>(
+                   maps_of_a_copy(pattern, query_.per, query_.rooted).to_uint64())
+             : 1});
   }
 
   const Query& query_;
@@ -260,7 +321,8 @@ class Expander {
   const Context& context_;
   bool triangles_;
   Formula formula_;
-  std::map<std::string, Label> colours_;
+  std::map<std::vector<std::string>, Label> colours_;
+  std::map<std::vector<PairTest>, Label> tests_;
   std::unordered_map<Term, Number, Term::Hash> numbers_, seen_;  // Canonical, and as they came.
   std::vector<Known> known_;
 };
@@ -276,6 +338,7 @@ std::optional<Formula> Formula::of(const Query& query, Graphs graphs,
 }
 
 std::optional<Pattern> Formula::pattern_of(const Term& given) const {
+  if (given.size > Pattern::kMaxVertices) return std::nullopt;
   std::vector<unsigned> order;
   for (const Label root : {1, 2, 0}) {
     for (unsigned v = 0; v < given.size; ++v) {
@@ -289,11 +352,13 @@ std::optional<Pattern> Formula::pattern_of(const Term& given) const {
   std::vector<std::string> names;
   for (unsigned u = 0; u < term.size; ++u) {
     const VertexLabel own = vertex_rule(term.vertices[u]);
-    if (own.power != 0) return std::nullopt;
-    names.emplace_back(own.colour == 0 ? Pattern::kAnyColour : colours[own.colour - 1]);
+    if (own.power != 0 || (own.colour != 0 && colours[own.colour - 1].size() > 1))
+      return std::nullopt;
+    names.emplace_back(own.colour == 0 ? Pattern::kAnyColour : colours[own.colour - 1][0]);
     for (const unsigned v : Members(term.shape().rows[u])) {
       const PairLabel rule = pair_rule(term.edges[u][v]);
-      if (rule.power != 0 || (directed && rule.links == Rules::kAnyEdge)) return std::nullopt;
+      if (rule.power != 0 || rule.tests != 0 || (directed && rule.links == Rules::kAnyEdge))
+        return std::nullopt;
       if (!directed || (rule.links & bit_of(Link::in)) == 0) arcs.emplace_back(u, v);
       can_be_loose &= (rule.links & bit_of(Link::mutual)) != 0;
       can_be_induced &= std::has_single_bit(Label{rule.links});
@@ -304,12 +369,15 @@ std::optional<Pattern> Formula::pattern_of(const Term& given) const {
   return plain.with_colours(names).induced(!can_be_loose);
 }
 
-std::uint32_t maps_of_a_copy(const Pattern& pattern, Per per, bool rooted) {
-  Shape shape = Shape::of(pattern);
-  constexpr unsigned kMark = Pattern::kMaxVertices + 1;
-  if (rooted) shape.colours[0] += kMark;
-  if (rooted && per != Per::vertex) shape.colours[1] += per == Per::arc ? 2 * kMark : kMark;
-  return automorphism_count(shape);
+PatternLabels rooted_labels(const Pattern& pattern, Per per, bool rooted) {
+  PatternLabels labels(pattern);
+  if (rooted) labels.mark(per == Per::edge ? 0b11 : 0b01);
+  if (rooted && per == Per::arc) labels.mark(0b10);
+  return labels;
+}
+
+Natural maps_of_a_copy(const Pattern& pattern, Per per, bool rooted) {
+  return Symmetry(rooted_labels(pattern, per, rooted)).count;
 }
 
 }  // namespace camelot::detail

@@ -1,6 +1,7 @@
 // A query as sums and products of connected terms (Lovász, 1967; Curticapean, Dell and Marx, 2017).
 //
 //   induced maps(H)    = the sum of (-1)^j one-to-one maps(F), over the ways F of adding j edges
+//   maps(H, e absent)  = maps(H) - maps(H with e)
 //   one-to-one maps(F) = the sum of mu(p) homomorphisms(F / p), over the partitions p of F
 //   homomorphisms(F)   = the product of those of F's components
 #pragma once
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "camelot/count/query.hpp"
+#include "graph/symmetry.hpp"
 #include "graph/term.hpp"
 
 namespace camelot::detail {
@@ -24,7 +26,15 @@ struct VertexLabel {
 struct PairLabel {
   Label links : 4 = 0;  // Those that it allows, as in Rules.
   // Of the weights of its arc and of the reverse. In an undirected graph both are of the edge's.
-  Label power : 14 = 0, back_power : 14 = 0;
+  Label power : 7 = 0, back_power : 7 = 0;
+  Label tests : 14 = 0;  // From 1 among Formula::tests, or 0 for none.
+};
+
+// What a pair's two arcs must meet, or if it is `negated`, must not both meet.
+struct PairTest {
+  ArcRule out, in;
+  bool negated = false;
+  auto operator<=>(const PairTest&) const = default;
 };
 
 struct Formula {
@@ -61,11 +71,12 @@ struct Formula {
                                                  const std::function<bool(const Term&)>& swaps,
                                                  double most_steps, const Context& context);
 
-  // With its roots first. Some terms with weights or arcs have none.
+  // With its roots first. Large terms have none, nor have some with weights, arcs or colours.
   [[nodiscard]] std::optional<Pattern> pattern_of(const Term& term) const;
 
   bool directed = false;
-  std::vector<std::string> colours;
+  std::vector<std::vector<std::string>> colours;  // A vertex has any of a list.
+  std::vector<std::vector<PairTest>> tests;       // A pair passes all of a list.
   std::vector<Term> terms;
   std::vector<Node> nodes;  // Each after its parts.
   std::vector<Column> columns;
@@ -76,7 +87,9 @@ struct Formula {
   return directed_graph ? pattern.arcs().size() : pattern.edge_count();
 }
 
-// The maps of one copy: with `rooted`, those that agree on what a row of this kind stands for.
-[[nodiscard]] std::uint32_t maps_of_a_copy(const Pattern& pattern, Per per, bool rooted);
+// With `rooted`, what a row of this kind stands for is marked.
+[[nodiscard]] PatternLabels rooted_labels(const Pattern& pattern, Per per, bool rooted);
+// The maps of one copy that agree on that.
+[[nodiscard]] Natural maps_of_a_copy(const Pattern& pattern, Per per, bool rooted);
 
 }  // namespace camelot::detail

@@ -13,6 +13,7 @@
 #include "count/plan/recipe.hpp"
 #include "count/plan/ways.hpp"
 #include "count/plan/weights.hpp"
+#include "graph/pair_types.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -52,16 +53,25 @@ class Inputs {
     };
     if (table.space == Program::kVertices) {
       const auto rule = std::bit_cast<VertexLabel>(table.input);
-      const auto colour = rule.colour == 0
-                              ? 0
-                              : colour_number(formula_.colours[rule.colour - 1], searcher_.graph());
+      const auto names = searcher_.graph().colour_names();
+      std::vector<char> suits(names.size());
+      for (const auto colour : places_among(
+               names, rule.colour == 0 ? names.first(0) : formula_.colours[rule.colour - 1]))
+        suits[colour] = 1;
       for (std::size_t v = 0; v < values.size(); ++v)
-        values[v] = rule.colour == 0 || graph.colours[v] == colour;
+        values[v] = rule.colour == 0 || suits[graph.colours[v]] != 0;
       return weigh(vertices_, rule.power);
     }
     const auto rule = std::bit_cast<PairLabel>(table.input);
     for (std::size_t arc = 0; arc < values.size(); ++arc)
       values[arc] = rule.links >> static_cast<unsigned>(graph.link(arc)) & 1;
+    const PairTypes types(searcher_.ranked().graph());
+    for (const auto& [out, in, negated] :
+         rule.tests == 0 ? std::span<const PairTest>() : formula_.tests[rule.tests - 1]) {
+      const auto meets = types.meeting(out, in);
+      for (std::size_t arc = 0; arc < values.size(); ++arc)
+        values[arc] &= (meets[types[arc]] != 0) != negated ? 1 : 0;
+    }
     weigh(forward_, rule.power);
     weigh(backward_, rule.back_power);
   }

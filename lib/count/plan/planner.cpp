@@ -29,9 +29,17 @@ bool is_weighted(const Query& query) {
   return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
 }
 bool is_plain(const Pattern& pattern) {
-  return !pattern.is_directed() && pattern.colours().empty();
+  return !pattern.is_directed() && pattern.colours().empty() && pattern.is_basic();
 }
 bool is_large(const Pattern& pattern) { return pattern.vertex_count() > Pattern::kMaxVertices; }
+// Large patterns have too many terms, or too deep ones, unless they are sparse.
+bool has_formula(const Pattern& pattern) {
+  constexpr unsigned kMostEdges = 15;
+  return !is_large(pattern) || (pattern.vertex_count() <= kMaxShapeSize && !pattern.is_induced() &&
+                                pattern.edge_count() <= kMostEdges);
+}
+constexpr std::string_view kWithFormula =
+    "patterns of at most 9 vertices, or of 12 if they have at most 15 edges and are not induced";
 
 [[noreturn]] void refuse(Method method, std::string_view why) {
   throw InvalidArgument(text("the method {} does not apply: {}", to_string(method), why),
@@ -41,16 +49,18 @@ bool is_large(const Pattern& pattern) { return pattern.vertex_count() > Pattern:
 void require_pattern(const Pattern& pattern, const Query& query) {
   const bool all_maps = query.counted == Counted::homomorphisms;
   if (all_maps && pattern.is_induced()) throw InvalidArgument("homomorphisms cannot be induced");
-  if (is_large(pattern) && (is_weighted(query) || all_maps))
-    throw InvalidArgument("weights and homomorphisms need a pattern of at most 9 vertices");
+  if (!has_formula(pattern) && (is_weighted(query) || all_maps))
+    throw InvalidArgument(text("weights and homomorphisms take {}", kWithFormula));
   if (query.rooted && query.per > Per::vertex) {
     const Link link = pattern.vertex_count() < 2 ? Link::none : pattern.link(0, 1);
     if (link == Link::none || (link == Link::in && query.per == Per::arc))
       throw InvalidArgument(
           text("the rooted pattern {} has no edge or arc from 0 to 1", pattern.text()));
   }
-  if (is_large(pattern) && (query.method == Method::search || query.method == Method::eliminate))
-    refuse(query.method, "it takes patterns of at most 9 vertices");
+  if (!has_formula(pattern) && query.method == Method::eliminate)
+    refuse(query.method, text("it takes {}", kWithFormula));
+  if (all_maps && query.method == Method::search && (is_large(pattern) || !pattern.is_basic()))
+    refuse(query.method, "only elimination counts this pattern's homomorphisms");
   const bool apart = pattern.edge_count() == 0 && pattern.is_induced() && query.per <= Per::vertex;
   if (query.method == Method::pivot && (!is_plain(pattern) || pattern.vertex_count() < 3 ||
                                         all_maps || !(is_complete(pattern) || apart)))
@@ -67,6 +77,23 @@ bool suits_wedges(const Query& query, const Graph& graph) {
          !pattern.is_induced() && !graph.is_directed() && is_wedge_cycle(Shape::of(pattern));
 }
 
+// For patterns that the searches of both devices do not take.
+std::unique_ptr<Way> match_or_eliminate(Question& question) {
+  const Query& query = question.query;
+  Searcher& searcher = question.searcher;
+  const bool formulas = query.method == Method::automatic && has_formula(query.patterns[0]);
+  if (formulas && searcher.context().device == Device::gpu && !is_large(query.patterns[0])) {
+    if (auto formula = by_formula(question, Searcher::kNever, Searcher::kNever)) return formula;
+  }
+  auto matching = by_matching(question);
+  const double seconds = matching->seconds();
+  if (formulas && seconds > Searcher::formula_seconds(question.most_vertices())) {
+    if (auto formula = by_formula(question, seconds, seconds)) return formula;
+  }
+  searcher.target_gpu(false);
+  return matching;
+}
+
 std::unique_ptr<Way> choose_way(Question& question) {
   const Query& query = question.query;
   Searcher& searcher = question.searcher;
@@ -78,6 +105,8 @@ std::unique_ptr<Way> choose_way(Question& question) {
     return by_formula(question, Searcher::kNever, Searcher::kNever);
   const bool cliques = std::ranges::all_of(
       query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
+  if (!first.is_basic() || (is_large(first) && (!cliques || query.method == Method::search)))
+    return match_or_eliminate(question);
   const bool wedges = suits_wedges(query, searcher.graph());
   if (query.method == Method::pivot || is_large(first) || wedges ||
       question.tactics.searches != SearchKinds::automatic || (cliques && query.per == Per::graph)) {
@@ -163,13 +192,17 @@ void require_answerable(std::span<const Graph> graphs, const Query& query, const
   if (is_weighted(query) && query.method > Method::eliminate)
     refuse(query.method, "only elimination takes weights");
   for (const Pattern& pattern : query.patterns) require_pattern(pattern, query);
-  const auto coloured = std::ranges::find_if(
-      query.patterns, [](const Pattern& one) { return !one.colours().empty(); });
+  const auto first_with = [&](const auto& has) -> const Pattern& {
+    const auto found = std::ranges::find_if(query.patterns, has);
+    return found == query.patterns.end() ? query.patterns[0] : *found;
+  };
+  const Pattern &coloured = first_with([](auto& one) { return !one.colours().empty(); }),
+                &with_kinds = first_with(&Pattern::has_edge_colours);
   const WeightList *on_edges = query.weights.list(), *on_vertices = query.vertex_weights.list();
   std::size_t edges = 0, vertices = 0;
   for (const Graph& graph : graphs) {
-    require_countable(graph, coloured == query.patterns.end() ? query.patterns[0] : *coloured,
-                      context);
+    require_countable(graph, coloured, context);
+    require_countable(graph, with_kinds, context);
     if (on_edges == nullptr && on_vertices == nullptr) continue;
     if (graph.is_directed() != graphs[0].is_directed())
       throw InvalidArgument("weighted graphs must be all directed or all not");
@@ -249,7 +282,9 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
        query_.method == Method::pivot) &&
       graph_.is_directed()) {
     if (no_edge) form = Form::plain;
-    if (!no_edge && (is_complete(pattern) || (!pattern.is_induced() && query_.per <= Per::vertex)))
+    if (!no_edge &&
+        ((is_complete(pattern) && (!is_large(pattern) || query_.method != Method::search)) ||
+         (!pattern.is_induced() && query_.per <= Per::vertex)))
       form = Form::mutual;
   }
   // An induced count is that of the opposite pattern in the opposite graph, and every method but
@@ -265,7 +300,7 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
   // Small graphs are mostly trees, and keep no orders that would be lost.
   if (batch != nullptr && form == Form::given && !is_weighted(query_) && !all_maps &&
       !is_large(pattern) && !graph_.is_directed() && pattern.colours().empty() &&
-      query_.patterns.size() <= kMostSearched) {
+      pattern.is_basic() && query_.patterns.size() <= kMostSearched) {
     const Shape shape = Shape::of(pattern);
     if (cyclic_part(shape, shape.all()) == shape.all()) form = Form::core;
   }
@@ -274,7 +309,8 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
   };
   auto part = std::ranges::find_if(parts_, [&](const Part& other) {
     return other.form == form && !stands_alone(pattern) &&
-           !stands_alone(other.question.query.patterns[0]);
+           !stands_alone(other.question.query.patterns[0]) &&
+           pattern.is_basic() == other.question.query.patterns[0].is_basic();
   });
   if (part == parts_.end()) {
     const auto same = std::ranges::find(parts_, form, &Part::form);

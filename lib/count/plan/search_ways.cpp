@@ -18,13 +18,7 @@ namespace {
 using Kind = Search::Kind;
 
 Natural maps_for_each_copy(const Pattern& pattern, const Query& query) {
-  if (query.counted == Counted::copies) return 1;
-  const unsigned size = pattern.vertex_count();
-  if (size <= Pattern::kMaxVertices) return maps_of_a_copy(pattern, query.per, query.rooted);
-  Natural orders = query.rooted && query.per == Per::edge ? 2 : 1;
-  for (unsigned k = size - (!query.rooted ? 0 : query.per == Per::vertex ? 1 : 2); k > 1; --k)
-    orders *= k;
-  return orders;
+  return query.counted == Counted::copies ? 1 : maps_of_a_copy(pattern, query.per, query.rooted);
 }
 
 class SearchWay final : public Way {

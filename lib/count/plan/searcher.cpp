@@ -57,7 +57,7 @@ bool Searcher::has_triangle() const {
 
 bool Searcher::can_pivot(const Pattern& pattern) const {
   return !graph_.is_directed() && !pattern.is_directed() && pattern.colours().empty() &&
-         is_complete(pattern);
+         pattern.is_basic() && is_complete(pattern);
 }
 
 double Searcher::formula_seconds(unsigned size) { return kProfile.count.formula_plan[size]; }

@@ -75,6 +75,8 @@ class Way {
 // A search, or pivoting, for each pattern. It takes the question's graph and rows, but this query.
 [[nodiscard]] std::unique_ptr<Way> by_searches(Question& question, const Query& query,
                                                double to_beat);
+// A search among candidates for each pattern, whatever its size and its rules.
+[[nodiscard]] std::unique_ptr<Way> by_matching(Question& question);
 // Induced patterns of one size, from a visit to each connected set of vertices.
 [[nodiscard]] std::unique_ptr<Way> by_one_pass(Question& question, double to_beat);
 // Induced patterns of three or four vertices, on the CPU.

@@ -9,6 +9,7 @@
 #include "camelot/core/error.hpp"
 #include "camelot/count/query.hpp"
 #include "core/text.hpp"
+#include "graph/shape.hpp"
 
 namespace camelot {
 namespace {
@@ -123,7 +124,7 @@ Weights Weights::reals(std::span<const double> values) {
 // A prime that divides no number of automorphisms needs one pass. Other sums are taken exactly.
 Weights Weights::modulo(std::span<const std::string> values, const Natural& prime) {
   WeightList list = decimal_list(values);
-  if (prime > Pattern::kMaxVertices && prime.bit_width() <= 31) list.prime = prime.to_uint64();
+  if (prime > kMaxShapeSize && prime.bit_width() <= 31) list.prime = prime.to_uint64();
   return Weights(std::move(list));
 }
 

@@ -26,7 +26,7 @@ class CostModel {
   [[nodiscard]] Step step(const Shape& shape, VertexMask placed, unsigned next, bool induced) const;
 
   [[nodiscard]] double vertices() const { return moments_[0]; }
-  // The sum of this power of the degrees, up to the eighth.
+  // The sum of this power of the degrees, up to the eleventh.
   [[nodiscard]] double moment(unsigned power) const { return moments_[power]; }
   // The mean degree of the centre of a star with this many leaves, up to seven.
   [[nodiscard]] double degree(unsigned leaves) const;
@@ -41,7 +41,7 @@ class CostModel {
 
   void sample_walks(const Graph& graph);
 
-  std::array<double, Pattern::kMaxVertices> moments_{};
+  std::array<double, kMaxShapeSize> moments_{};
   // For the two ends of a walk of 1, 2 and 3 edges: the lesser degree, and the common neighbours.
   std::array<double, kDistances> lesser_degree_{}, shared_{};
   double visit_seconds_;

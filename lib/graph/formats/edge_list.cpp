@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "graph/read/labelled.hpp"
+#include "graph/tables/colour_column.hpp"
 #include "graph/tables/layout.hpp"
 #include "graph/tables/weight_column.hpp"
 
@@ -24,7 +25,8 @@ Survey survey_of(const Source& source) {
 
 Header header_of(const Source& source, Survey& survey, Parsed& parsed) {
   Header header = find_header(source, survey, parsed);
-  header.weights = named_weights(source.options, survey, header);
+  header.weights = named_column(source.options, Setting::weights, survey, header);
+  header.colours = named_column(source.options, Setting::edge_colours, survey, header);
   return header;
 }
 
@@ -37,7 +39,12 @@ class EdgeListReader {
         header_(header_of(source, survey, parsed_)),
         ends_(find_ends(source, survey, header_, declared, parsed_)),
         way_(find_way()),
-        weights_(find_weights()) {}
+        weights_(find_weights()) {
+    if (!source.keeps_edge_colours()) return;
+    if (declared.dynamic)
+      throw LineError(0, "the rows of a dynamic graph are changes, with no colours");
+    colours_.emplace(source.options, survey, header_, ends_);
+  }
 
   Parsed read() {
     const ReadOptions& options = source_.options;
@@ -81,7 +88,10 @@ class EdgeListReader {
     for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
       if (survey_.column(i).is_numeric()) numbers.push_back(i);
     }
-    return declared_.dynamic ? std::nullopt : weight_column(header_.names, numbers, ends_);
+    const auto column = weight_column(header_.names, numbers, ends_);
+    // Among colours that are numbers, 0 is like any other.
+    const bool is_colour = column && column == header_.colours && !is_weight_name(header_[*column]);
+    return declared_.dynamic || is_colour ? std::nullopt : column;
   }
 
   void add_isolated(LabelledGraph& graph, const Sizes& sizes, bool bipartite) const {
@@ -102,8 +112,10 @@ class EdgeListReader {
   // Calls visit(row, directed) for each row that is no header, with its fields up to `last`.
   template <class Visit>
   void each_row(std::size_t last, const Visit& visit) {
-    RowReader row(source_, survey_.dialect,
-                  std::max({ends_[0], ends_[1], way_.value_or(0), last}) + 1);
+    RowReader row(
+        source_, survey_.dialect,
+        std::max({ends_[0], ends_[1], way_.value_or(0), last, colours_ ? colours_->index() : 0}) +
+            1);
     const Row& first = survey_.first();
     const bool has_copies = header_.is_first_row && survey_.copies != 0;
     RowReader whole(source_, survey_.dialect, Survey::kMaxColumns);
@@ -113,7 +125,11 @@ class EdgeListReader {
       if (has_copies && whole.next() && std::ranges::equal(whole.fields(), first.fields)) continue;
       if (row.line() < first.line + header_.is_first_row) continue;
       if (way_) directed = row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+      const auto added = [&] { return parsed_.edges.size() + parsed_.arcs.size(); };
+      const std::size_t before = added();
       visit(row, directed);
+      if (colours_ && added() != before)
+        parsed_.colour_last(source_, directed, colours_->read(row));
     }
   }
 
@@ -138,7 +154,7 @@ class EdgeListReader {
     const Column& weights = survey_.column(weights_.value_or(Survey::kMaxColumns));
     const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
     if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic &&
-        !weighs) {
+        !weighs && !colours_) {
       // The first row was counted last.
       auto& pairs = survey_.plain_pairs;
       if (!header_.is_first_row) std::rotate(pairs.begin(), pairs.end() - 1, pairs.end());
@@ -267,6 +283,7 @@ class EdgeListReader {
   Header header_;
   Ends ends_;
   std::optional<std::size_t> way_, weights_;
+  std::optional<ColourColumn> colours_;
   std::vector<Event> events_;
 };
 
@@ -292,7 +309,11 @@ Parsed read_table(const Source& source) {
   const bool guessing =
       options.format == GraphFormat::automatic && !options.columns && !declared.konect;
   if (guessing || options.format == GraphFormat::adjacency_matrix) {
-    if (auto matrix = read_if_matrix(source, survey)) return std::move(*matrix);
+    ReadOptions valued = options;  // A matrix's entries are its only colours.
+    if (source.keeps_edge_colours() && !source.keeps_weights())
+      valued.weights = options.edge_colours;
+    if (auto matrix = read_if_matrix({source.text, valued, source.context, source.budget}, survey))
+      return std::move(*matrix);
   }
   return EdgeListReader(source, survey, declared).read();
 }

@@ -26,6 +26,7 @@ struct Source {
 
   [[nodiscard]] Lines lines() const { return {text, context}; }
   [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
+  [[nodiscard]] bool keeps_edge_colours() const { return !options.edge_colours.empty(); }
 };
 
 // A graph as its file lists it, with any loops and repeats.
@@ -40,6 +41,9 @@ struct Parsed {
   VertexNames ids{};             // What else the file calls the vertices, if anything.
   std::vector<std::string> colours{};
   std::vector<EdgeValue> values{};  // If weights are kept, at least one for each edge and arc.
+  std::vector<EdgeValue> edge_colours{};
+  // Whether the format itself says that there are colours of vertices, and of edges.
+  bool is_coloured = false, has_edge_colours = false;
 
   // For what is as most users would expect.
   void routine_note(std::string_view remark) { file.notes.emplace_back(remark); }
@@ -55,6 +59,8 @@ struct Parsed {
   bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
   // Adds the edge with its exact weight, and returns true, unless that rule leaves it out.
   bool add_exact(const Source& source, EdgeValue weighted, bool is_loop);
+  // Gives the colours in `written` to the edge or arc that was added last.
+  void colour_last(const Source& source, bool directed, std::string_view written);
 };
 
 // Adds `name` to a short list of the attributes that a file has.
@@ -123,6 +129,8 @@ class NautyReader {
 };
 
 void read_graph6(const Source& source, GraphSink& sink);
+void read_tve(const Source& source, GraphSink& sink);
+[[nodiscard]] bool is_tve(Lines lines);
 void read_pajek(const Source& source, GraphSink& sink);
 void read_gml(const Source& source, GraphSink& sink);
 void read_graphml(const Source& source, GraphSink& sink);
@@ -141,7 +149,8 @@ void read_graphml(const Source& source, GraphSink& sink);
 class GraphText {
  public:
   explicit GraphText(std::string path);
-  [[nodiscard]] GraphFile read(const ReadOptions& options) const;
+  // All its graphs, or only the one that the path names.
+  [[nodiscard]] std::vector<GraphFile> read(const ReadOptions& options) const;
 
  private:
   std::string path_, bytes_;

@@ -121,7 +121,8 @@ class GmlReader {
       if (word.empty() || word[0] == '#' || word.find_first_of("[\"") != word.npos ||
           starts_value ||
           is_among(word, "id label name source target value weight directed graphics") ||
-          word == source_.options.colour_attribute || word == source_.options.weights) {
+          word == source_.options.colour_attribute || word == source_.options.weights ||
+          word == source_.options.edge_colours) {
         return id;
       }
       take(word.end() - rest_.begin());
@@ -167,6 +168,8 @@ class GmlReader {
     for (const auto& [key, value] : attributes_) {
       graph.describe_edge(edge, key, value);
       if (key == source_.options.weights) graph.keep(edge, value);
+      if (key == source_.options.edge_colours && value != "_networkx_list_start")
+        graph.keep_colour(edge, without_entities(value));
     }
   }
 

@@ -91,7 +91,7 @@ class GraphmlReader {
     std::string name;
     bool of_nodes = false, of_edges = false;
     std::string fallback{};
-    bool is_kept = false;
+    bool is_weight = false, is_colour = false;
   };
   struct Binding {
     std::string name, address;
@@ -182,7 +182,8 @@ class GraphmlReader {
       open_in_graph(name, attributes);
     } else if (depth_ == 2 && name == "graph" && sink_.start()) {
       graph_.emplace(source_);
-      if (source_.keeps_weights()) choose_keys(source_.options.weights);
+      choose_keys(source_.options.weights, &Key::is_weight);
+      choose_keys(source_.options.edge_colours, &Key::is_colour);
       open_in_graph(name, attributes);
     } else if (depth_ == 2 && name == "key") {
       const auto id = find(attributes, "id").value_or("");
@@ -198,14 +199,15 @@ class GraphmlReader {
   }
 
   // A name goes before an id. NetworkX declares a name once for each type that its values have.
-  void choose_keys(const std::string& wanted) {
+  void choose_keys(const std::string& wanted, bool Key::* is_kept) {
+    if (wanted.empty()) return;
     bool named = false;
     for (auto& [id, key] : keys_) {
-      key.is_kept = key.of_edges && key.name == wanted;
-      named |= key.is_kept;
+      key.*is_kept = key.of_edges && key.name == wanted;
+      named |= key.*is_kept;
     }
     if (const auto key = keys_.find(wanted); !named && key != keys_.end())
-      key->second.is_kept = true;
+      key->second.*is_kept = true;
   }
 
   [[noreturn]] void refuse_root(std::string_view name) const {
@@ -252,7 +254,8 @@ class GraphmlReader {
     const Scope& scope = scopes_.back();
     if (scope.node) graph_->describe(*scope.node, key.name, value);
     if (scope.edge) graph_->describe_edge(*scope.edge, key.name, value);
-    if (scope.edge && key.is_kept) graph_->keep(*scope.edge, value, is_default);
+    if (scope.edge && key.is_weight) graph_->keep(*scope.edge, value, is_default);
+    if (scope.edge && key.is_colour) graph_->keep_colour(*scope.edge, value, is_default);
   }
 
   void start_value(Key* key) {

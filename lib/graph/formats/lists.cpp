@@ -16,7 +16,7 @@ std::string_view take_sif_field(std::string_view& line, bool tabs) {
   return trimmed(field);
 }
 
-void add_sif_rows(const Source& source, LabelledGraph& graph) {
+void add_sif_rows(const Source& source, LabelledGraph& graph, Parsed& parsed) {
   const bool tabs = source.text.find('\t') != source.text.npos;
   for (auto lines = source.lines(); lines.next_content("");) {
     auto line = lines.line();
@@ -31,9 +31,12 @@ void add_sif_rows(const Source& source, LabelledGraph& graph) {
       }
       continue;
     }
-    take_sif_field(line, tabs);
+    const auto relation = take_sif_field(line, tabs);
     if (line.empty()) lines.fail_expected("a vertex, a relation and its targets", lines.line());
-    while (!line.empty()) graph.add_edge(from, take_sif_field(line, tabs), true, lines.number());
+    while (!line.empty()) {
+      const bool added = graph.add_edge(from, take_sif_field(line, tabs), true, lines.number());
+      if (added && source.keeps_edge_colours()) parsed.colour_last(source, true, relation);
+    }
   }
 }
 
@@ -122,7 +125,8 @@ Parsed read_adjacency_list(const Source& source) {
 
 Parsed read_sif(const Source& source) {
   Parsed parsed;
-  LabelledGraph::read(source, false, {}, parsed, [&](auto& graph) { add_sif_rows(source, graph); });
+  LabelledGraph::read(source, false, {}, parsed,
+                      [&](auto& graph) { add_sif_rows(source, graph, parsed); });
   if (!parsed.arcs.empty()) list_attribute(parsed.file.edge_attributes, "relation");
   return parsed;
 }

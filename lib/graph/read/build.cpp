@@ -30,6 +30,30 @@ void require_one_spelling(std::span<const std::string> colours) {
   }
 }
 
+void add_edge_colours(Parsed& parsed, GraphFile& file, const ReadOptions& options,
+                      ReadBudget& budget) {
+  std::vector<Edge> pairs;
+  std::vector<std::string> colours;
+  budget.take(2 * sizeof(EdgeValue) * parsed.edge_colours.size() + 16.0 * file.graph.edge_count());
+  for (const auto& [ends, directed, line, colour] : parsed.edge_colours) {
+    if (ends.first == ends.second) continue;
+    pairs.push_back(ends);
+    if (options.directed && !directed) pairs.emplace_back(ends.second, ends.first);
+    colours.resize(pairs.size(), colour);
+  }
+  const Graph& graph = file.graph = file.graph.with_edge_colours(pairs, colours);
+  if (file.edge_colour_name.empty()) file.edge_colour_name = options.edge_colours;
+  const auto is_bare = [&](Edge edge) {
+    return graph.edge_colours(edge.first, edge.second).empty();
+  };
+  const auto all = options.directed ? graph.arcs() : graph.edges();
+  if (const auto bare = std::ranges::count_if(all, is_bare); bare != 0) {
+    file.notes.push_back(file.warnings.emplace_back(text(
+        "{} of the {} {} have no colour", bare, all.size(), options.directed ? "arcs" : "edges")));
+  }
+  if (options.labels == LabelRule::checked) require_one_spelling(graph.edge_colour_names());
+}
+
 }  // namespace
 
 void list_attribute(std::vector<std::string>& attributes, std::string_view name) {
@@ -55,6 +79,20 @@ bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {
   add(source.budget, weighted.ends, weighted.directed);
   keep_value(source.budget, values, std::move(weighted));
   return true;
+}
+
+void Parsed::colour_last(const Source& source, bool directed, std::string_view written) {
+  const Edge ends = (directed ? arcs : edges).back();
+  const bool as_text = source.options.labels == LabelRule::text;
+  while (!written.empty()) {
+    const auto end = std::min(as_text ? written.npos : written.find('|'), written.size());
+    const auto colour = trimmed(written.substr(0, end));
+    written.remove_prefix(std::min(end + 1, written.size()));
+    if (colour.empty() || (!as_text && is_missing(colour) && colour != "-")) continue;
+    // Signs are written as 1, +1 and 1.0.
+    keep_value(source.budget, edge_colours,
+               {ends, directed, 0, as_text ? std::string(colour) : plain_spelling(colour)});
+  }
 }
 
 void require_vertices_fit(std::size_t vertex_count, std::size_t text_bytes) {
@@ -95,6 +133,8 @@ GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& bu
   const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
   file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
   file.directions_dropped = !options.directed && file.directions >= Directions::named;
+  if (parsed.has_edge_colours || !options.edge_colours.empty())
+    add_edge_colours(parsed, file, options, budget);
   if (!options.weights.empty()) {
     file.weights = values_by_edge(std::move(parsed.values), file, "weight", budget);
     file.weights_dropped = false;
@@ -104,7 +144,7 @@ GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& bu
     second.resize(n, true);
     file.graph = file.graph.with_sides(std::move(second));
   }
-  if (!options.colour_attribute.empty() || !options.colour_table.empty()) {
+  if (parsed.is_coloured || !options.colour_attribute.empty() || !options.colour_table.empty()) {
     for (auto& colour : parsed.colours) {
       if (options.labels == LabelRule::values) colour = plain_spelling(without_punctuation(colour));
     }

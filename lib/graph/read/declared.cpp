@@ -1,6 +1,7 @@
 #include "graph/read/declared.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "graph/read/weights.hpp"
 #include "graph/tables/column_names.hpp"
@@ -33,7 +34,7 @@ void DeclaredGraph::describe(std::size_t node, std::string_view attribute, std::
 
 void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
                                   std::string_view value) {
-  if (source_.keeps_weights()) list_attribute(offered_, attribute);
+  if (source_.keeps_weights() || source_.keeps_edge_colours()) list_attribute(offered_, attribute);
   const auto weight = is_weight_name(attribute) ? to_real(value) : std::nullopt;
   if (weight) {
     parsed_.file.weights_dropped = true;
@@ -56,16 +57,25 @@ void DeclaredGraph::keep(std::size_t edge, std::string_view value, bool is_defau
   set_value(source_.budget, values_, edge, value);
 }
 
-void DeclaredGraph::require_attribute() const {
-  if (edges_.empty() || !values_.empty()) return;
+void DeclaredGraph::keep_colour(std::size_t edge, std::string_view value, bool is_default) {
+  // GML repeats a key for each member of a list.
+  const bool adds = std::exchange(edges_[edge].has_own_colour, !is_default);
+  set_value(source_.budget, edge_colours_, edge,
+            adds ? text("{}|{}", edge_colours_[edge], value) : std::string(value));
+}
+
+void DeclaredGraph::require_attribute(Setting setting, const std::string& wanted) const {
+  const bool weights = setting == Setting::weights;
+  if (wanted.empty() || edges_.empty() || !(weights ? values_ : edge_colours_).empty()) return;
   std::string known;
   std::vector<Advice> advice;
   for (const auto& name : offered_) {
     known.append(known.empty() ? "; they have " : ", ").append(excerpt(name));
-    advice.push_back({Setting::weights, name, text("if {} holds the weights", excerpt(name))});
+    advice.push_back({setting, name,
+                      text("if {} holds the {}", excerpt(name), weights ? "weights" : "colours")});
   }
   throw LineError(0,
-                  text("the edges have no attribute {}{}", excerpt(source_.options.weights),
+                  text("the edges have no attribute {}{}", excerpt(wanted),
                        known.empty() ? ", nor any other" : known),
                   advice);
 }
@@ -90,9 +100,10 @@ Parsed DeclaredGraph::finish(bool directed) {
       declared[vertices.back()] = true;
     }
   }
-  if (source_.keeps_weights()) require_attribute();
+  require_attribute(Setting::weights, source_.options.weights);
+  require_attribute(Setting::edge_colours, source_.options.edge_colours);
   for (std::size_t i = 0; i < edges_.size(); ++i) {
-    const auto& [ends, own_direction, line, weight] = edges_[i];
+    const auto& [ends, own_direction, line, weight, has_own_colour] = edges_[i];
     for (const auto end : {ends.first, ends.second}) {
       if (declared[labels_.vertex(end)]) continue;
       throw LineError(
@@ -102,10 +113,13 @@ Parsed DeclaredGraph::finish(bool directed) {
     const bool is_arc = own_direction.value_or(directed), is_loop = ends.first == ends.second;
     if (source_.keeps_weights()) {
       const auto written = i < values_.size() ? std::string_view(values_[i]) : "";
-      parsed_.add_exact(source_, {edge, is_arc, line, exact_weight(written, line)}, is_loop);
-    } else if (parsed_.weigh(source_.options, weight, is_loop, line)) {
+      if (!parsed_.add_exact(source_, {edge, is_arc, line, exact_weight(written, line)}, is_loop))
+        continue;
+    } else {
+      if (!parsed_.weigh(source_.options, weight, is_loop, line)) continue;
       parsed_.add(source_.budget, edge, is_arc);
     }
+    if (i < edge_colours_.size()) parsed_.colour_last(source_, is_arc, edge_colours_[i]);
   }
   parsed_.vertex_count = ids.size();
   parsed_.directions = Directions::declared;

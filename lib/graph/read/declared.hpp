@@ -23,8 +23,9 @@ class DeclaredGraph {
                        std::optional<bool> directed, std::size_t line);
   // For the edge at this place, which add_edge() returned.
   void describe_edge(std::size_t edge, std::string_view attribute, std::string_view value);
-  // Keeps the edge's value of the attribute that was asked for. It replaces a default.
+  // These keep the edge's value of an attribute that was asked for. It replaces a default.
   void keep(std::size_t edge, std::string_view value, bool is_default = false);
+  void keep_colour(std::size_t edge, std::string_view value, bool is_default = false);
 
   // Throws LineError if a node is declared twice, or an edge names one that is not declared.
   [[nodiscard]] Parsed finish(bool directed);
@@ -39,17 +40,18 @@ class DeclaredGraph {
     std::optional<bool> directed;
     std::size_t line;
     double weight = 1;
+    bool has_own_colour = false;
   };
   enum class Given : char { nothing, by_default, by_edge };
 
-  void require_attribute() const;
+  void require_attribute(Setting setting, const std::string& wanted) const;
 
   const Source& source_;
   Labels labels_;
   std::vector<Node> nodes_;
   std::vector<Connection> edges_;
   std::vector<std::string> names_, captions_, colours_;  // By the nodes' places.
-  std::vector<std::string> values_;                      // By the edges' places, as is given_.
+  std::vector<std::string> values_, edge_colours_;       // By the edges' places, as is given_.
   std::vector<Given> given_;
   std::vector<std::string> offered_;  // The edges' attributes, if one is asked for.
   Parsed parsed_;

@@ -150,6 +150,7 @@ GraphFormat by_content(const Source& source) {
   if (is_pajek(source.lines())) return GraphFormat::pajek;
   if (is_gml({line.begin(), source.text.end()})) return GraphFormat::gml;
   if (is_dimacs(source.lines())) return GraphFormat::dimacs;
+  if (source.options.reading > 1 && is_tve(source.lines())) return GraphFormat::tve;
   // A title of one word may happen to be graph6, which has no separators.
   const auto format = nauty_format(line);
   const bool has_rows = !line.starts_with(">>") && lines.next_content("#%") &&

@@ -219,8 +219,9 @@ void LabelledGraph::finish() {
     for (auto* pairs : {&parsed_.edges, &parsed_.arcs}) {
       for (auto& [u, v] : *pairs) u = vertex(0, u), v = vertex(bipartite_, v);
     }
-    for (EdgeValue& value : parsed_.values) {
-      value.ends = {vertex(0, value.ends.first), vertex(bipartite_, value.ends.second)};
+    for (auto* values : {&parsed_.values, &parsed_.edge_colours}) {
+      for (EdgeValue& value : *values)
+        value.ends = {vertex(0, value.ends.first), vertex(bipartite_, value.ends.second)};
     }
   };
   GraphFile& file = parsed_.file;

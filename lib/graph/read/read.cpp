@@ -22,7 +22,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 16> kFormats{{
+constexpr std::array<Format, 17> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -41,6 +41,7 @@ constexpr std::array<Format, 16> kFormats{{
     {GraphFormat::sif, "sif", read_one<read_sif>},
     {GraphFormat::lgl, "lgl", read_one<read_lgl>},
     {GraphFormat::lad, "lad", read_one<read_lad>},
+    {GraphFormat::tve, "tve", read_tve},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -78,6 +79,13 @@ void require_text(std::string_view text) {
   throw LineError(0, "this is not UTF-8 text: it has a zero byte. Only gzip is unpacked here");
 }
 
+// Whether the format gives an edge at most one value, which has no name.
+bool has_one_value(GraphFormat format) {
+  using enum GraphFormat;
+  return format == adjacency_matrix || format == matrix_market || format == pajek ||
+         format == metis || format == dimacs || format == lgl;
+}
+
 void require_options_apply(const ReadOptions& options, GraphFormat format) {
   using enum GraphFormat;
   const auto require = [&](bool holds, const char* lack) {
@@ -91,20 +99,28 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   require(!options.header || has_rows, "header");
   require(options.separator == 0 || has_rows, "separator to choose");
   require(options.labels == LabelRule::checked || has_rows || format == sif || format == lgl ||
-              !options.colour_attribute.empty() || !options.colour_table.empty(),
+              !options.edge_colours.empty() || !options.colour_attribute.empty() ||
+              !options.colour_table.empty(),
           "doubtful labels");
   require(options.reading == 1 || !options.ignore_sizes || format == edge_list ||
               format == dimacs || format == pajek,
           "sizes that can be ignored");
-  require(options.colour_attribute.empty() || format == gml || format == graphml || format == pajek,
+  require(options.colour_attribute.empty() || format == gml || format == graphml ||
+              format == pajek || (format == tve && options.colour_attribute == "label"),
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
               .c_str());
   const bool names_values = format == edge_list || format == gml || format == graphml;
-  const bool has_one_value = format == adjacency_matrix || format == matrix_market ||
-                             format == pajek || format == metis || format == dimacs ||
-                             format == lgl;
-  require(options.weights.empty() || names_values || has_one_value, "weights");
-  if (has_one_value) require_unnamed_weight(options.weights, to_string(format));
+  require(options.weights.empty() || names_values || has_one_value(format), "weights");
+  if (has_one_value(format)) require_unnamed_weight(options.weights, to_string(format));
+  if (!options.edge_colours.empty() && !names_values) {
+    const std::string only = format == sif ? "relation" : format == tve ? "label" : "weight";
+    require(only != "weight" || has_one_value(format), "colours of edges");
+    if (lower_case(options.edge_colours) != only) {
+      throw InvalidArgument(text("the format {} has no column or attribute {}", to_string(format),
+                                 excerpt(options.edge_colours)),
+                            {{Setting::edge_colours, only, "to take each edge's one value"}});
+    }
+  }
   if (!options.colour_attribute.empty() && !options.colour_table.empty()) {
     throw InvalidArgument("colours must come from an attribute or from a table, not both");
   }
@@ -185,6 +201,18 @@ class Reading {
     return found;
   }
 
+  std::vector<GraphFile> read_all() {
+    std::vector<GraphFile> found;
+    const Visit keep = [&](GraphFile& file) { found.push_back(std::move(file)); };
+    GraphSink sink = sink_for(options_.index, keep);
+    naming(name_, [&] {
+      read_whole(sink);
+      if (sink.count() == 0) throw LineError(0, "there is no graph");
+      if (found.empty()) require_index(sink.count());
+    });
+    return found;
+  }
+
   std::size_t read_each(const Visit& visit) {
     GraphSink sink = sink_for(options_.index, visit);
     naming(name_, [&] {
@@ -211,6 +239,8 @@ class Reading {
               if (parsed.file.names.size() == 0) parsed.file.names = {parsed.vertex_count, 1};
               require_vertices_fit(parsed.vertex_count, text_.size());
               if (!options_.colour_table.empty()) add_colours(parsed);
+              if (has_one_value(parsed.file.format) && !options_.edge_colours.empty())
+                parsed.edge_colours = parsed.values;
               GraphFile file = build_graph(parsed, options_, budget_);
               visit(file);
               budget_.restore(held_for_text_);
@@ -239,7 +269,8 @@ class Reading {
     }
     held_for_text_ = budget_.held();
     text_ = without_byte_order_mark(text_);
-    const Source source{text_, options_, context_, budget_};
+    ReadOptions options = options_;
+    const Source source{text_, options, context_, budget_};
     format_ = entry_of(options_.format).format;
     const bool guessing = format_ == GraphFormat::automatic;
     // XML states its own encoding.
@@ -248,6 +279,7 @@ class Reading {
     }
     if (guessing) format_ = detect_format(source, by_extension_);
     require_options_apply(options_, format_);
+    if (has_one_value(format_) && source.keeps_edge_colours()) options.weights = "weight";
     try {
       entry_of(format_).read(source, sink);
     } catch (const LineError& error) {
@@ -329,13 +361,13 @@ GraphText::GraphText(std::string path) : path_(std::move(path)), index_(take_ind
   naming(path_, [&] { TextInput(TextInput::File{path_}, budget, context).append_all(bytes_); });
 }
 
-GraphFile GraphText::read(const ReadOptions& options) const {
+std::vector<GraphFile> GraphText::read(const ReadOptions& options) const {
   const Context context;
   ReadOptions chosen = options;
   chosen.index = index_;
   Reading reading(chosen, context);
   reading.open_bytes(bytes_, path_);
-  return reading.read_one();
+  return reading.read_all();
 }
 
 }  // namespace detail

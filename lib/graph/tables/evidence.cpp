@@ -62,7 +62,8 @@ bool Evidence::is_fair(const Pair& pair) const {
 }
 
 bool Evidence::is_filler(std::size_t i) const {
-  if (i == header_.weights || (column(i).empties == survey_.rows && header_[i].empty()))
+  if (i == header_.weights || i == header_.colours ||
+      (column(i).empties == survey_.rows && header_[i].empty()))
     return true;
   return i < header_.names.size() && is_index_name(header_[i]) && survey_.reach > 2 &&
          column(i).sort() == Sort::integer && !column(i).values.has_repeat();
@@ -79,7 +80,9 @@ Ends Evidence::leading() const {
 // What is wrong with the columns, whatever the others hold.
 const char* Evidence::flaw(const Pair& taken) const {
   const auto [a, b] = taken.ends;
-  const bool has_more = survey_.reach > b + 1 + (header_.weights > b);
+  const bool has_more =
+      survey_.reach >
+      b + 1 + (header_.weights > b) + (header_.colours > b && header_.colours != header_.weights);
   if (is_binary(taken.ends)) return "they hold only zeros and ones, as a matrix does";
   for (const auto i : taken.ends) {
     if (column(i).sort() == Sort::measure && taken.shared == 0) {

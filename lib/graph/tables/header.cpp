@@ -214,6 +214,9 @@ bool names_a_column(const ReadOptions& options, const Row& first) {
   if (!options.weights.empty() && is_in_first(options.weights) &&
       std::ranges::none_of(first.fields, is_decimal))
     return true;
+  if (!options.edge_colours.empty() && is_in_first(options.edge_colours) &&
+      std::ranges::none_of(first.fields, is_decimal))
+    return true;
   return options.columns && std::ranges::any_of(*options.columns, is_in_first);
 }
 

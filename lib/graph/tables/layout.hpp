@@ -25,8 +25,9 @@ struct Header {
   std::vector<std::string> names{};
   // Whether they account for every column, and so may choose among them.
   bool is_complete = false;
-  Sizes sizes{};                         // If it is no row of names, but these.
-  std::optional<std::size_t> weights{};  // The column that the caller gives for them.
+  Sizes sizes{};  // If it is no row of names, but these.
+  // The columns that the caller gives for the edges' weights and colours.
+  std::optional<std::size_t> weights{}, colours{};
 
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
     return i < names.size() ? std::string_view(names[i]) : std::string_view();

@@ -5,7 +5,13 @@
 namespace camelot::detail {
 namespace {
 
-// The value of `key` in a Python dictionary; empty if it has none.
+// A remark such as "# weight of edges" may only happen to have a word for each column.
+bool has_names(const Header& header) {
+  return header.is_first_row || !named_pairs(header.names).empty();
+}
+
+}  // namespace
+
 std::string_view value_in(std::string_view dictionary, std::string_view key) {
   std::size_t depth = 0, start = 1;
   char quote = 0;
@@ -32,22 +38,15 @@ std::string_view value_in(std::string_view dictionary, std::string_view key) {
   return {};
 }
 
-// A remark such as "# weight of edges" may only happen to have a word for each column.
-bool has_names(const Header& header) {
-  return header.is_first_row || !named_pairs(header.names).empty();
-}
-
-}  // namespace
-
-std::optional<std::size_t> named_weights(const ReadOptions& options, const Survey& survey,
-                                         const Header& header) {
-  const auto& wanted = options.weights;
+std::optional<std::size_t> named_column(const ReadOptions& options, Setting setting,
+                                        const Survey& survey, const Header& header) {
+  const auto& wanted = setting == Setting::weights ? options.weights : options.edge_colours;
   if (wanted.empty()) return std::nullopt;
   if (const auto number = to_natural(wanted); number && *number - 1 < survey.width) {
     const std::size_t named = std::ranges::find(header.names, wanted) - header.names.begin();
     if (named == header.names.size() || named + 1 == number || options.columns) return *number - 1;
     survey.refuse(0, text("{} is the number of one column and the name of another", wanted),
-                  {{Setting::weights, std::to_string(named + 1), "if it is the name"},
+                  {{setting, std::to_string(named + 1), "if it is the name"},
                    {Setting::columns, "A,B", "with the ends' numbers, if it is the number"}});
   }
   const auto matches = [&](const std::string& name) {
@@ -56,7 +55,7 @@ std::optional<std::size_t> named_weights(const ReadOptions& options, const Surve
   if (!has_names(header) || std::ranges::none_of(header.names, matches)) return std::nullopt;
   if (!header.is_complete && !survey.dialect.is_table() && survey.rows != 0) {
     survey.refuse(survey.first().line, "the header does not have one word for each column",
-                  {{Setting::weights, "NUMBER", "with the number of the weights' column"}});
+                  {{setting, "NUMBER", "with the number of that column"}});
   }
   return find_column(survey, header, wanted);
 }
@@ -64,7 +63,7 @@ std::optional<std::size_t> named_weights(const ReadOptions& options, const Surve
 WeightColumn::WeightColumn(const ReadOptions& options, const Survey& survey, const Header& header,
                            Ends ends)
     : survey_(survey), header_(header), numbers_(survey.dialect.separator) {
-  const auto named = named_weights(options, survey, header);
+  const auto named = named_column(options, Setting::weights, survey, header);
   if (survey.rows == 0) return;
   index_ = named ? *named : choose(options, ends);
   if (index_ != ends[0] && index_ != ends[1]) return;

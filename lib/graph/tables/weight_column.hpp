@@ -9,9 +9,12 @@
 
 namespace camelot::detail {
 
-// The column that ReadOptions::weights gives by its name or number, before the ends are known.
-[[nodiscard]] std::optional<std::size_t> named_weights(const ReadOptions& options,
-                                                       const Survey& survey, const Header& header);
+// The column that the options give for weights or edge colours, before the ends are known.
+[[nodiscard]] std::optional<std::size_t> named_column(const ReadOptions& options, Setting setting,
+                                                      const Survey& survey, const Header& header);
+
+// The value of `key` in a Python dictionary; empty if it has none.
+[[nodiscard]] std::string_view value_in(std::string_view dictionary, std::string_view key);
 
 class WeightColumn {
  public:

@@ -5,7 +5,7 @@
 #include "camelot/core/error.hpp"
 #include "core/execution.hpp"
 #include "core/profile.hpp"
-#include "graph/shape.hpp"
+#include "graph/symmetry.hpp"
 
 namespace camelot::detail {
 namespace {
