@@ -8,5 +8,6 @@ target_link_libraries(bench_terms PRIVATE PkgConfig::igraph)
 # The plain counter gets every instruction that this machine has.
 set_source_files_properties(count_peers.cpp PROPERTIES COMPILE_OPTIONS -march=native)
 
+camelot_benchmark(finding finding.cpp)
 camelot_benchmark(count_devices devices.cpp)
 camelot_benchmark(count_stopping stopping.cpp)

@@ -42,7 +42,7 @@ def main() -> None:
     report("the same, strings in a DataFrame", lambda: camelot.Graph(named))
 
     club = camelot.Graph(nx.karate_club_graph())
-    triangle, k4 = (_core.PatternSource(name, False).shape() for name in ("K3", "K4"))
+    triangle, k4 = (_core.pattern_source(name, False).shape() for name in ("K3", "K4"))
     proof = camelot.certify(club, "K4")
     on = DEFAULT, club._reading.graph
     one = _core.Query([triangle], 0, False, 0)

@@ -15,6 +15,7 @@ from ._errors import (
 )
 from ._features import Features, census_each, count_each, orbits_each
 from ._field import Element, Field
+from ._finding import find, find_batches, largest_clique
 from ._graph import Graph
 from ._matrices import Matrix
 from ._pattern import Pattern
@@ -53,9 +54,12 @@ __all__ = [
     "cliques",
     "count",
     "count_each",
+    "find",
+    "find_batches",
     "gpu_available",
     "gpu_count",
     "gpu_name",
+    "largest_clique",
     "motifs",
     "orbit_pattern",
     "orbits",

@@ -68,8 +68,8 @@ def count(
 
     Args:
         graph: A Graph, or anything that Graph takes.
-        pattern: A Pattern, or anything that Pattern takes. A list of patterns share their work, and
-            give a Series, or with `per` a DataFrame.
+        pattern: A Pattern, or anything that Pattern takes. The patterns of a list or a file share
+            their work, and give a Series, or with `per` a DataFrame.
         induced: Whether a copy may have no other edges. By default, as the Pattern says, or False.
         pattern_colours: As `colours` for Pattern. By default, a NetworkX or igraph pattern is
             coloured by the attribute that colours the graph.
@@ -86,6 +86,8 @@ def count(
     running, rest = split(options)
     listed = _queries.several(pattern)
     asked = AskedPatterns(listed or [pattern], induced, pattern_colours, rest)
+    if len(asked.titles) > 1:
+        listed = asked.titles
     with running as runner:
         reading = asked.read(graph, runner, _weights.file_source(graph, weights))
         patterns = asked.natives([reading])
@@ -120,7 +122,7 @@ def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
 
     It makes one pass on the CPU, and lists no cliques. It takes no directions or colours.
     """
-    refuse("cliques", options, "device", "directed", "colours")
+    refuse("cliques", options, "device", "directed", "colours", "edge_colours")
     running, rest = split(options)
     with running as runner:
         native = asked_graph(graph, rest, runner).graph
@@ -165,6 +167,7 @@ def census(
     size is 3 or 4, and each pattern comes in every colouring, which the column `colours` shows.
     `method` and `explain` are as for count().
     """
+    refuse("a census", options, "edge_colours")
     running, rest = split(options)
     with running as runner:
         native = asked_graph(graph, rest, runner).graph
@@ -233,6 +236,7 @@ def motifs(
         A table as from census(), with the random graphs' `mean` and `deviation`, the score `z`, and
         the estimated chances `p` of as many or more and `p_fewer` of as many or fewer.
     """
+    refuse("motifs", options, "edge_colours")
     numbers = whole("samples", samples), whole("seed", seed, bits=64), whole("switches", switches)
     draws = _core.MotifOptions(
         *numbers, None if sides is None else bool(sides), method_number(method)
@@ -291,7 +295,7 @@ def orbits(
     patterns' most vertices: 2 to 6, or 3 to 6 for edges. With `directed=True` it is at most 4, and
     the orbits are those of directed patterns. `method` and `explain` are as for count().
     """
-    refuse("orbits", options, "colours")
+    refuse("orbits", options, "colours", "edge_colours")
     running, rest = split(options)
     with running as runner:
         reading = asked_graph(graph, rest, runner)

@@ -87,6 +87,7 @@ def census_each(
     **options: Unpack[Options],
 ) -> Features:
     """As census(), for each graph, with a column for each of its rows."""
+    refuse("a census", options, "edge_colours")
     running, rest = split(options)
     with running as runner:
         natives = [asked_graph(one, rest, runner).graph for one in _listed(graphs)]
@@ -103,7 +104,7 @@ def orbits_each(
     **options: Unpack[Options],
 ) -> Features:
     """As orbits(), for each graph."""
-    refuse("orbits", options, "colours")
+    refuse("orbits", options, "colours", "edge_colours")
     running, rest = split(options)
     with running as runner:
         natives = [asked_graph(one, rest, runner).graph for one in _listed(graphs)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 
-from . import _core, _labels, _sources
+from . import _core, _edge_values, _labels, _sources
 from ._errors import FilePath, InvalidArgument, warn
 from ._running import DEFAULT
 from ._sources import Columns, Reading, VertexList, is_a
@@ -34,6 +34,8 @@ class ReadOptions(TypedDict, total=False):
     """Whether to keep directions. With True, an undirected edge becomes a mutual pair."""
     colours: Colours | None
     """A vertex attribute; or a dict or Series by name; or for a file, the Path of a table."""
+    edge_colours: str | Mapping[Any, Any] | pd.Series[Any] | None
+    """A column or an edge attribute; or a dict or Series by pairs. A list is several colours."""
     columns: Columns | None
     """The two columns that hold an edge's ends. Where they have no names, numbers from 0."""
     vertices: VertexList | None
@@ -107,6 +109,7 @@ def read(
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     options = dict(options)
     directed, colours = options.pop("directed", None), options.pop("colours", None)
+    edge_colours = options.pop("edge_colours", None)
     if directed is not None:
         directed = bool(directed)
     by_place = True
@@ -124,6 +127,8 @@ def read(
         if isinstance(colours, str | os.PathLike):
             in_file, colours = colours, None
         rest = {name: options[name] for name in _FOR_FILES if options.get(name) is not None}
+        if isinstance(edge_colours, str):
+            rest["edge_colours"], edge_colours = edge_colours, None
         reading = _sources.from_file(
             runner, source, directed, in_file, columns, bipartite, **rest, weights=weights
         )
@@ -140,7 +145,19 @@ def read(
         rest_of_edges = _take(
             options, "a list of edges", "columns", "vertices", "bipartite", "zeros"
         )
+        if is_a(source, "pandas", "DataFrame") and options.get("columns") is None:
+            # The column of colours is no end.
+            others = (
+                source.drop(columns=edge_colours, errors="ignore")
+                if isinstance(edge_colours, str)
+                else source
+            )
+            if others.shape[1] == 2 < source.shape[1]:
+                ends = _sources.frame_columns(others, None, bool(rest_of_edges[2]), bool(directed))
+                options["columns"] = rest_of_edges[0] = [others.columns[end] for end in ends]
         reading = _sources.from_edges(source, bool(directed), *rest_of_edges)
+    if edge_colours is not None:
+        reading = _edge_values.with_colours(source, reading, edge_colours, options)
     if colours is None:
         return reading
     by_place = (
@@ -234,11 +251,20 @@ class Graph:
         return self._reading.graph.digest().hex()
 
     def edges(self) -> pd.DataFrame:
-        """The edges, or the arcs if it is directed, in the columns `source` and `target`."""
+        """The edges, or the arcs if it is directed, in the columns `source` and `target`.
+
+        If they have colours, the column `colours` has a tuple of each one's.
+        """
         import pandas as pd
 
         ends = self._reading.labels()[self._pairs()]
-        return pd.DataFrame({"source": ends[:, 0], "target": ends[:, 1]})
+        table = pd.DataFrame({"source": ends[:, 0], "target": ends[:, 1]})
+        if self._reading.graph.has_edge_colours:
+            colours: dict[Any, list[str]] = {(u, v): [] for u, v in self._pairs().tolist()}
+            for pair, colour in zip(*self._reading.graph.edge_colours(), strict=True):
+                colours[pair].append(colour)
+            table["colours"] = _labels.objects(map(tuple, colours.values()))
+        return table
 
     def _pairs(self) -> _labels.Vertices:
         return self._reading.graph.arcs() if self.directed else self._reading.graph.edges()
@@ -258,6 +284,7 @@ class Graph:
         parts = [f"{self.vertex_count} vertices", f"{self.edge_count} edges"]
         parts += [f"{graph.arc_count()} arcs"] if self.directed else []
         parts += ["coloured"] if graph.coloured else []
+        parts += ["coloured edges"] if graph.has_edge_colours else []
         parts += [f"{self.loops} loops dropped"] if self.loops else []
         parts += [f"{self.repeats} repeats merged"] if self.repeats else []
         return f"<Graph: {', '.join(parts)}>"
@@ -270,6 +297,8 @@ class Graph:
             "directed": self.directed,
             "colours": graph.colours() if graph.coloured else None,
             "attribute": self._reading.colour_name,
+            "edge_colours": graph.edge_colours() if graph.has_edge_colours else None,
+            "edge_attribute": self._reading.edge_colour_name,
             "sides": graph.sides(),
             "loops": self.loops,
             "repeats": self.repeats,
@@ -280,6 +309,8 @@ class Graph:
         graph = _core.graph_from(len(state["names"]), tails, heads, state["directed"])
         if state["colours"] is not None:
             graph = graph.with_colours(state["colours"])
+        if state.get("edge_colours") is not None:
+            graph = graph.with_edge_colours(*state["edge_colours"])
         if state.get("sides") is not None:
             graph = graph.with_sides(state["sides"])
         self._reading = Reading(
@@ -288,4 +319,5 @@ class Graph:
             state["loops"],
             state["repeats"],
             colour_name=state["attribute"] or "",
+            edge_colour_name=state.get("edge_attribute", ""),
         )

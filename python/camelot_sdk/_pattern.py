@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
@@ -16,7 +17,7 @@ PatternLike: TypeAlias = "str | Pattern | GraphLike"
 PatternColours: TypeAlias = str | Sequence[Any] | Mapping[Any, Any]
 
 
-def _colour_list(colours: PatternColours, names: list[Any]) -> list[str]:
+def _colour_list(colours: PatternColours, names: list[Any]) -> list[list[str]]:
     if isinstance(colours, str):
         raise InvalidArgument(
             f"this pattern has no attributes, so {colours!r} names nothing; pass a list with a "
@@ -27,67 +28,86 @@ def _colour_list(colours: PatternColours, names: list[Any]) -> list[str]:
         if strangers := given.keys() - set(names):
             raise InvalidArgument(f"the pattern has no vertex {strangers.pop()!r} to colour")
         colours = [given.get(name) for name in names]
-    return ["*" if colour is None else _labels.text_of(colour) for colour in colours]
+    choices = (
+        [] if one is None else one if isinstance(one, list | set) else [one] for one in colours
+    )
+    return [list(map(_labels.text_of, any_of)) for any_of in choices]
 
 
-def _require_plain_edges(attributes: Mapping[str, Sequence[Any]]) -> None:
+def _edge_attribute(attributes: Mapping[str, Sequence[Any]], colour_name: str | None) -> str:
     """Positive weights are dropped, as a graph's are. Anything else may be a kind of edge."""
+
+    def is_weight(name: str, value: Any) -> bool:
+        return _core.is_weight_name(name) and isinstance(value, Real) and float(value) > 0
+
     kinds = [
         name
         for name, values in attributes.items()
-        if any(
-            value is not None
-            and not (_core.is_weight_name(name) and isinstance(value, Real) and float(value) > 0)
-            for value in values
-        )
+        if name == colour_name or any(v is not None and not is_weight(name, v) for v in values)
     ]
-    _core.require_no_edge_kinds(kinds)
+    return _core.edge_colouring_attribute(kinds, colour_name)
 
 
 class Asked:
     """A pattern, before it is known what colours the graph has."""
 
     def __init__(
-        self, source: PatternLike, colours: PatternColours | None, directed: bool | None
+        self,
+        source: PatternLike | _core.PatternSource,
+        colours: PatternColours | None,
+        directed: bool | None,
     ) -> None:
-        self._source, self._colours = source, colours
-        self._text: _core.PatternSource | None = None
-        self._names: list[Any] | None = None
+        if isinstance(source, str | os.PathLike):
+            source = _core.pattern_source(os.fspath(source), bool(directed))
+        self._source, self._colours, self._directed = source, colours, directed
+        self.names: list[Any] | None = None
         if isinstance(source, Pattern):
             self.shape = source._native
-        elif isinstance(source, str | os.PathLike):
-            self._text = _core.PatternSource(os.fspath(source), bool(directed))
-            self.shape = self._text.shape()
+        elif isinstance(source, _core.PatternSource):
+            self.shape = source.shape()
         else:
-            self.shape = self._from_graph(source, directed)
+            self.shape = self._from_graph(None)
         if directed is not None and directed != self.shape.directed:
             raise InvalidArgument("this pattern says itself whether it is directed, as 0>1 does")
 
-    def _from_graph(self, source: GraphLike, directed: bool | None) -> _core.Pattern:
-        if _sources.is_network(source):
-            _require_plain_edges(_sources.attributes_of(source, edges=True))
-            if _sources.from_network(source, None)[0].repeats:
-                raise InvalidArgument("a pattern cannot have parallel edges")
-        reading = read(source, {"directed": directed}, DEFAULT)
-        if _sources.is_a(source, "pandas", "DataFrame"):
-            ends = _sources.frame_columns(source, None, False, bool(directed))
-            others = [name for place, name in enumerate(source.columns) if place not in ends]
-            _require_plain_edges({str(name): source[name].tolist() for name in others})
+    def _from_graph(self, edge_colours: str | None) -> _core.Pattern:
+        options = {"directed": self._directed, "edge_colours": edge_colours}
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* edges have no colour")  # They take any.
+            reading = read(self._source, options, DEFAULT)
         if reading.loops:
             raise InvalidArgument("a pattern cannot have a loop")
-        self._names = reading.labels().tolist()
+        self.names = reading.labels().tolist()
         pattern = _core.pattern_from(reading.graph)
-        if not reading.graph.coloured:
-            return pattern
-        return pattern.with_colours([colour or "*" for colour in reading.graph.colours()])
+        texts = list(map(_labels.text_of, self.names))
+        return pattern.with_names(texts) if len(set(texts)) == len(texts) else pattern
 
-    def coloured(self, colour_name: str | None) -> _core.Pattern:
-        """For a graph whose colours have this name, or that has none."""
+    def _with_edge_colours(self, colour_name: str | None) -> _core.Pattern:
+        source: Any = self._source
+        attributes = {}
+        if _sources.is_network(source):
+            attributes = _sources.attributes_of(source, edges=True)
+        elif _sources.is_a(source, "pandas", "DataFrame"):
+            ends = _sources.frame_columns(source, None, False, bool(self._directed))
+            others = [name for place, name in enumerate(source.columns) if place not in ends]
+            attributes = {str(name): source[name].tolist() for name in others}
+        if name := _edge_attribute(attributes, colour_name):
+            return self._from_graph(name)
+        if _sources.is_network(source) and _sources.from_network(source, None)[0].repeats:
+            raise InvalidArgument("a pattern cannot have parallel edges")
+        return self.shape
+
+    def coloured(self, colour_name: str | None, edge_colour_name: str | None) -> _core.Pattern:
+        """For a graph whose colours of vertices and of edges have these names, or that has none."""
         colours = self._colours
-        if self._text is not None and (colours is None or isinstance(colours, str)):
-            pattern = self._text.coloured(colour_name if colours is None else colours)
-            if colours is None or pattern.colours:
+        if isinstance(self._source, _core.PatternSource):
+            is_named = colours is None or isinstance(colours, str)
+            name = colours if isinstance(colours, str) else colour_name
+            pattern = self._source.coloured(name, edge_colour_name, is_named)
+            if colours is None or (is_named and pattern.colours):
                 return pattern
+        else:
+            pattern = self._with_edge_colours(edge_colour_name)
         if _sources.is_network(self._source):
             attributes = _sources.attributes_of(self._source, edges=False)
             if colours is None:
@@ -97,9 +117,11 @@ class Asked:
                     raise InvalidArgument(f"no vertex of the pattern has the attribute {colours!r}")
                 colours = _sources.from_network(self._source, colours)[1]
         if colours is None:
-            return self.shape
-        names = self._names or list(range(self.shape.vertex_count))
-        return self.shape.with_colours(_colour_list(colours, names))
+            return pattern
+        names = self.names or list(range(pattern.vertex_count))
+        if isinstance(colours, Mapping) and self.names is None and colours.keys() - set(names):
+            names = list(map(pattern.vertex_name, names))
+        return pattern.with_choices(_colour_list(colours, names))
 
 
 def native_pattern(
@@ -107,9 +129,12 @@ def native_pattern(
     induced: bool | None = None,
     colours: PatternColours | None = None,
     directed: bool | None = None,
+    edge_colours: str | None = None,
 ) -> _core.Pattern:
     """As Pattern()."""
-    pattern = Asked(source, colours, directed).coloured(None)
+    pattern = Asked(source, colours, directed).coloured(None, edge_colours)
+    if edge_colours is not None and not pattern.edge_colour_names():
+        raise InvalidArgument(f"no edge of the pattern has the attribute {edge_colours!r}")
     return pattern if induced is None else pattern.with_mode(bool(induced))
 
 
@@ -119,17 +144,18 @@ def states_directions(source: PatternLike) -> bool:
 
 
 class Pattern:
-    """A graph of 1 to 9 vertices, or up to 64 if it is complete or empty, which never changes.
+    """A graph of 1 to 64 vertices, which never changes.
 
     The source is a name such as `"K4"`, `"C6"` or `"house"`; edges such as `"0-1,1-2"`; arcs such
-    as `"0>1,1<>2"`; `"g6:"` and a graph6 string; or anything that Graph takes. It draws itself in a
-    notebook.
+    as `"A>B,B<>C"`; colours and absences such as `"0-1:neg,1-2:a|b,no 0-2"`; `"g6:"` and a graph6
+    string; or anything that Graph takes. It draws itself in a notebook.
 
     Args:
         induced: Whether a copy may have no other edges among its vertices.
         colours: What the image of each vertex must be: a list in the order of the vertices' sorted
-            labels, a dict by label, or the name of an attribute. `"*"` and None allow any colour.
-        directed: As for Graph.
+            labels, a dict by label, or the name of an attribute. `"*"` and None allow any colour,
+            and a set or `"a|b"` any of several.
+        directed, edge_colours: As for Graph.
     """
 
     __slots__ = ("_native",)
@@ -142,8 +168,9 @@ class Pattern:
         induced: bool | None = None,
         colours: PatternColours | None = None,
         directed: bool | None = None,
+        edge_colours: str | None = None,
     ) -> None:
-        self._native = native_pattern(source, induced, colours, directed)
+        self._native = native_pattern(source, induced, colours, directed, edge_colours)
 
     @classmethod
     def _of(cls, native: _core.Pattern) -> Pattern:
@@ -183,12 +210,17 @@ class Pattern:
         """The shape's usual name, such as `paw` or `021D`; empty if it has none."""
         return self._native.name()
 
+    @property
+    def names(self) -> list[str]:
+        """The vertices' names, which head the columns of find()."""
+        return list(map(self._native.vertex_name, range(self.vertex_count)))
+
     def edges(self) -> list[tuple[int, int]]:
         """The edges, or the arcs if it is directed."""
         return self._native.arcs() if self.directed else self._native.edges()
 
     def automorphism_count(self) -> int:
-        """How many maps make one copy. It needs at most 12 vertices."""
+        """How many maps make one copy."""
         return self._native.automorphism_count()
 
     def isomorphic(self, other: PatternLike) -> bool:
@@ -207,24 +239,26 @@ class Pattern:
         return self._native.text()
 
     def __repr__(self) -> str:
-        text = self.name if self.vertex_count > 9 else str(self)
+        is_named = self.vertex_count > 9 and self.name and not {":", " "} & set(str(self))
+        text = self.name if is_named else str(self)
         induced = ", induced=True" if self.induced else ""
         colours = f", colours={self.colours}" if self.colours else ""
         return f"Pattern({text!r}{induced}{colours})"
 
-    def __getstate__(self) -> tuple[int, tuple[tuple[int, int], ...], bool, bool, tuple[str, ...]]:
-        colours = tuple(self._native.colours)
-        return self.vertex_count, tuple(self.edges()), self.directed, self.induced, colours
+    def __getstate__(self) -> tuple[Any, ...]:
+        choices = list(map(self._native.choices, range(self.vertex_count)))
+        return self.vertex_count, str(self), self.directed, self.induced, choices, self.names
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        size, edges, directed, induced, colours = state
-        graph = Graph(edges, vertices=size, directed=directed)
-        self._native = native_pattern(graph, induced, colours or None)
+        # The first release stored a list of edges, and no names.
+        size, edges, directed, induced, colours, *names = state
+        if not isinstance(edges, str) or not {"-", ">"} & set(edges):
+            edges = Graph(() if isinstance(edges, str) else edges, vertices=size, directed=directed)
+        native = native_pattern(edges, induced, colours or None)
+        self._native = native.with_names(names[0]) if names else native
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Pattern):
-            return NotImplemented
-        return self.__getstate__() == other.__getstate__()
+        return self._native.equals(other._native) if isinstance(other, Pattern) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self.__getstate__())
+        return hash((str(self), self.induced, tuple(self._native.colours)))

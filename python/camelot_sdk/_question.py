@@ -20,6 +20,7 @@ class Options(Settings, ReadOptions, total=False):
     How to read the graph, as in Graph:
         directed: Whether to keep directions. With True, an undirected edge is a mutual pair.
         colours: A vertex attribute; a dict or Series by name; or for a file, the Path of a table.
+        edge_colours: A column or an edge attribute; or a dict or Series by pairs of names.
         columns: The two columns that hold an edge's ends, by name, or by number from 0.
         vertices: All the labels, with those of isolated vertices, or n for range(n).
         bipartite: Whether the two ends are different vertices, named (0, label) and (1, label).
@@ -65,12 +66,25 @@ class AskedPatterns:
     ) -> None:
         self._directed = directed = options.get("directed")
         self._induced, self._options = induced, options
-        self._asking = []
+        self._asking: list[Asked] = []
+        self.titles: list[Any] = []  # What was given, or FILE#K for each of a file's.
         for pattern in patterns:
             is_file = isinstance(pattern, str | os.PathLike) and os.path.isfile(pattern)
             is_open = not isinstance(pattern, str) and not states_directions(pattern)
             follows = is_open or (is_file and directed)
-            self._asking.append(Asked(pattern, colours, directed if follows else None))
+            sources: list[Any] = [pattern]
+            if is_file and isinstance(pattern, str | os.PathLike):
+                sources = _core.pattern_sources(os.fspath(pattern), bool(directed))
+            for source in sources:
+                self._asking.append(Asked(source, colours, directed if follows else None))
+                self.titles.append(source.name() if len(sources) > 1 else pattern)
+
+    def only(self) -> Asked:
+        if len(self._asking) > 1:
+            raise InvalidArgument(
+                f"the file has {len(self._asking)} patterns; name one, such as {self.titles[0]!r}"
+            )
+        return self._asking[0]
 
     def read(self, source: GraphLike, runner: _core.Runner, weights: str = "") -> Reading:
         options = self._options
@@ -92,14 +106,21 @@ class AskedPatterns:
         return reading
 
     def natives(self, readings: Sequence[Reading]) -> list[_core.Pattern]:
-        coloured = [reading for reading in readings if reading.graph.coloured]
-        name = coloured[0].colour_name if coloured else None
-        patterns = [asking.coloured(name) for asking in self._asking]
+        name = next((each.colour_name for each in readings if each.graph.coloured), None)
+        kind = next((e.edge_colour_name for e in readings if e.graph.has_edge_colours), None)
+        patterns = [asking.coloured(name, kind) for asking in self._asking]
         if self._induced is not None:
             patterns = [pattern.with_mode(bool(self._induced)) for pattern in patterns]
-        for colour in (name for pattern in patterns for name in pattern.colours if coloured):
-            if colour != "*" and not any(each.graph.has_colour(colour) for each in coloured):
+        if name is not None:
+            known = {colour for each in readings for colour in each.graph.colour_names()}
+            patterns = [pattern.with_bars_read(sorted(known)) for pattern in patterns]
+            asked = {c for one in patterns for v in range(one.vertex_count) for c in one.choices(v)}
+            for colour in sorted(asked - known):
                 warn(f"no vertex of the graph has the colour {colour!r}")
+        if kind is not None:
+            known = {colour for each in readings for colour in each.graph.edge_colour_names()}
+            for colour in sorted({c for one in patterns for c in one.edge_colour_names()} - known):
+                warn(f"no edge of the graph has the colour {colour!r}")
         return patterns
 
 
@@ -112,5 +133,6 @@ def asked_question(
     runner: _core.Runner,
 ) -> tuple[Reading, _core.Pattern]:
     asked = AskedPatterns([pattern], induced, pattern_colours, options)
+    asked.only()
     reading = asked.read(source, runner)
     return reading, asked.natives([reading])[0]

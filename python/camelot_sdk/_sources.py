@@ -27,6 +27,7 @@ class Reading:
     repeats: int = 0
     bipartite: bool = False
     colour_name: str = ""  # Of the attribute or the column that gave the colours.
+    edge_colour_name: str = ""
     indexes: dict[bool, Any] = field(default_factory=dict)  # Of tables by vertex, and by edge.
 
     def labels(self) -> Labels:
@@ -399,6 +400,7 @@ def from_file(
     ignore_sizes: bool = False,
     reading: int = 2,
     weights: str = "",
+    edge_colours: str = "",
 ) -> Reading:
     """A file, by the readers that the command uses."""
     ends = None
@@ -424,6 +426,7 @@ def from_file(
         bool(ignore_sizes),
         whole("reading", reading),
         weights,
+        edge_colours,
     )
     for note in file.warnings:
         warn(f"{os.fspath(path)}: {note}")
@@ -434,4 +437,5 @@ def from_file(
         )
     # The vertices of Pajek's two modes are numbered together, and so have distinct names.
     two_sides = file.first_side != 0 and file.format != "pajek"
-    return Reading(file.graph, file, file.loops, file.repeats, two_sides, file.colour_name)
+    names = file.colour_name, file.edge_colour_name
+    return Reading(file.graph, file, file.loops, file.repeats, two_sides, *names)

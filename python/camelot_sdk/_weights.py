@@ -1,17 +1,17 @@
 """Edge weights, from wherever a graph's source keeps them, in the order of its edges."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _core, _sources
+from . import _core, _edge_values
 from ._errors import InvalidArgument
 from ._graph import GraphLike
-from ._sources import Reading, is_a
+from ._sources import Reading
 
 Weights: TypeAlias = Any  # A name, or a Mapping or Series by pairs of vertices.
 Number: TypeAlias = int | float | Decimal
@@ -20,32 +20,6 @@ Number: TypeAlias = int | float | Decimal
 def file_source(source: GraphLike, weights: Weights) -> str:
     """What the reader is to keep, if the source is a file."""
     return weights if isinstance(weights, str) and isinstance(source, str | os.PathLike) else ""
-
-
-def _listed(
-    source: GraphLike, weights: Weights, options: Mapping[str, Any], directed: bool
-) -> tuple[Iterable[tuple[Any, Any, Any]], bool]:
-    """Two labels and a weight for each entry, and whether an entry stands for both directions."""
-    if isinstance(weights, Mapping) or is_a(weights, "pandas", "Series"):
-        return ((u, v, value) for (u, v), value in weights.items()), not directed
-    if isinstance(weights, str) and is_a(source, "networkx", "Graph"):
-        return source.edges(data=weights), not (directed and source.is_directed())
-    if isinstance(weights, str) and is_a(source, "igraph", "Graph"):
-        names = _sources.igraph_names(source).tolist()
-        rows = ((names[e.source], names[e.target], e.attributes().get(weights)) for e in source.es)
-        return rows, not (directed and source.is_directed())
-    if isinstance(weights, str) and is_a(source, "pandas", "DataFrame") and weights in source:
-        ends = _sources.frame_columns(source, options.get("columns"), False, directed)
-        columns = *(source.iloc[:, end].tolist() for end in ends), source[weights].tolist()
-        return zip(*columns, strict=True), not directed
-    if weights == "weight" and _sources.is_sparse(source) and options.get("vertices") is None:
-        entries = source.tocsr().tocoo()
-        values = entries.row.tolist(), entries.col.tolist(), entries.data.tolist()
-        return zip(*values, strict=True), not directed
-    raise InvalidArgument(
-        f"this graph has no column or attribute for weights={weights!r}; pass a dict or a Series "
-        "from each pair of names to its weight"
-    )
 
 
 def edge_weights(
@@ -62,7 +36,7 @@ def edge_weights(
         (names[u], names[v])
         for u, v in (graph.arcs() if graph.directed else graph.edges()).tolist()
     ]
-    entries, both_ways = _listed(source, weights, options, graph.directed)
+    entries, both_ways = _edge_values.listed(source, "weights", weights, options, graph.directed)
     known: dict[tuple[Any, Any], Any] = {}
     for u, v, value in entries:
         for pair in ((u, v), (v, u))[: 1 + both_ways] if u != v else ():

@@ -20,6 +20,7 @@ namespace nb = nanobind;
 
 void bind_graphs(nb::module_& module);
 void bind_counting(nb::module_& module);
+void bind_finding(nb::module_& module);
 void bind_algebra(nb::module_& module);
 
 // These return null or false, with Python's error set, on failure.

@@ -3,7 +3,10 @@
 
 #include "camelot/count/display.hpp"
 #include "camelot/graph/read.hpp"
+#include "graph/graph_access.hpp"
 #include "graph/pattern_file.hpp"
+#include "graph/pattern_text.hpp"
+#include "graph/symmetry.hpp"
 #include "graph/tables/column_names.hpp"
 #include "runner.hpp"
 
@@ -41,9 +44,35 @@ std::vector<std::string> colours_of(const Graph& graph) {
   return colours;
 }
 
+std::pair<std::vector<Edge>, std::vector<std::string>> edge_colours_of(const Graph& graph) {
+  std::pair<std::vector<Edge>, std::vector<std::string>> listed;
+  detail::GraphAccess::list_edge_colours(graph, 0, listed.first, listed.second);
+  return listed;
+}
+
+// Colours such as `a|b` become choices, unless the graph has one of that very name.
+Pattern with_bars_read(const Pattern& pattern, const std::vector<std::string>& names) {
+  std::vector<std::vector<std::string>> choices(pattern.vertex_count());
+  for (unsigned v = 0; v < choices.size(); ++v) {
+    choices[v] = pattern.colour_choices(v);
+    if (choices[v].size() == 1 && choices[v][0].find('|') != std::string::npos)
+      choices[v] = detail::colour_choices_in(choices[v][0], names);
+  }
+  return pattern.with_colour_choices(std::move(choices));
+}
+
 Graph with_directions(const Graph& graph, bool directed) {
   Graph bare = directed ? Graph::directed(graph.vertex_count(), graph.arcs()) : graph.plain();
   if (graph.sides() != nullptr) bare = bare.with_sides(*graph.sides());
+  if (graph.has_edge_colours()) {
+    auto [pairs, colours] = edge_colours_of(graph);
+    for (std::size_t i = 0, listed = pairs.size(); !graph.is_directed() && i < listed; ++i) {
+      const auto [u, v] = pairs[i];
+      pairs.emplace_back(v, u);
+      colours.push_back(colours[i]);
+    }
+    bare = bare.with_edge_colours(pairs, colours);
+  }
   return graph.is_coloured() ? bare.with_colours(colours_of(graph)) : bare;
 }
 
@@ -63,11 +92,14 @@ void bind_graph(nb::module_& module) {
            [](const Graph& graph) {
              return std::vector(graph.colour_names().begin(), graph.colour_names().end());
            })
-      .def("has_colour",
-           [](const Graph& graph, const std::string& name) {
-             return std::ranges::binary_search(graph.colour_names(), name);
-           })
       .def("with_colours", &Graph::with_colours, unlocked)
+      .def_prop_ro("has_edge_colours", &Graph::has_edge_colours)
+      .def("edge_colours", edge_colours_of)
+      .def("edge_colour_names",
+           [](const Graph& graph) {
+             return std::vector(graph.edge_colour_names().begin(), graph.edge_colour_names().end());
+           })
+      .def("with_edge_colours", &Graph::with_edge_colours, unlocked)
       .def("with_sides", &Graph::with_sides)
       .def("sides",
            [](const Graph& graph) {
@@ -85,7 +117,8 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                     const std::optional<std::pair<std::string, std::string>>& columns,
                     bool bipartite, int separator, int labels, bool directed,
                     const std::string& colour_attribute, const std::string& colour_table, int zeros,
-                    bool ignore_sizes, unsigned reading, const std::string& weights) {
+                    bool ignore_sizes, unsigned reading, const std::string& weights,
+                    const std::string& edge_colours) {
   ReadOptions options{.format = parse_graph_format(format),
                       .index = index,
                       .header = header,
@@ -98,7 +131,8 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                       .zeros = static_cast<ZeroRule>(zeros),
                       .ignore_sizes = ignore_sizes,
                       .reading = reading,
-                      .weights = weights};
+                      .weights = weights,
+                      .edge_colours = edge_colours};
   if (columns) options.columns = {columns->first, columns->second};
   return runner(kUnbounded,
                 [&](const Context& context) { return read_graph_file(path, options, context); });
@@ -114,6 +148,7 @@ void bind_files(nb::module_& module) {
       .def_prop_ro("format",
                    [](const GraphFile& file) { return std::string(to_string(file.format)); })
       .def_ro("colour_name", &GraphFile::colour_name)
+      .def_ro("edge_colour_name", &GraphFile::edge_colour_name)
       .def_ro("weights", &GraphFile::weights)
       .def_ro("first_side", &GraphFile::first_side)
       .def_ro("directions_dropped", &GraphFile::directions_dropped)
@@ -161,27 +196,20 @@ void bind_files(nb::module_& module) {
 void bind_pattern(nb::module_& module) {
   using ColourName = std::optional<std::string>;
   nb::class_<detail::PatternSource>(module, "PatternSource")
-      .def("__init__", [](detail::PatternSource* self, const std::string& text,
-                          bool directed) { new (self) detail::PatternSource(text, directed); })
       .def("shape", [](const detail::PatternSource& self) { return self.shape(); })
+      .def("name", &detail::PatternSource::name)
       .def(
           "coloured",
-          [](const detail::PatternSource& self, const ColourName& name) {
-            return self.coloured(name ? &*name : nullptr);
-          },
-          nb::arg().none());
-  module.def(
-      "colouring_attribute",
-      [](const std::vector<std::string>& attributes, const ColourName& name) {
-        return detail::colouring_attribute(attributes, name ? &*name : nullptr);
-      },
-      nb::arg(), nb::arg().none());
-  module.def("require_no_edge_kinds", detail::require_no_edge_kinds);
-  module.def("pattern_from", [](const Graph& graph) {
-    const auto size = static_cast<unsigned>(graph.vertex_count());
-    return graph.is_directed() ? Pattern::directed(size, graph.arcs())
-                               : Pattern(size, graph.edges());
-  });
+          [](const detail::PatternSource& self, const ColourName& vertices, const ColourName& edges,
+             bool at_vertices) { return self.coloured({vertices, edges}, at_vertices); },
+          nb::arg().none(), nb::arg().none(), nb::arg());
+  module.def("pattern_source", detail::PatternSource::one);
+  module.def("pattern_sources", detail::PatternSource::all);
+  module.def("colouring_attribute", detail::colouring_attribute, nb::arg(), nb::arg().none());
+  module.def("edge_colouring_attribute", detail::edge_colouring_attribute, nb::arg(),
+             nb::arg().none());
+  module.def("pattern_from",
+             [](const Graph& graph) { return detail::pattern_of(graph, graph.is_directed()); });
   nb::class_<Pattern>(module, "Pattern")
       .def_prop_ro("vertex_count", &Pattern::vertex_count)
       .def_prop_ro("edge_count", &Pattern::edge_count)
@@ -189,10 +217,27 @@ void bind_pattern(nb::module_& module) {
       .def_prop_ro("induced", &Pattern::is_induced)
       .def_prop_ro("colours", &Pattern::colours)
       .def("with_mode", &Pattern::induced)
-      .def("with_colours", &Pattern::with_colours)
+      .def("with_choices", &Pattern::with_colour_choices)
+      .def("choices", &Pattern::colour_choices)
+      .def("with_bars_read", with_bars_read)
+      .def("with_names", &Pattern::with_names)
+      .def("vertex_name", &Pattern::name)
+      .def("equals", [](const Pattern& self, const Pattern& other) { return self == other; })
+      .def("edge_colour_names",
+           [](const Pattern& self) {
+             std::vector<std::string> names;
+             const detail::PatternLabels labels(self);
+             for (const ArcRule& rule : labels.rules) {
+               for (const auto& any_of : rule.colours)
+                 names.insert(names.end(), any_of.begin(), any_of.end());
+               names.insert(names.end(), rule.banned.begin(), rule.banned.end());
+             }
+             return names;
+           })
       .def("edges", &Pattern::edges)
       .def("arcs", &Pattern::arcs)
-      .def("automorphism_count", &Pattern::automorphism_count)
+      .def("automorphism_count",
+           [](const Pattern& self) { return detail::Symmetry(detail::PatternLabels(self)).count; })
       .def("isomorphic", &Pattern::isomorphic)
       .def("is_connected", is_connected)
       .def("name", common_name)

@@ -223,5 +223,6 @@ NB_MODULE(_core, module) {
   module.def("gpu_name", &gpu_name, nb::call_guard<Unlocked>());
   bind_graphs(module);
   bind_counting(module);
+  bind_finding(module);
   bind_algebra(module);
 }

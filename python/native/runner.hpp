@@ -36,6 +36,7 @@ class Runner {
   Runner(int device, int gpu, unsigned threads, std::uint64_t memory, double max_seconds,
          nb::object progress);
 
+  [[nodiscard]] const Context& context() const { return context_; }
   // Throws if the forecast is past the limit. It touches no Python.
   void admit(const std::function<Forecast()>& forecast) const;
 

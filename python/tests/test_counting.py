@@ -216,7 +216,7 @@ def test_patterns() -> None:
     with pytest.raises(ValueError, match="loop"):
         Pattern(nx.Graph([(0, 1), (1, 1)]))
     with pytest.raises(ValueError, match="vertices"):
-        Pattern(nx.path_graph(10))
+        Pattern(nx.path_graph(65))
 
 
 @pytest.mark.data

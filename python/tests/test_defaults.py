@@ -47,7 +47,7 @@ def test_a_pattern_keeps_what_it_says(tmp_path):
     with pytest.raises(ValueError, match="no colours"):
         camelot.count(host, with_attribute([(0, 1)], "color", {0: "red"}))
     for attributes in {"type": "gap"}, {"weight": -1}:
-        with pytest.raises(ValueError, match="no kinds"):
+        with pytest.raises(ValueError, match="its edges have"):
             camelot.count(host, nx.Graph([(0, 1, attributes)]))
     with pytest.raises(ValueError, match="parallel"):
         camelot.count(host, nx.MultiGraph([(0, 1), (0, 1)]))

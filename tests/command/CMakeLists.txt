@@ -12,6 +12,7 @@ foreach(script IN ITEMS camelot certify classic queries questions)
   camelot_command_test(${script}_command_gpu ${script} gpu)
 endforeach()
 camelot_command_test(defaults_command defaults cpu)
+camelot_command_test(find_command find cpu)
 add_test(NAME options_command COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/options_test.py
                                       $<TARGET_FILE_DIR:camelot_command>)
 # The longest under the sanitizers, so it starts first.

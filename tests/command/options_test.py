@@ -15,6 +15,7 @@ GRAPH = "a,b,c,w\n" + "".join(
 COMMANDS = {
     "count": "count g.csv --pattern K3",
     "count --form": "count --form instance",
+    "find": "find g.csv --pattern K3",
     "cliques": "cliques g.csv",
     "census": "census g.csv --size 3",
     "orbits": "orbits g.csv --size 3",
@@ -35,6 +36,9 @@ VALUES = {
     "--bits": "200",
     "--colours": "colours.csv",
     "--columns": "1,3",
+    "--edge-colours": "c",
+    "--limit": "1",
+    "--through": "1",
     "--form": "other.instance",
     "--format": "adjlist",
     "--header": "no",
@@ -76,6 +80,7 @@ SPECIAL_GRAPHS = {
 }
 # Bounds that hold whether or not they change anything, and flags with the same result by nature.
 BOUNDS = {"--max-seconds", "--threads", "--device", "--save-every", "--help", "--version"}
+ADDS = {("count", "--pattern"), ("find", "--pattern")}
 HARMLESS = {("count", "--each")}  # The file holds one graph.
 HARMLESS |= {("info CERT", "--memory"), ("info JOB", "--memory"), ("count --form", "--memory")}
 
@@ -125,13 +130,15 @@ def main():
             words = line.split()
             if flag in ("--induced", "--method"):
                 words = [word.replace("K3", "P3") for word in words]
-            if flag == "--colours" and name == "count":
+            if flag == "--colours" and name in ("count", "find"):
                 words += ["--pattern-colours", "x,x,y"]
+            if flag == "--edge-colours" and name in ("count", "find"):
+                words = [word.replace("K3", "0-1:0") for word in words]
             setting = SPECIAL_GRAPHS.get(flag, GRAPH), flag == "--force"
             if flag == "--induced" and name == "verify":
                 words = line.split()
             before = outcome(template, words, *setting)
-            if (place := "-o" if flag == "--output" else flag) in words and (name, flag) != ("count", "--pattern"):
+            if (place := "-o" if flag == "--output" else flag) in words and (name, flag) not in ADDS:
                 del words[words.index(place) : words.index(place) + 2]
             after = outcome(template, [*words, flag, *VALUES.get(flag, "").split()], *setting)
             refused = after[0] == 2 and flag in after[4]

@@ -61,14 +61,13 @@ TEST_CASE("pattern names mean the usual graphs") {
 
 TEST_CASE("a bad pattern is refused with the cause") {
   const auto [text, cause] =
-      GENERATE(table<std::string, std::string>({{"C2", "3 to 9"},
-                                                {"K0", "1 to 9"},
-                                                {"K65", "up to 64"},
-                                                {"C10", "1 to 9"},
-                                                {"C4000000000", "1 to 9"},
-                                                {"K5,5", "1 to 9"},
+      GENERATE(table<std::string, std::string>({{"C2", "3 to 64"},
+                                                {"K0", "1 to 64"},
+                                                {"K65", "1 to 64"},
+                                                {"C4000000000", "1 to 64"},
+                                                {"K50,50", "at most 64"},
                                                 {"0>>1", "expected a name"},
-                                                {"wheel3", "4 to 9"},
+                                                {"wheel3", "4 to 64"},
                                                 {"0-1,1-1,1-2", "loop"},
                                                 {"g6:E~~", "3 characters"},
                                                 {"g6:", "vertex count"},
@@ -116,7 +115,7 @@ TEST_CASE("cliques and independent sets have up to 64 vertices") {
   CHECK(Pattern::parse(clique.text()) == clique);
   CHECK_FALSE(clique.isomorphic(Pattern::parse("empty64")));
   CHECK(Pattern::parse("empty12").automorphism_count() == 479001600);
-  CHECK_THROWS_WITH(clique.automorphism_count(), mentions("64!"));
+  CHECK_THROWS_WITH(clique.automorphism_count(), mentions("past 2^32"));
 }
 
 TEST_CASE("a graph keeps its arcs and colours, and its digest covers them") {
