@@ -3,10 +3,12 @@ camelot_sources(camelot
   batch/batch.cpp
   batch/batch_kernels.cu
   batch/batch_lanes.cpp
+  batch/residues.cpp
   crt.cpp
   dynamic/dynamic_field.cpp
   dynamic/dynamic_operations.cpp
   element_text.cpp
+  integer.cpp
   modulus.cpp
   natural.cpp
   residue/residue_basis.cpp

@@ -26,4 +26,6 @@ add_test(NAME field_bad_modulus
   COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DCAMELOT_EXPECT_ERRORS
           -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/bad_modulus.cpp)
 string(REPEAT "error: [^\n]*the modulus P must be an odd prime.*" 7 seven_errors)
-set_tests_properties(field_bad_modulus PROPERTIES PASS_REGULAR_EXPRESSION "${seven_errors}")
+string(REPEAT "error: [^\n]*written with two integer types.*" 3 three_errors)
+set_tests_properties(field_bad_modulus PROPERTIES
+  PASS_REGULAR_EXPRESSION "${seven_errors}${three_errors}")

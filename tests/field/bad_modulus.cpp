@@ -1,5 +1,5 @@
 // Must fail to compile, with one plain message for each line that has a comment.
-#include "camelot/field/zp.hpp"
+#include "camelot/matrix/matrix.hpp"
 
 #ifdef CAMELOT_EXPECT_ERRORS
 using namespace camelot;
@@ -11,4 +11,8 @@ const Zp<4294967297> kFermat5;                             // A strong pseudopri
 const Zp<0x100000000000000000000000000000001_p> kFermat7;  // Another.
 const Zp<0x7ffffffffffffffff_p> kMersenne67;               // Another.
 const Zp<0x100000000000000000000000000000002_p> kWide;     // Even.
+
+const auto kSum = Zp<7>() + Zp<7U>();                // One modulus in two integer types.
+const Zp<11> kCopy = Zp<11L>();                      // The same.
+const Matrix<Zp<13>> kMatrix = Matrix<Zp<13ULL>>();  // The same.
 #endif

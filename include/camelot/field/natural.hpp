@@ -11,12 +11,15 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
+#include <utility>
+
+#include "camelot/field/detail/small_words.hpp"
 
 namespace camelot {
 
 /// @brief A non-negative integer that never wraps. For n words, sums, comparisons and division by a
-/// word take time O(n), and products and text O(n^2).
+/// word take time O(n), and products, other divisions and text O(n^2). A number below 2^128 needs
+/// no allocation.
 class Natural {
  public:
   /// @brief Zero.
@@ -28,9 +31,7 @@ class Natural {
     if constexpr (std::is_signed_v<I>) {
       if (value < 0) throw_negative();
     }
-    for (std::common_type_t<I, std::uint64_t> rest = value; rest != 0; rest >>= 32) {
-      words_.push_back(static_cast<std::uint32_t>(rest));
-    }
+    words_ = detail::SmallWords::of<std::common_type_t<I, std::uint64_t>>(value);
   }
   /// @brief The number with these base-2^32 digits, least significant first.
   [[nodiscard]] static Natural from_words(std::span<const std::uint32_t> words);
@@ -38,8 +39,11 @@ class Natural {
   /// @throws ParseError if `text` is empty, holds anything else, or has over 100,000 digits.
   [[nodiscard]] static Natural from_string(std::string_view text);
 
-  /// @brief The base-2^32 digits, least significant first, with no leading zero.
-  [[nodiscard]] std::span<const std::uint32_t> words() const noexcept { return words_; }
+  /// @brief The base-2^32 digits, least significant first, with no leading zero. They are valid
+  /// until the number is changed, moved or destroyed.
+  [[nodiscard]] std::span<const std::uint32_t> words() const noexcept {
+    return {words_.data(), words_.size()};
+  }
   /// @brief The number of binary digits; 0 for zero.
   [[nodiscard]] std::size_t bit_width() const noexcept;
   /// @brief The value as a machine integer.
@@ -56,21 +60,30 @@ class Natural {
   /// @brief Multiplies by `b`.
   Natural& operator*=(const Natural& b);
   /// @brief Divides by `divisor`, rounding down.
-  /// @throws InvalidArgument if `divisor` is 0 or not below 2^32.
-  Natural& operator/=(std::uint64_t divisor);
+  /// @throws InvalidArgument if `divisor` is 0.
+  Natural& operator/=(const Natural& divisor);
+  /// @brief Keeps the remainder of operator/=().
+  Natural& operator%=(const Natural& divisor);
 
   /// @brief The sum.
-  friend Natural operator+(Natural a, const Natural& b) { return a += b; }
+  friend Natural operator+(Natural a, const Natural& b) { return std::move(a += b); }
   /// @brief The difference, as operator-=().
-  friend Natural operator-(Natural a, const Natural& b) { return a -= b; }
+  friend Natural operator-(Natural a, const Natural& b) { return std::move(a -= b); }
   /// @brief The product.
-  friend Natural operator*(Natural a, const Natural& b) { return a *= b; }
+  friend Natural operator*(Natural a, const Natural& b) { return std::move(a *= b); }
   /// @brief The quotient, as operator/=().
-  friend Natural operator/(Natural a, std::uint64_t divisor) { return a /= divisor; }
+  friend Natural operator/(Natural a, const Natural& divisor) { return std::move(a /= divisor); }
   /// @brief The remainder of operator/=().
-  friend std::uint32_t operator%(Natural a, std::uint64_t divisor) { return a.divide(divisor); }
+  friend Natural operator%(Natural a, const Natural& divisor) { return std::move(a %= divisor); }
+  /// @brief The remainder by a built-in integer: a `uint32_t`, or a `uint64_t` if `I` has 64 bits.
+  template <std::integral I>
+    requires(sizeof(I) <= sizeof(std::uint64_t))
+  friend auto operator%(Natural a, I divisor) {
+    using Remainder = std::conditional_t<sizeof(I) <= 4, std::uint32_t, std::uint64_t>;
+    return static_cast<Remainder>((a %= divisor).to_uint64());
+  }
   /// @brief Equality.
-  friend bool operator==(const Natural& a, const Natural& b) = default;
+  friend bool operator==(const Natural& a, const Natural& b) noexcept { return a.compare(b) == 0; }
   /// @brief Numerical order.
   friend std::strong_ordering operator<=>(const Natural& a, const Natural& b) noexcept {
     return a.compare(b);
@@ -79,10 +92,10 @@ class Natural {
  private:
   [[noreturn]] static void throw_negative();
   [[nodiscard]] std::strong_ordering compare(const Natural& b) const noexcept;
-  std::uint32_t divide(std::uint64_t divisor);
-  void trim() noexcept;
+  // Keeps the quotient, and returns the remainder.
+  Natural divide(const Natural& divisor);
 
-  std::vector<std::uint32_t> words_;
+  detail::SmallWords words_;
 };
 
 /// @brief The number in decimal.

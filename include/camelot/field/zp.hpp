@@ -61,6 +61,23 @@ inline constexpr auto kSecp256k1Prime =
 template <auto P>
 using FieldFor = decltype(choose_field<P>());
 
+// Whether two types differ only in the integer type of a modulus, as Zp<7> and Zp<7u> do. Compilers
+// print such types alike, so their own errors would explain nothing.
+template <class A, class B>
+inline constexpr bool kRespelled = false;
+template <template <class> class T, class A, class B>
+inline constexpr bool kRespelled<T<A>, T<B>> = kRespelled<A, B>;
+
+template <class A, class B>
+concept Respelled = kRespelled<A, B>;
+
+template <class A, class B>
+CAMELOT_HOST_DEVICE constexpr void refuse_respelled() {
+  static_assert(!kRespelled<A, B>,
+                "Zp<P>: one modulus is written with two integer types, as in Zp<7> and Zp<7u>, "
+                "which makes two types; give the field one name and use that");
+}
+
 }  // namespace detail
 
 /// @brief An element of the field of integers modulo the odd prime `P`, of up to 1024 bits.
@@ -110,6 +127,12 @@ class Zp {
   explicit Zp(const Natural& value) noexcept {
     for (std::size_t i = value.words().size(); i-- != 0;) append(value.words()[i], kWordBase);
   }
+  /// @cond
+  template <detail::Respelled<Zp> Other>
+  CAMELOT_HOST_DEVICE constexpr Zp(const Other&) noexcept {
+    detail::refuse_respelled<Other, Zp>();
+  }
+  /// @endcond
   /// @brief The residue of a number in text, in time linear in its length.
   /// @param text An optional sign, then decimal digits, or `0x` and hexadecimal digits.
   /// @throws ParseError if `text` is anything else.
@@ -272,7 +295,34 @@ template <auto P>
   return "0x" + detail::hexadecimal(a.value());
 }
 
+/// @cond
+template <class A, detail::Respelled<A> B>
+CAMELOT_HOST_DEVICE A operator+(const A& a, const B&) {
+  return detail::refuse_respelled<A, B>(), a;
+}
+template <class A, detail::Respelled<A> B>
+CAMELOT_HOST_DEVICE A operator-(const A& a, const B&) {
+  return detail::refuse_respelled<A, B>(), a;
+}
+template <class A, detail::Respelled<A> B>
+CAMELOT_HOST_DEVICE A operator*(const A& a, const B&) {
+  return detail::refuse_respelled<A, B>(), a;
+}
+template <class A, detail::Respelled<A> B>
+CAMELOT_HOST_DEVICE A operator/(const A& a, const B&) {
+  return detail::refuse_respelled<A, B>(), a;
+}
+template <class A, detail::Respelled<A> B>
+CAMELOT_HOST_DEVICE bool operator==(const A&, const B&) {
+  return detail::refuse_respelled<A, B>(), false;
+}
+/// @endcond
+
 namespace detail {
+
+template <auto P, auto Q>
+inline constexpr bool kRespelled<Zp<P>, Zp<Q>> =
+    !std::is_same_v<Zp<P>, Zp<Q>> && std::is_same_v<FieldFor<P>, FieldFor<Q>>;
 
 template <class F>
 struct ZpTraits {};

@@ -63,6 +63,12 @@ class Poly {
   explicit Poly(std::vector<F> coefficients) : coefficients_(std::move(coefficients)) { trim(); }
   /// @copydoc Poly(std::vector<F>)
   Poly(std::initializer_list<F> coefficients) : Poly(std::vector<F>(coefficients)) {}
+  /// @cond
+  template <detail::Respelled<F> Other>
+  Poly(const Poly<Other>&) {
+    detail::refuse_respelled<Other, F>();
+  }
+  /// @endcond
 
   /// @brief A random polynomial of exactly `length` coefficients, so of degree `length` - 1.
   /// @param length The number of coefficients; 0 gives the zero polynomial.
