@@ -8,6 +8,7 @@ camelot_sources(camelot
   elimination/elimination.cpp
   elimination/eliminator.cpp
   matrix.cpp
+  powers.cpp
   tensor/byte_basis.cpp
   tensor/byte_product.cu
   tensor/gpu_product.cu

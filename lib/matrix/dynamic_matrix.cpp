@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "camelot/matrix/characteristic.hpp"
 #include "poly/dynamic_calls.hpp"
 
 namespace camelot {
@@ -89,6 +90,13 @@ DynamicMatrix DynamicMatrix::transposed() const {
   return result;
 }
 
+DynamicMatrix DynamicMatrix::pow(const Natural& exponent, const Context& context) const {
+  DynamicMatrix power(field(), rows_, cols_);
+  detail::erased_matrix_power(arithmetic_of(field()).ref(), data_of(power.entries_),
+                              data_of(entries_), rows_, cols_, exponent, context);
+  return power;
+}
+
 DynamicMatrix& DynamicMatrix::operator+=(const DynamicMatrix& other) {
   detail::require_same_shape("Matrix sum", rows_, cols_, other.rows_, other.cols_);
   arithmetic_of(common_field("Matrix sum", field(), other.field()))
@@ -173,6 +181,12 @@ EchelonForm<DynamicMatrix> echelon_form(const DynamicMatrix& a, const Context& c
   DynamicVector reduced(a.field(), 0);
   auto pivots = detail::erased_echelon(ref_of(a), dynamic_output(reduced), context);
   return {{a.rows(), a.cols(), std::move(reduced)}, std::move(pivots)};
+}
+
+DynamicPoly characteristic_polynomial(const DynamicMatrix& a, const Context& context) {
+  DynamicVector coefficients(a.field(), 0);
+  detail::erased_characteristic(ref_of(a), dynamic_output(coefficients), context);
+  return DynamicPoly(std::move(coefficients));
 }
 
 }  // namespace camelot

@@ -12,6 +12,8 @@ camelot_sources(camelot
   power.cpp
   primes.cpp
   ring.cpp
+  roots.cpp
+  series.cpp
   short_inputs.cpp
   ss_mul.cpp
   transform/cpu_transformer.cpp

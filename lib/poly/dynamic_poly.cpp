@@ -4,6 +4,8 @@
 
 #include "camelot/poly/gcd.hpp"
 #include "camelot/poly/points.hpp"
+#include "camelot/poly/roots.hpp"
+#include "camelot/poly/series.hpp"
 #include "poly/dynamic_calls.hpp"
 
 namespace camelot {
@@ -194,6 +196,33 @@ DynamicPoly inverse_series(const DynamicPoly& f, std::size_t terms, const Contex
     detail::erased_inverse_series(dynamic_request("inverse_series", f.field(), context),
                                   input_of(f), terms, out);
   }));
+}
+
+DynamicPoly log_series(const DynamicPoly& f, std::size_t terms, const Context& context) {
+  return DynamicPoly(result_of(f.field(), [&](const auto& out) {
+    detail::erased_log_series(dynamic_request("log_series", f.field(), context), input_of(f), terms,
+                              out);
+  }));
+}
+
+DynamicPoly exp_series(const DynamicPoly& f, std::size_t terms, const Context& context) {
+  return DynamicPoly(result_of(f.field(), [&](const auto& out) {
+    detail::erased_exp_series(dynamic_request("exp_series", f.field(), context), input_of(f), terms,
+                              out);
+  }));
+}
+
+DynamicVector roots(const DynamicPoly& f, const Context& context) {
+  return result_of(f.field(), [&](const auto& out) {
+    detail::erased_roots(dynamic_request("roots", f.field(), context), input_of(f), out);
+  });
+}
+
+DynamicElement resultant(const DynamicPoly& a, const DynamicPoly& b, const Context& context) {
+  DynamicElement value(a.field());
+  detail::erased_resultant(dynamic_request("resultant", a.field(), b.field(), context), input_of(a),
+                           input_of(b), data_of(value));
+  return value;
 }
 
 DynamicPoly gcd(const DynamicPoly& a, const DynamicPoly& b, const Context& context) {

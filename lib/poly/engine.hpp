@@ -131,6 +131,9 @@ struct EuclidSteps {
   Degrees degrees{};
   std::ptrdiff_t stop = 0;
   Rows last{};  // On the host, if `matrix` is empty, M is not kept and this receives the last F.
+  // On the host, an element to multiply by what the steps take out of the resultant of f and g: the
+  // sign of each swap, and F[0] for each step that leaves degrees.g at 0 or more.
+  std::uint32_t* resultant = nullptr;
 };
 
 // One level of a transform whose entries are polynomials modulo x^ring + 1. `in` is a sequence of

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "camelot/poly/gcd.hpp"
+#include "field/any_field.hpp"
 #include "poly/ring.hpp"
 #include "poly/short_inputs.hpp"
 
@@ -54,21 +55,29 @@ Transition skip_zeros(Engine& engine, std::size_t most, Degrees before, std::ptr
 }
 
 // Does what Engine::euclid_steps() does, for any number of steps.
-Transition take_steps(Engine& engine, Rows f, Rows g, Degrees before, std::ptrdiff_t stop) {
+Transition take_steps(Engine& engine, Rows f, Rows g, Degrees before, std::ptrdiff_t stop,
+                      std::uint32_t* resultant = nullptr) {
   const std::size_t steps = f.length;
   const std::size_t base = engine.cutoffs.euclid_steps;
   if (steps <= base) {
     Array matrix = allocate_rows(engine, 4, steps + 1);
-    const Degrees after = engine.euclid_steps({f, g, matrix, before, stop});
+    const Degrees after = engine.euclid_steps({f, g, matrix, before, stop, {}, resultant});
     matrix.length = matrix_length(before, after);
     return {std::move(matrix), after};
   }
   if (steps >= kLookAheadBases * base && engine.find_last(g, false) == 0) {
-    return skip_zeros(engine, steps, before, stop);
+    Transition skipped = skip_zeros(engine, steps, before, stop);
+    if (resultant != nullptr) {
+      const AnyField field(engine.field());
+      const auto lost = before.g - std::max<std::ptrdiff_t>(skipped.after.g, 0);
+      const AnyElement factor = field.pow(field.load(f.data), lost);
+      field.store(resultant, 0, field.mul(field.load(resultant), factor));
+    }
+    return skipped;
   }
 
   const std::size_t early = base * std::bit_floor((steps - 1) / base);
-  Transition first = take_steps(engine, f.first(early), g.first(early), before, stop);
+  Transition first = take_steps(engine, f.first(early), g.first(early), before, stop, resultant);
   if (first.after.g < stop) return first;
 
   const std::size_t degree = first.matrix.length - 1;
@@ -80,7 +89,8 @@ Transition take_steps(Engine& engine, Rows f, Rows g, Degrees before, std::ptrdi
                    .right = {f.slice(early - degree), g.slice(early - degree)},
                    .out = {pair.row(0), pair.row(1)},
                    .first = degree});
-  const Transition second = take_steps(engine, pair.row(0), pair.row(1), first.after, stop);
+  const Transition second =
+      take_steps(engine, pair.row(0), pair.row(1), first.after, stop, resultant);
 
   Transition both{allocate_rows(engine, 4, matrix_length(before, second.after)), second.after};
   const std::size_t longest =
@@ -173,6 +183,28 @@ void erased_half_gcd(const Request& request, Input a, Input b, std::size_t degre
     if (s) call.write(s, pair[row].s);
     if (t) call.write(t, pair[row].t);
   }
+}
+
+void erased_resultant(const Request& request, Input a, Input b, std::uint32_t* resultant) {
+  require_at_most(request, "the length", std::max(a.size, b.size), kMaxPoints);
+  Context host = request.context;
+  host.device = Device::cpu;
+  const Request on_host{request.name, request.field, host, false, {}};
+  const Call call(on_host, euclid_demand(std::max(a.size, b.size)));
+  Engine& engine = call.engine();
+  const AnyField field(request.field);
+  AnyElement value{};
+  if (a.size != 0 && b.size != 0) {
+    value = field.one();
+    const std::size_t steps = a.size + b.size - 1;
+    const Degrees before{static_cast<std::ptrdiff_t>(a.size) - 1,
+                         static_cast<std::ptrdiff_t>(b.size) - 1};
+    const Transition all =
+        take_steps(engine, engine.copy_of(call.read(a).reversed(), steps),
+                   engine.copy_of(call.read(b).reversed(), steps), before, 0, value.data());
+    if (all.after.f != 0) value = {};  // They have a common factor.
+  }
+  field.store(resultant, 0, value);
 }
 
 }  // namespace camelot::detail

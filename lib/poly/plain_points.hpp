@@ -23,6 +23,9 @@ namespace camelot::detail {
                                                               std::span<const std::uint32_t> values,
                                                               const Context& context);
 
+// Throws InvalidArgument, naming `what` they are, unless all the numbers are below `prime`.
+void require_reduced(std::span<const std::uint32_t> numbers, std::uint32_t prime, const char* what);
+
 // A request on host data, modulo a run-time prime that outlives it.
 [[nodiscard]] Request residue_request(const char* name, const std::uint32_t& prime,
                                       const Context& context);

@@ -115,6 +115,10 @@ Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, Subtr
     void swap_rows() {
       std::swap(f, g);
       inverse = field.inv(field.load(f.coefficients, 0));
+      std::swap(degrees.f, degrees.g);
+      if (resultant != nullptr && degrees.f % 2 == 1 && degrees.g % 2 == 1) {
+        field.store(resultant, 0, field.raw.sub(Element{}, field.load(resultant, 0)));
+      }
     }
     void eliminate(std::size_t count) {
       const Element factor = times(field, field.load(g.coefficients, 0), inverse);
@@ -125,6 +129,10 @@ Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, Subtr
       g.length = std::max(g.length, f.length);
     }
     void shift() {
+      if (--degrees.g >= 0 && resultant != nullptr) {
+        field.store(resultant, 0,
+                    times(field, field.load(resultant, 0), field.load(f.coefficients, 0)));
+      }
       g.coefficients += words;
       f = {f.coefficients, {f.matrix[0] - words, f.matrix[1] - words}, f.length + 1};
     }
@@ -135,6 +143,8 @@ Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, Subtr
     int columns;  // Of M that are kept.
     Row f;
     Row g;
+    Degrees degrees;
+    std::uint32_t* resultant;
     Element inverse = field.inv(field.load(f.coefficients, 0));
   };
 
@@ -150,8 +160,8 @@ Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, Subtr
     field.store(row.matrix[index], 0, field.one());
     return row;
   };
-  State state{field,           subtract,       job.f.step, job.matrix.length == 0 ? 0 : 2,
-              start(job.f, 0), start(job.g, 1)};
+  State state{field,           subtract,        job.f.step,  job.matrix.length == 0 ? 0 : 2,
+              start(job.f, 0), start(job.g, 1), job.degrees, job.resultant};
   const Degrees after = run_euclid_steps(state, job);
   if (state.columns == 0) std::copy_n(state.f.coefficients, size, job.last.data);
   for (int i = 0; i < 2 * state.columns; ++i) {

@@ -96,11 +96,15 @@ void multiply_window(Engine& engine, Rows out, Rows a, Rows b, std::size_t first
   cyclic_product(engine, out, a, b, size, first);
 }
 
+// Newton's iteration: the known terms serve as the inverse that finds as many again.
+void extend_inverse(Engine& engine, Rows next, Rows known, Rows a) {
+  extend_quotient(engine, next, known, {}, a, known);
+}
+
 void invert_series(Engine& engine, Rows out, Rows a) {
   engine.invert(out.first(1), a);
-  // Newton's iteration: the known terms serve as the inverse that finds as many again.
   for (std::size_t known = 1; known < out.length; known *= 2) {
-    extend_quotient(engine, out.slice(known, known), out.first(known), {}, a, out.first(known));
+    extend_inverse(engine, out.slice(known, known), out.first(known), a);
   }
 }
 

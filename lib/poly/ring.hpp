@@ -20,6 +20,9 @@ void multiply_window(Engine& engine, Rows out, Rows a, Rows b, std::size_t first
 // The first out.length terms of 1 / a, where a[0] is not 0.
 void invert_series(Engine& engine, Rows out, Rows a);
 
+// The terms of 1 / a that come after `known`, and are no more than those.
+void extend_inverse(Engine& engine, Rows next, Rows known, Rows a);
+
 // The first out.length terms of a / b, where b[0] is not 0.
 void divide_series(Engine& engine, Rows out, Rows a, Rows b);
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Unpack, overload
+import operator
+from typing import Any, SupportsIndex, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._errors import InvalidArgument
 from ._field import (
     Element,
     Field,
@@ -19,6 +21,7 @@ from ._field import (
     is_scalar,
     to_vector,
 )
+from ._polynomials import Polynomial
 from ._running import Running, Settings
 
 
@@ -39,7 +42,7 @@ def from_columns(field: Field, matrix: _core.Matrix, is_vector: bool) -> Residue
 class Matrix:
     """A dense matrix, which never changes. Make one with Field.matrix().
 
-    It takes `+ - @`, `*` with a scalar, and `a[row, column]`; np.asarray() gives its entries.
+    It takes `+ - @ **`, `*` with a scalar, and `a[row, column]`; np.asarray() gives its entries.
     Products and elimination take time O(n^3) at most. An operand may be a Matrix, which gives a
     Matrix, or an array of one or two dimensions, which gives such an array.
     """
@@ -131,6 +134,20 @@ class Matrix:
             reduced, pivots = _core.echelon_form(runner, self._native)
         return self._new(reduced), pivots
 
+    def power(self, exponent: SupportsIndex, **settings: Unpack[Settings]) -> Matrix:
+        """`self ** exponent`, for a square matrix. A negative power is one of the inverse."""
+        count = operator.index(exponent)
+        if (base := self if count >= 0 else self.inverse(**settings)) is None:
+            raise InvalidArgument(f"a singular matrix has no power {count}")
+        with Running(**settings) as runner:
+            return self._new(_core.matrix_power(runner, base._native, abs(count)))
+
+    def characteristic_polynomial(self, **settings: Unpack[Settings]) -> Polynomial:
+        """The determinant of x I - self, for a square matrix."""
+        with Running(**settings) as runner:
+            native = _core.characteristic_polynomial(runner, self._native)
+        return Polynomial._of(self._field, native)
+
     def __getitem__(self, place: tuple[int, int]) -> Element:
         row, column = (range(side)[at] for side, at in zip(self.shape, place, strict=True))
         return Element._of(self._field, self._native.entry(row, column))
@@ -161,6 +178,9 @@ class Matrix:
         return self._new(self._native.scale(self._field(scalar)._native))
 
     __rmul__ = __mul__
+
+    def __pow__(self, exponent: SupportsIndex) -> Matrix:
+        return self.power(exponent)
 
     def __neg__(self) -> Matrix:
         return self * -1

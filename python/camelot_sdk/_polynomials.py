@@ -106,6 +106,27 @@ class Polynomial:
         with Running(**settings) as runner:
             return self._new(_core.inverse_series(runner, self._native, whole("terms", terms)))
 
+    def log_series(self, terms: int, **settings: Unpack[Settings]) -> Polynomial:
+        """The logarithm modulo x**terms, for terms up to the prime. The constant term must be 1."""
+        with Running(**settings) as runner:
+            return self._new(_core.log_series(runner, self._native, whole("terms", terms)))
+
+    def exp_series(self, terms: int, **settings: Unpack[Settings]) -> Polynomial:
+        """The exponential modulo x**terms, as for log_series(). The constant term must be 0."""
+        with Running(**settings) as runner:
+            return self._new(_core.exp_series(runner, self._native, whole("terms", terms)))
+
+    def roots(self, **settings: Unpack[Settings]) -> Residues:
+        """The distinct roots in the field, in increasing order. The polynomial must not be zero."""
+        with Running(**settings) as runner:
+            return from_vector(self._field, _core.roots(runner, self._native))
+
+    def resultant(self, other: Operand, **settings: Unpack[Settings]) -> Element:
+        """The determinant of Sylvester's matrix; 0 if either is zero."""
+        with Running(**settings) as runner:
+            value = _core.resultant(runner, self._native, self._lift(other))
+        return Element._of(self._field, value)
+
     def derivative(self) -> Polynomial:
         """The formal derivative."""
         return self._new(self._native.derivative())

@@ -89,6 +89,12 @@ void bind_polynomials(nb::module_& module) {
   def_call<P, Natural, P>(module, "pow_mod", [](auto&... all) { return pow_mod(all...); });
   def_call<P, std::size_t>(module, "inverse_series",
                            [](auto&... all) { return inverse_series(all...); });
+  def_call<P, std::size_t>(module, "log_series", [](auto&... all) { return log_series(all...); });
+  def_call<P, std::size_t>(module, "exp_series", [](auto&... all) { return exp_series(all...); });
+  module.def("roots", [](const Runner& runner, const P& f) {
+    return runner(kUnbounded, [&](const Context& context) { return roots(f, context); });
+  });
+  def_call<P, P>(module, "resultant", [](auto&... all) { return resultant(all...); });
   def_call<P, P>(module, "gcd", [](auto&... all) { return gcd(all...); });
   def_call<P, P>(module, "xgcd", [](auto&... all) {
     auto [value, s, t] = xgcd(all...);
@@ -115,6 +121,10 @@ void bind_matrices(nb::module_& module) {
       .def("transposed", &Grid::transposed);
   module.def("identity", &Grid::identity);
   def_call<Grid, Grid>(module, "matrix_multiply", [](auto&... all) { return multiply(all...); });
+  def_call<Grid, Natural>(module, "matrix_power",
+                          [](auto& a, auto&... rest) { return a.pow(rest...); });
+  def_call<Grid>(module, "characteristic_polynomial",
+                 [](auto&... all) { return characteristic_polynomial(all...); });
   def_call<Grid>(module, "rank", [](auto&... all) { return rank(all...); });
   def_call<Grid>(module, "determinant", [](auto&... all) { return determinant(all...); });
   def_call<Grid, Grid>(module, "solve", [](auto&... all) { return solve(all...); });

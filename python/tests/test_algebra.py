@@ -1,5 +1,6 @@
 """The algebra, against Python's integers."""
 
+import math
 import pickle
 import random
 from typing import Any
@@ -77,6 +78,32 @@ def test_polynomials(field: Field) -> None:
     assert str(field.poly([5, 2, 3])) == "3*x^2 + 2*x + 5"
     with pytest.raises(ZeroDivisionError):
         f // field.poly([])
+
+
+def test_series_roots_and_resultants(field: Field) -> None:
+    p, x = field.modulus, field.poly([0, 1])
+    assert x.exp_series(9) == field.poly([pow(math.factorial(k), -1, p) for k in range(9)])
+    assert (1 - x).log_series(9) == field.poly([0, *(-pow(k, -1, p) for k in range(1, 9))])
+    planted = draw(field, 4).tolist()
+    f, b = math.prod((x - root for root in planted), start=x**0), draw(field, 6)
+    assert (f * f).roots().tolist() == sorted(set(planted))
+    values = [sum(c * root**i for i, c in enumerate(b)) for root in planted]
+    assert f.resultant(field.poly(b)) == math.prod(values)
+    with pytest.raises(ValueError, match="zero polynomial"):
+        field.poly([]).roots()
+    with pytest.raises(ValueError, match="does not exist to 6 terms modulo 5"):
+        Field(5).poly([0, 1]).exp_series(6)
+
+
+def test_powers_of_matrices(field: Field) -> None:
+    x = draw(field, 2, 2)
+    a = field.matrix(x)
+    assert np.asarray(a**3).tolist() == (x @ x @ x % field.modulus).tolist()
+    assert a**-2 @ a @ a == a**0 == field.matrix([[1, 0], [0, 1]])
+    expected = [x[0, 0] * x[1, 1] - x[0, 1] * x[1, 0], -x[0, 0] - x[1, 1], 1]
+    assert a.characteristic_polynomial() == field.poly(expected)
+    with pytest.raises(ValueError, match="singular"):
+        (a * 0) ** -1
 
 
 def test_transforms() -> None:

@@ -14,6 +14,7 @@
 
 #include "camelot/field/dynamic_field.hpp"
 #include "camelot/matrix/elimination.hpp"
+#include "camelot/poly/dynamic_poly.hpp"
 
 namespace camelot {
 
@@ -64,6 +65,8 @@ class DynamicMatrix {
   }
   /// @brief The transpose.
   [[nodiscard]] DynamicMatrix transposed() const;
+  /// @brief A power of a square matrix; see Matrix::pow().
+  [[nodiscard]] DynamicMatrix pow(const Natural& exponent, const Context& context = {}) const;
 
   /// @brief Adds `other`.
   /// @throws InvalidArgument if the shapes differ.
@@ -136,5 +139,8 @@ std::ostream& operator<<(std::ostream& out, const DynamicMatrix& a);
 /// @brief The reduced row echelon form.
 [[nodiscard]] EchelonForm<DynamicMatrix> echelon_form(const DynamicMatrix& a,
                                                       const Context& context = {});
+/// @brief The determinant of x I - `a`, for a square matrix.
+[[nodiscard]] DynamicPoly characteristic_polynomial(const DynamicMatrix& a,
+                                                    const Context& context = {});
 
 }  // namespace camelot

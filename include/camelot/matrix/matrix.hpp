@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <ostream>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "camelot/core/context.hpp"
 #include "camelot/field/zp.hpp"
 
 namespace camelot {
@@ -20,6 +22,9 @@ void require_same_shape(const char* call, std::size_t rows, std::size_t cols,
                         std::size_t other_rows, std::size_t other_cols);
 [[noreturn]] void throw_outside_matrix(std::size_t row, std::size_t col, std::size_t rows,
                                        std::size_t cols);
+void erased_matrix_power(FieldRef field, std::uint32_t* power, const std::uint32_t* a,
+                         std::size_t rows, std::size_t cols, const Natural& exponent,
+                         const Context& context);
 
 template <class MatrixType>
 std::ostream& write_matrix(std::ostream& out, const MatrixType& a) {
@@ -35,7 +40,7 @@ std::ostream& write_matrix(std::ostream& out, const MatrixType& a) {
 
 /// @brief A row-major matrix with value semantics. Either side may be 0.
 ///
-/// Its operations take time linear in the entries, or less. For products of matrices, see
+/// Its operations but pow() take time linear in the entries, or less. For products of matrices, see
 /// multiply() and gpu_strassen() in camelot/matrix/product.hpp.
 template <PrimeField F>
 class Matrix {
@@ -61,6 +66,12 @@ class Matrix {
       entries_.insert(entries_.end(), row.begin(), row.end());
     }
   }
+  /// @cond
+  template <detail::Respelled<F> Other>
+  Matrix(const Matrix<Other>&) {
+    detail::refuse_respelled<Other, F>();
+  }
+  /// @endcond
   /// @brief A deep copy.
   Matrix(const Matrix& other) = default;
   /// @brief Takes the entries, and leaves `other` 0 by 0.
@@ -101,6 +112,14 @@ class Matrix {
       result.entries_[i % cols_ * rows_ + i / cols_] = entries_[i];
     }
     return result;
+  }
+  /// @brief A power, in O(log exponent) products. The power 0 is the identity.
+  /// @throws InvalidArgument unless the matrix is square.
+  [[nodiscard]] Matrix pow(const Natural& exponent, const Context& context = {}) const {
+    Matrix power(rows_, cols_);
+    detail::erased_matrix_power(detail::field_of<F>(), detail::words_of(power.entries_.data()),
+                                detail::words_of(entries_.data()), rows_, cols_, exponent, context);
+    return power;
   }
 
   /// @brief Adds `other`.

@@ -136,6 +136,17 @@ std::ostream& operator<<(std::ostream& out, const DynamicPoly& f);
 /// @brief The inverse of `f` modulo x^terms.
 [[nodiscard]] DynamicPoly inverse_series(const DynamicPoly& f, std::size_t terms,
                                          const Context& context = {});
+/// @brief The logarithm of `f` modulo x^terms.
+[[nodiscard]] DynamicPoly log_series(const DynamicPoly& f, std::size_t terms,
+                                     const Context& context = {});
+/// @brief The exponential of `f` modulo x^terms.
+[[nodiscard]] DynamicPoly exp_series(const DynamicPoly& f, std::size_t terms,
+                                     const Context& context = {});
+/// @brief The distinct elements at which `f` is 0, in increasing order of their residues.
+[[nodiscard]] DynamicVector roots(const DynamicPoly& f, const Context& context = {});
+/// @brief The determinant of Sylvester's matrix; 0 if either is zero.
+[[nodiscard]] DynamicElement resultant(const DynamicPoly& a, const DynamicPoly& b,
+                                       const Context& context = {});
 /// @brief The monic greatest common divisor; zero if `a` and `b` are.
 [[nodiscard]] DynamicPoly gcd(const DynamicPoly& a, const DynamicPoly& b,
                               const Context& context = {});

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,7 @@ using RemainderOutput = std::array<Output, 3>;  // In the order of Bezout's memb
 
 void erased_half_gcd(const Request& request, Input a, Input b, std::size_t degree,
                      const std::array<RemainderOutput, 2>& outputs);
+void erased_resultant(const Request& request, Input a, Input b, std::uint32_t* resultant);
 
 template <class F>
 struct BezoutParts {
@@ -87,6 +89,21 @@ template <PrimeField F>
   Poly<F> divisor(std::move(coefficients));
   if (!divisor.is_zero()) divisor /= divisor.leading();
   return divisor;
+}
+
+/// @brief The determinant of Sylvester's matrix: the product of `b` over the roots of `a`, times
+///   the leading coefficient of `a` to the degree of `b`. It is 0 if either is zero.
+///
+/// Takes time O(n log^2 n) and memory O(n) for n coefficients, on the CPU whatever the context's
+/// device.
+/// @throws InvalidArgument if either has more than 2^25 coefficients.
+template <PrimeField F>
+[[nodiscard]] F resultant(const Poly<F>& a, const Poly<F>& b, const Context& context = {}) {
+  F value;
+  detail::erased_resultant(detail::host_request<F>("resultant", context),
+                           detail::input(a.coefficients()), detail::input(b.coefficients()),
+                           detail::words_of(&value));
+  return value;
 }
 
 }  // namespace camelot

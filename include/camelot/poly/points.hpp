@@ -2,6 +2,8 @@
 /// @brief Evaluation at many points, and interpolation.
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "camelot/poly/poly.hpp"
@@ -67,5 +69,20 @@ void interpolate(DeviceSpan<F> coefficients, detail::DeviceInput<F> points,
                              detail::input(points), detail::input(values),
                              detail::output_at(coefficients.data()));
 }
+
+/// @brief evaluate() on plain residues, such as those that a ProofPolynomial's `evaluate` is
+/// handed.
+/// @throws InvalidArgument also if a coefficient or a point is not below the prime.
+[[nodiscard]] std::vector<std::uint32_t> evaluate(Modulus field,
+                                                  std::span<const std::uint32_t> coefficients,
+                                                  std::span<const std::uint32_t> points,
+                                                  const Context& context = {});
+
+/// @brief interpolate() on plain residues. It gives as many coefficients as there are points.
+/// @throws InvalidArgument also if a point or a value is not below the prime.
+[[nodiscard]] std::vector<std::uint32_t> interpolate(Modulus field,
+                                                     std::span<const std::uint32_t> points,
+                                                     std::span<const std::uint32_t> values,
+                                                     const Context& context = {});
 
 }  // namespace camelot

@@ -69,14 +69,6 @@ void require_proof_primes(std::span<const std::uint32_t> primes, std::size_t len
   }
 }
 
-void require_reduced(std::span<const std::uint32_t> numbers, std::uint32_t prime,
-                     const char* what) {
-  const auto bad = std::ranges::find_if(numbers, [&](auto number) { return number >= prime; });
-  if (bad == numbers.end()) return;
-  throw InvalidArgument(text("{} {} is {}, which is not reduced modulo {}", what,
-                             bad - numbers.begin(), *bad, prime));
-}
-
 void require_valid(const AnyPolynomial& polynomial) {
   if (polynomial.degree_bound >= kMaxProofPoints - 1) {
     throw InvalidArgument(text("the degree bound must be less than {}, got {}", kMaxProofPoints - 1,

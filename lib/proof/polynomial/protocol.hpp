@@ -15,9 +15,6 @@ namespace camelot::detail {
 // Throws InvalidArgument unless there are primes, all odd, distinct and at least `length`.
 void require_proof_primes(std::span<const std::uint32_t> primes, std::size_t length);
 
-// Throws InvalidArgument, naming `what` they are, unless all the numbers are below `prime`.
-void require_reduced(std::span<const std::uint32_t> numbers, std::uint32_t prime, const char* what);
-
 // Throws InvalidArgument unless the degree bound and the primes keep the concept's rules.
 void require_valid(const AnyPolynomial& polynomial);
 
