@@ -88,6 +88,28 @@ TEST_CASE("the primes for a bound are the fewest of the largest") {
   REQUIRE(primes_exceeding(1ULL << 62) == Words{2147483647, 2147483629, 2147483587});
 }
 
+TEST_CASE("an answer with a range is the right integer or an error") {
+  // Modulo 7 * 11 = 77, and with every range of up to as many integers.
+  for (int answer = -80; answer <= 80; answer += 5) {
+    const Proof constant({7, 11}, {(answer + 154U) % 7, (answer + 154U) % 11});
+    for (const int below : {0, 1, 38, 76}) {
+      REQUIRE(constant.value(9, {answer - below, answer - below + 76}) == answer);
+    }
+    REQUIRE(constant.value(0, {answer, answer}) == answer);
+    REQUIRE_THROWS_WITH(constant.value(0, {answer + 1, answer + 76}), mentions("not in its range"));
+    REQUIRE_THROWS_WITH(constant.value(0, {answer, answer + 77}), mentions("too few"));
+  }
+  // -(0 + 1 + ... + (2^40 - 1)).
+  const Integer expected = Integer(-(1LL << 39)) * ((1ULL << 40) - 1);
+  const AnswerRange range(expected, -expected);
+  const Words primes = range.primes();
+  const Proof negated(primes, {0, primes[0] - 1, 0, primes[1] - 1, 0, primes[2] - 1});
+  REQUIRE(negated.sum(1ULL << 40, range) == expected);
+  REQUIRE(AnswerRange(-1073741823, 1073741823).primes().size() == 1);
+  REQUIRE(AnswerRange(-1073741824, 1073741823).primes().size() == 2);
+  REQUIRE_THROWS_WITH(AnswerRange(1, -1), mentions("1, exceeds the most, -1"));
+}
+
 TEST_CASE("a malformed proof cannot be built") {
   REQUIRE_THROWS_WITH(Proof({}, {1}), mentions("at least one prime"));
   REQUIRE_THROWS_WITH(Proof({7}, {}), mentions("got 0"));

@@ -11,14 +11,35 @@
 #include <vector>
 
 #include "camelot/core/context.hpp"
+#include "camelot/field/integer.hpp"
 #include "camelot/field/natural.hpp"
 
 namespace camelot {
 
+/// @brief The integers among which a problem's answer is known to lie.
+class AnswerRange {
+ public:
+  /// @brief From `least` to `most`, with both.
+  /// @throws InvalidArgument if `least` exceeds `most`.
+  AnswerRange(Integer least, Integer most);
+
+  /// @brief The least possible answer.
+  [[nodiscard]] const Integer& least() const noexcept { return least_; }
+  /// @brief The greatest possible answer.
+  [[nodiscard]] const Integer& most() const noexcept { return most_; }
+  /// @brief The primes that tell these integers apart: primes_exceeding() their span.
+  [[nodiscard]] std::vector<std::uint32_t> primes() const;
+
+ private:
+  Integer least_;
+  Integer most_;
+};
+
 /// @brief The coefficients of one polynomial P, modulo each of several primes.
 ///
-/// Its readers join the primes by Chinese remaindering. So they give the exact integer if that lies
-/// in [0, product of the primes), and with one prime they give the residue.
+/// Its readers join the primes by Chinese remaindering. Given an AnswerRange, they give the one
+/// integer in it that has those residues. Given none, they give the residue modulo the product of
+/// the primes, which is the exact integer only if that is neither negative nor too large.
 class Proof {
  public:
   /// @brief No proof: it has no primes, and no verifier accepts it.
@@ -50,6 +71,14 @@ class Proof {
   /// @brief P(0) + ... + P(count - 1), in time O(N log N) for each prime, whatever `count` is.
   /// @throws InvalidArgument if there are no primes.
   [[nodiscard]] Natural sum(std::uint64_t count, const Context& context = {}) const;
+  /// @brief P(x), as the integer in `range`.
+  /// @throws InvalidArgument if the primes are too few to tell the range's integers apart, or if
+  /// none of those has these residues, which shows that the range or the proof is false.
+  [[nodiscard]] Integer value(std::uint64_t x, const AnswerRange& range) const;
+  /// @brief P(0) + ... + P(count - 1), as the integer in `range`.
+  /// @throws InvalidArgument as value() with a range does.
+  [[nodiscard]] Integer sum(std::uint64_t count, const AnswerRange& range,
+                            const Context& context = {}) const;
 
   /// @brief Whether the primes and coefficients are equal.
   friend bool operator==(const Proof& a, const Proof& b) = default;

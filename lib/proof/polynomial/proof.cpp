@@ -10,6 +10,42 @@
 #include "proof/polynomial/protocol.hpp"
 
 namespace camelot {
+namespace {
+
+// The one integer in the range that is congruent to `residue` modulo all the primes.
+Integer within(const AnswerRange& range, const Natural& residue,
+               std::span<const std::uint32_t> primes) {
+  Natural product = 1;
+  for (const auto prime : primes) product *= prime;
+  const auto name = [&] {
+    return detail::text("from {} to {}", to_string(range.least()), to_string(range.most()));
+  };
+  if (range.most() - range.least() >= product) {
+    throw InvalidArgument(detail::text(
+        "the proof's primes, whose product is {}, are too few to tell apart the answers {}",
+        to_string(product), name()));
+  }
+  Integer answer = range.least() + (residue - range.least()).modulo(product);
+  if (answer > range.most()) {
+    throw InvalidArgument(
+        detail::text("the answer is not in its range: no integer {} is {} modulo {}", name(),
+                     to_string(residue), to_string(product)));
+  }
+  return answer;
+}
+
+}  // namespace
+
+AnswerRange::AnswerRange(Integer least, Integer most)
+    : least_(std::move(least)), most_(std::move(most)) {
+  if (least_ <= most_) return;
+  throw InvalidArgument(detail::text("AnswerRange: the least answer, {}, exceeds the most, {}",
+                                     to_string(least_), to_string(most_)));
+}
+
+std::vector<std::uint32_t> AnswerRange::primes() const {
+  return primes_exceeding((most_ - least_).magnitude());
+}
 
 Proof::Proof(std::vector<std::uint32_t> primes, std::vector<std::uint32_t> coefficients)
     : primes_(std::move(primes)), coefficients_(std::move(coefficients)) {
@@ -51,6 +87,14 @@ Natural Proof::sum(std::uint64_t count, const Context& context) const {
     residues[i] = detail::sum_of_values(Modulus(primes_[i]), coefficients(i), count, algebra);
   }
   return chinese_remainder(residues, primes_);
+}
+
+Integer Proof::value(std::uint64_t x, const AnswerRange& range) const {
+  return within(range, value(x), primes_);
+}
+
+Integer Proof::sum(std::uint64_t count, const AnswerRange& range, const Context& context) const {
+  return within(range, sum(count, context), primes_);
 }
 
 std::string_view to_string(Rejection rejection) noexcept {
