@@ -1,4 +1,5 @@
-// A problem of your own: the permanent of a 0/1 matrix, from workers of which one lies.
+// A problem of your own, as a job: the permanent of a matrix, from workers of which one lies and
+// one is killed.
 //
 // Ryser's formula sums over the 2^n sets S of columns:
 //
@@ -9,111 +10,107 @@
 // subsets of the other columns, gives a polynomial P with permanent = P(0) + ... + P(2^h - 1).
 // Its length and the cost of one value both grow as 2^(n/2), the square root of Ryser's time.
 // (Björklund and Kaski, "How proofs are prepared at Camelot", 2016.)
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <array>
 #include <bit>
 #include <camelot/camelot.hpp>
+#include <csignal>
 #include <iostream>
+#include <numeric>
 #include <random>
 
 namespace {
 
-using Word = std::uint32_t;
-constexpr unsigned kSide = 12;
-constexpr unsigned kHalf = kSide / 2;
-constexpr Word kNodes = 1U << kHalf;
-using Rows = std::array<Word, kSide>;  // Bit j of rows[i] is a[i][j].
-
-// The forms of D_j(x), from the Lagrange basis: L_r(x) = product over q != r of (x - q) / (r - q).
-std::array<Word, kHalf> column_bits(camelot::Modulus field, Word x) {
-  std::array<Word, kNodes> basis{};
-  std::array<Word, kNodes> factorial{field.one()};
-  for (Word r = 1; r < kNodes; ++r) factorial[r] = field.mul(factorial[r - 1], field.to_form(r));
-  for (Word r = 0, below = field.one(); r < kNodes; ++r) {
-    basis[r] = field.mul(below, field.inv(field.mul(factorial[r], factorial[kNodes - 1 - r])));
-    below = field.mul(below, field.to_form(field.sub(x, r)));
-  }
-  std::array<Word, kHalf> bits{};
-  for (Word r = kNodes, above = field.one(); r-- > 0;) {
-    for (unsigned j = 0; j < kHalf; ++j) {
-      if ((r >> j & 1) != 0) bits[j] = field.add(bits[j], field.mul(basis[r], above));
-    }
-    above = field.mul(above, field.to_form(field.sub(r, x)));  // The sign is the denominator's.
-  }
-  return bits;
-}
+using Words = std::vector<std::uint32_t>;
+constexpr unsigned kSide = 12, kHalf = kSide / 2, kNodes = 1U << kHalf;
 
 struct Permanent {
-  Rows rows;
+  std::array<std::array<int, kSide>, kSide> a{};  // From -1 to 1.
+  std::uint32_t lie_at = UINT32_MAX;
 
+  static camelot::AnswerRange range() { return {-479001600, 479001600}; }  // 12!
+  static Words primes() { return range().primes(); }
   // Each D_j has degree below 2^h, and appears in n row sums and one sign.
   static std::size_t degree_bound() { return (kSide + kHalf) * (kNodes - 1); }
+  static camelot::Integer answer(const camelot::Proof& proof) { return proof.sum(kNodes, range()); }
 
-  static std::vector<Word> primes() {
-    camelot::Natural bound = 1;  // A permanent of zeros and ones is at most n!.
-    for (unsigned i = 2; i <= kSide; ++i) bound *= i;
-    return camelot::primes_exceeding(bound);
-  }
-
-  void evaluate(camelot::Modulus field, std::span<const Word> points, std::span<Word> values,
-                const camelot::Context&) const {
-    for (std::size_t i = 0; i < points.size(); ++i) values[i] = value_at(field, points[i]);
-  }
-
-  static camelot::Natural answer(const camelot::Proof& proof) { return proof.sum(kNodes); }
-
-  Word value_at(camelot::Modulus field, Word x) const {
-    const auto bits = column_bits(field, x);
-    Word sign = field.one();
-    Rows first_half{};
+  void evaluate(camelot::Modulus field, std::span<const std::uint32_t> points,
+                std::span<std::uint32_t> values, const camelot::Context& context) const {
+    Words nodes(kNodes), bits(kNodes), sign(points.size(), 1), term(points.size()), factor = term;
+    std::iota(nodes.begin(), nodes.end(), 0);
+    std::vector<Words> first_half(kSide, term);
     for (unsigned j = 0; j < kHalf; ++j) {
-      sign = field.mul(sign, field.sub(field.add(bits[j], bits[j]), field.one()));
+      for (const auto r : nodes) bits[r] = r >> j & 1;
+      const Words d = camelot::evaluate(field, interpolate(field, nodes, bits), points, context);
       for (unsigned i = 0; i < kSide; ++i) {
-        if ((rows[i] >> j & 1) != 0) first_half[i] = field.add(first_half[i], bits[j]);
+        batch_mul(field, term, d, a[i][j]);
+        batch_add(field, first_half[i], first_half[i], term);
       }
+      batch_add(field, term, d, d);
+      batch_add(field, term, term, -1);
+      batch_mul(field, sign, sign, term);
     }
-    Word sum = 0;
-    for (Word set = 0; set < 1U << (kSide - kHalf); ++set) {
-      Word term = (kSide - kHalf - std::popcount(set)) % 2 == 0 ? sign : field.neg(sign);
+    for (std::size_t k = 0; k < points.size(); ++k) values[k] = points[k] == lie_at ? 1 : 0;
+    for (unsigned set = 0; set < 1U << (kSide - kHalf); ++set) {
+      batch_mul(field, term, sign, (kSide - kHalf - std::popcount(set)) % 2 == 0 ? 1 : -1);
       for (unsigned i = 0; i < kSide; ++i) {
-        const Word second_half = field.to_form(std::popcount(rows[i] >> kHalf & set));
-        term = field.mul(term, field.add(first_half[i], second_half));
+        batch_add(field, factor, first_half[i], row_sum(i, set << kHalf));
+        batch_mul(field, term, term, factor);
       }
-      sum = field.add(sum, term);
+      batch_add(field, values, values, term);
     }
-    return field.from_form(sum);
+  }
+
+  int row_sum(unsigned i, unsigned set) const {
+    int sum = 0;
+    for (unsigned j = 0; j < kSide; ++j) sum += (set >> j & 1) != 0 ? a[i][j] : 0;
+    return sum;
+  }
+
+  std::int64_t by_ryser() const {
+    std::int64_t sum = 0;
+    for (unsigned set = 0; set < 1U << kSide; ++set) {
+      std::int64_t term = (kSide - std::popcount(set)) % 2 == 0 ? 1 : -1;
+      for (unsigned i = 0; i < kSide; ++i) term *= row_sum(i, set);
+      sum += term;
+    }
+    return sum;
   }
 };
-
-std::int64_t ryser(const Rows& rows) {
-  std::int64_t sum = 0;
-  for (Word set = 0; set < 1U << kSide; ++set) {
-    std::int64_t term = (kSide - std::popcount(set)) % 2 == 0 ? 1 : -1;
-    for (const Word row : rows) term *= std::popcount(row & set);
-    sum += term;
-  }
-  return sum;
-}
 
 }  // namespace
 
 int main() {
+  using Job = camelot::ProblemJob<Permanent>;
+  Permanent problem;
   std::mt19937 random(1);
-  Permanent problem{};
-  for (Word& row : problem.rows) row = random() % (1U << kSide);
+  for (auto& row : problem.a) {
+    for (int& entry : row) entry = static_cast<int>(random() % 3) - 1;
+  }
+  std::string folder = std::filesystem::temp_directory_path() / "permanent.XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) return 1;
+  const Job job = Job::create(folder, problem, {.shards = 10, .tolerance = 1});
 
-  // On one machine.
-  const camelot::Proof proof = camelot::prove(problem);
-  const auto verified = camelot::verify(problem, proof);
+  // The worker of shard 3 gets one value wrong.
+  Job::open(folder, {problem.a, /*lie_at=*/500}).work(std::array<std::size_t, 1>{3});
 
-  // On ten workers, of which one lies and two never answer.
-  const camelot::Sharding sharding{.shards = 10, .tolerance = 2};
-  std::vector<camelot::Shard> shards(sharding.shards);
-  for (std::size_t i = 0; i < 8; ++i) shards[i] = camelot::evaluate_shard(problem, sharding, i);
-  shards[3] = shards[4];
-  const auto assembly = camelot::assemble(problem, sharding, shards);
+  // Another is killed with five values saved. The next one resumes from those.
+  if (fork() == 0) {
+    const auto die = [](const camelot::Progress& progress) {
+      if (progress.done > 5) raise(SIGKILL);
+    };
+    job.work(job.due_shards(), {.save_every = 0}, {.progress = die});
+    _exit(1);
+  }
+  int status = 0;
+  wait(&status);
+  job.work(job.due_shards());
 
-  if (verified.answer != ryser(problem.rows) || assembly.proof != proof) return 1;
-  std::cout << "permanent " << *verified.answer << ", as Ryser's formula gives; shard "
-            << assembly.wrong.at(0) << " was wrong and " << assembly.missing.size()
-            << " were missing\n";
+  const auto result = job.assemble();
+  std::filesystem::remove_all(folder);
+  if (!WIFSIGNALED(status) || result.answer != problem.by_ryser()) return 1;
+  std::cout << "permanent " << *result.answer << ", as Ryser's formula gives; shard "
+            << result.wrong.at(0) << " was wrong\n";
 }

@@ -1,7 +1,10 @@
 camelot_sources(camelot
   job.cpp
   job_file.cpp
+  job_folder.cpp
   polynomial_job.cpp
+  polynomial_shards.cpp
+  problem_job.cpp
   shard_files.cpp
   sumcheck_job.cpp
 )

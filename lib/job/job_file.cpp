@@ -11,10 +11,14 @@
 #include "counter/polynomial_task.hpp"
 #include "counter/statement.hpp"
 #include "graph/graph_access.hpp"
+#include "job/shard_files.hpp"
 
 namespace camelot::detail {
 namespace {
 
+namespace fs = std::filesystem;
+
+constexpr const char* kJobFile = "job";
 constexpr std::string_view kPolynomialJob = "CAMELOTJ";
 constexpr std::string_view kSumcheckJob = "CAMELOTK";
 
@@ -76,6 +80,35 @@ Graph parse_graph(std::string_view bytes, const Context& context) {
 
 }  // namespace
 
+void write_job(const fs::path& folder, const std::string& bytes) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    const auto message = text("cannot create the folder {}: {}", folder.string(), error.message());
+    if (error == std::errc::no_space_on_device) throw ResourceError(message);
+    throw IoError(message);
+  }
+  const UntrustedFolder inside(folder, ".", /*create=*/false);
+  if (fs::is_empty(folder, error)) {
+    inside.replace(kJobFile, bytes);
+  } else if (fs::file_size(folder / kJobFile, error) != bytes.size() ||
+             inside.read(kJobFile, bytes.size()) != bytes) {
+    throw IoError("the folder " + folder.string() + " is not empty, and does not hold this job");
+  }
+  const UntrustedFolder shards(folder, kShardFolder, /*create=*/true);
+}
+
+fs::path job_file_in(const fs::path& folder, const Context& context) {
+  std::error_code absent;
+  const auto size = fs::file_size(folder / kJobFile, absent);
+  if (absent) {
+    throw IoError(text("{} is not a job: cannot read {}: {}", folder.string(),
+                       (folder / kJobFile).string(), absent.message()));
+  }
+  if (size <= kMaxJobBytes) require_memory(context, false, size, "the job's file");
+  return folder / kJobFile;
+}
+
 ByteReader unseal(std::string_view bytes, std::string_view magic, const char* kind) {
   ByteReader reader(bytes);
   reader.expect_header(magic, Job::kFormatVersion, kind);
@@ -108,6 +141,10 @@ std::string job_bytes(const JobFile& job) {
 
 JobFile parse_job(std::string_view bytes, const Context& context) {
   return parse_untrusted([&] {
+    if (bytes.starts_with(kProblemJob)) {
+      throw ParseError(
+          "it is the job of a program's own problem, which only that program can open");
+    }
     const bool sumcheck = bytes.starts_with(kSumcheckJob);
     ByteReader reader = unseal(bytes, sumcheck ? kSumcheckJob : kPolynomialJob, "job");
     JobFile job;

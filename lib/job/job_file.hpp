@@ -1,6 +1,8 @@
-// The file `job`, in memory. docs/formats.md gives its layout.
+// The file `job`. docs/formats.md gives its layout.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,25 @@ struct JobFile {
 // The statement is valid and about the input. Throws ParseError, or ResourceError if the input does
 // not fit in memory.
 [[nodiscard]] JobFile parse_job(std::string_view bytes, const Context& context);
+
+// The magic number of a ProblemJob's file.
+inline constexpr std::string_view kProblemJob = "CAMELOTU";
+inline constexpr std::uint64_t kMaxJobBytes = std::uint64_t{1}
+                                              << 33;  // A graph of a billion edges.
+
+// Makes the folder of a job, unless it holds these bytes already.
+void write_job(const std::filesystem::path& folder, const std::string& bytes);
+
+// The path of the folder's file. Throws IoError if there is none, and ResourceError if it does not
+// fit in memory.
+[[nodiscard]] std::filesystem::path job_file_in(const std::filesystem::path& folder,
+                                                const Context& context);
+
+template <class Parse>
+auto parse_job_file(const std::filesystem::path& folder, const Context& context,
+                    const Parse& parse) {
+  return parse_file(job_file_in(folder, context), kMaxJobBytes, parse);
+}
 
 // The checksum that ends a well-formed job file, which is also the job's digest.
 [[nodiscard]] Digest job_digest(std::string_view bytes);

@@ -1,10 +1,11 @@
 #include "job/shard_files.hpp"
 
+#include "core/execution.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "counter/statement.hpp"
 #include "job/job_file.hpp"
-#include "job/sharded_task.hpp"
+#include "job/shard_maker.hpp"
 #include "proof/polynomial/protocol.hpp"
 
 namespace camelot::detail {
@@ -16,12 +17,12 @@ constexpr std::size_t kOverhead = 8 + 3 * sizeof(std::uint32_t) + 2 * sizeof(Dig
 
 std::size_t ShardFiles::size(std::size_t index) const {
   require_shard(job_.sharding(), index);
-  return job_.task_->shard_size(index);
+  return job_.maker_->shard_size(index);
 }
 
 std::string ShardFiles::bytes(std::size_t index, const Shard& values) const {
-  std::string result(job_.task_->shard_magic());
-  append_word(result, Job::kFormatVersion);
+  std::string result(job_.maker_->shard_magic());
+  append_word(result, JobFolder::kFormatVersion);
   append_field(result, job_.digest());
   append_word(result, index);
   append_list(result, values);
@@ -30,12 +31,12 @@ std::string ShardFiles::bytes(std::size_t index, const Shard& values) const {
 }
 
 Shard ShardFiles::parse(std::size_t index, std::string_view bytes) const try {
-  ByteReader reader = unseal(bytes, job_.task_->shard_magic(), "shard");
+  ByteReader reader = unseal(bytes, job_.maker_->shard_magic(), "shard");
   if (reader.field<Digest>("the job") != job_.digest() || reader.word("the index") != index)
     return {};
   Shard values = reader.list("the values");
   reader.expect_end();
-  return values.size() <= size(index) && job_.task_->is_prefix(values) ? values : Shard{};
+  return values.size() <= size(index) && job_.maker_->is_prefix(values) ? values : Shard{};
 } catch (const ParseError&) {
   return {};
 }
@@ -58,6 +59,15 @@ ShardFiles::Found ShardFiles::read(std::size_t index) const {
   if (found.state == ShardState::finished && found.values.size() != size(index))
     return {ShardState::malformed};
   return found;
+}
+
+std::vector<Shard> ShardFiles::read_all(const Context& context) const {
+  std::vector<Shard> shards(job_.sharding().shards);
+  for (std::size_t index = 0; index < shards.size(); ++index) {
+    check_cancelled(context);
+    shards[index] = read(index).values;
+  }
+  return shards;
 }
 
 Shard ShardFiles::read_partial(std::size_t index) const { return read(index, "partial").values; }

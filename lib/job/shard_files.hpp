@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "camelot/job/job.hpp"
+#include "camelot/job/job_folder.hpp"
 
 namespace camelot::detail {
 
@@ -15,7 +16,7 @@ inline constexpr const char* kShardFolder = "shards";
 // job.
 class ShardFiles {
  public:
-  explicit ShardFiles(const Job& job) : job_(job) {}
+  explicit ShardFiles(const JobFolder& job) : job_(job) {}
 
   // The number of values in a whole shard.
   [[nodiscard]] std::size_t size(std::size_t index) const;
@@ -29,6 +30,8 @@ class ShardFiles {
     Shard values{};  // None unless it is finished.
   };
   [[nodiscard]] Found read(std::size_t index) const;
+  // For each index, the values of a finished shard, or none.
+  [[nodiscard]] std::vector<Shard> read_all(const Context& context) const;
   // The progress that was saved, if any can be read.
   [[nodiscard]] Shard read_partial(std::size_t index) const;
 
@@ -41,7 +44,7 @@ class ShardFiles {
  private:
   [[nodiscard]] Found read(std::size_t index, std::string_view extension) const;
 
-  const Job& job_;
+  const JobFolder& job_;
 };
 
 }  // namespace camelot::detail

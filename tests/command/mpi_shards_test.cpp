@@ -41,6 +41,24 @@ bool passes(int rank) {
          assembly.missing.empty();
 }
 
+// Each rank has a folder of its own.
+bool works_on_a_problem(int rank) {
+  const auto create = [&](const char* name, std::size_t shards) {
+    return camelot::ProblemJob<Cube>::create(name + std::to_string(rank), {}, {shards, 1});
+  };
+  try {
+    camelot::mpi::work(create("unlike", 5 + rank), MPI_COMM_WORLD);
+    return false;
+  } catch (const camelot::Error& error) {
+    if (!std::string_view(error.what()).ends_with("another job than rank 0's")) return false;
+  }
+  const auto job = create("cube", 5);
+  if (rank == 0) job.work(std::vector<std::size_t>{1});
+  if (camelot::mpi::work(job, MPI_COMM_WORLD) != std::vector<std::size_t>{0, 2, 3, 4}) return false;
+  const auto result = job.assemble();
+  return rank != 0 || (result.answer == 55 * 55 && result.wrong.empty() && result.missing.empty());
+}
+
 // First the ranks may run on the same cores. Then rank 0 has the first, and rank 1 the others.
 bool divides_the_allocation(int rank) {
   cpu_set_t all;
@@ -91,7 +109,9 @@ int main() {
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (!passes(rank) || !divides_the_allocation(rank) || !one_failure_stops_all(rank)) return 1;
+  if (!passes(rank) || !works_on_a_problem(rank) || !divides_the_allocation(rank) ||
+      !one_failure_stops_all(rank))
+    return 1;
   if (rank == 0) std::cout << "ok\n";
   MPI_Finalize();
 }

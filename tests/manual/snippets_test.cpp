@@ -35,21 +35,36 @@ class UserFolder {
 };
 
 //! [problem]
-struct SumOfCubes {  // 0^3 + 1^3 + ... + 1000^3
+struct SumOfCubes {  // (0 - shift)^3 + (1 - shift)^3 + ... + (1000 - shift)^3
+  int shift = 0;     // From 0 to 1000.
+
+  camelot::AnswerRange range() const { return {-1'000'000'000'000, 1'000'000'000'000}; }
   std::size_t degree_bound() const { return 3; }
-  std::vector<std::uint32_t> primes() const { return camelot::primes_exceeding(1'000'000'000'000); }
+  std::vector<std::uint32_t> primes() const { return range().primes(); }
   void evaluate(camelot::Modulus field, std::span<const std::uint32_t> points,
                 std::span<std::uint32_t> values, const camelot::Context&) const {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      values[i] = field.from_form(field.pow(field.to_form(points[i]), 3));
-    }
+    camelot::batch_add(field, values, points, -shift);
+    camelot::batch_pow(field, values, values, 3);
   }
-  camelot::Natural answer(const camelot::Proof& proof) const { return proof.sum(1001); }
+  camelot::Integer answer(const camelot::Proof& proof) const { return proof.sum(1001, range()); }
 };
 //! [problem]
 
-TEST_CASE("a problem of your own") {
+TEST_CASE_METHOD(UserFolder, "a problem of your own") {
   CHECK(camelot::verify(SumOfCubes(), camelot::prove(SumOfCubes())).answer == 500500ULL * 500500);
+  //! [problem job]
+  using Job = camelot::ProblemJob<SumOfCubes>;
+  const Job job = Job::create("cubes.job", {1000}, {.shards = 6, .tolerance = 1}, "1000");
+
+  // On a worker, with the folder or a copy.
+  const Job mine = Job::open("cubes.job", {std::stoi(camelot::read_job_input("cubes.job"))});
+  mine.work(mine.due_shards());  // Or on every rank: camelot::mpi::work(mine, ranks).
+
+  const auto result = job.assemble();  // It also lists the `wrong` and `missing` shards.
+  if (result.answer) std::cout << *result.answer << '\n';
+  if (result.proof) camelot::write_proof("cubes.proof", *result.proof);
+  //! [problem job]
+  CHECK(printed() == "-250500250000\n");
 }
 
 TEST_CASE_METHOD(UserFolder, "certifying and verifying") {

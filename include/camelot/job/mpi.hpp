@@ -13,6 +13,7 @@
 
 #include "camelot/core/context.hpp"
 #include "camelot/job/job.hpp"
+#include "camelot/job/problem_job.hpp"
 #include "camelot/proof/shards.hpp"
 
 namespace camelot {
@@ -52,6 +53,12 @@ namespace mpi {
 /// @throws InvalidArgument if the ranks' jobs differ; otherwise as Job::open() and Job::work().
 std::vector<std::size_t> work(const std::filesystem::path& folder, MPI_Comm ranks,
                               const WorkOptions& options = {}, const Context& context = {});
+
+/// @brief As the other work(), for a job that each rank has opened, such as a ProblemJob.
+///
+/// Its evaluator runs on the second thread too.
+std::vector<std::size_t> work(const JobFolder& job, MPI_Comm ranks, const WorkOptions& options = {},
+                              const Context& context = {});
 
 /// @brief Computes all the shards of a problem of your own, dealing them out in turn.
 /// @return On rank 0, the shards, ready for assemble(). On other ranks, nothing.

@@ -207,27 +207,32 @@ Context mpi::share_machine(MPI_Comm ranks, Context context) {
 
 std::vector<std::size_t> mpi::work(const std::filesystem::path& folder, MPI_Comm ranks,
                                    const WorkOptions& options, const Context& context) {
-  const Team team(ranks);
   std::optional<Job> job;
+  Team(ranks).together([&] { job = Job::open(folder, context); });
+  return work(*job, ranks, options, context);
+}
+
+std::vector<std::size_t> mpi::work(const JobFolder& job, MPI_Comm ranks, const WorkOptions& options,
+                                   const Context& context) {
+  const Team team(ranks);
   std::vector<std::size_t> due;
   team.together([&] {
-    job = Job::open(folder, context);
     if (team.rank() == kRoot) {
-      due = options.redo ? all_shards(job->sharding()) : job->due_shards(context);
+      due = options.redo ? all_shards(job.sharding()) : job.due_shards(context);
     }
   });
-  std::string root_job = to_hex(job->digest());
+  std::string root_job = to_hex(job.digest());
   team.broadcast(root_job);
   team.broadcast(due);
   team.together([&] {
-    if (root_job != to_hex(job->digest())) {
-      throw InvalidArgument(folder.string() + " holds another job than rank 0's");
+    if (root_job != to_hex(job.digest())) {
+      throw InvalidArgument(job.folder().string() + " holds another job than rank 0's");
     }
   });
   team.together_or_not_at_all(
-      context, [&](const Context& own) { job->work(team.share_of(due), options, own); });
+      context, [&](const Context& own) { job.work(team.share_of(due), options, own); });
 
-  const detail::ShardFiles files(*job);
+  const detail::ShardFiles files(job);
   const auto read = [&](std::size_t index) { return files.read(index).values; };
   team.collect(due, read, [&](std::size_t index, const Shard& values) {
     if (values.size() != files.size(index)) {
