@@ -1,4 +1,13 @@
 camelot_sources(camelot
+  check/expansion.cpp
+  check/first_version.cpp
+  check/header.cpp
+  check/inputs.cpp
+  check/rounds.cpp
+  check/term.cpp
+  check/verifier.cpp
+  header_bytes.cpp
+  leaves.cpp
   peel/choose.cpp
   peel/cost.cpp
   peel/cpu_tables.cpp
@@ -17,5 +26,10 @@ camelot_sources(camelot
   rounds/gpu_cells.cu
   rounds/rounds.cpp
   rounds/transcript.cpp
-  sumcheck_verifier.cpp
+  terms/contractor.cpp
+  terms/moves.cpp
+  terms/reading.cpp
+  terms/row_rounds.cpp
+  terms/sparse.cpp
+  terms/term_prover.cpp
 )

@@ -99,6 +99,13 @@ struct Profile {
     double verify_step = 3e-9;  // One vertex or edge, for one pair of the pattern.
   } sumcheck;
 
+  // Certifying terms.
+  struct Terms {
+    double step = 1e-9;    // An element that is gathered into a sum.
+    double vertex = 2e-7;  // In one stage's vectors and rounds.
+    double stage = 5e-5;
+  } terms;
+
   struct Peel {
     double word = 0.5e-9;   // A word of a set of candidates, narrowed or scanned.
     double node = 6e-9;     // A vertex placed, or a value made ready for a row.

@@ -1,7 +1,9 @@
 camelot_sources(camelot
   certificate.cpp
   counter.cpp
+  first_sumcheck_task.cpp
   polynomial_task.cpp
   statement.cpp
+  subject.cpp
   sumcheck_task.cpp
 )

@@ -2,10 +2,12 @@
 
 #include <utility>
 
-#include "certify/sumcheck_verifier.hpp"
+#include "certify/check/first_version.hpp"
+#include "certify/check/verifier.hpp"
 #include "core/text.hpp"
 #include "counter/certificate_file.hpp"
 #include "counter/statement.hpp"
+#include "counter/sumcheck_task.hpp"
 #include "scheme/scheme.hpp"
 
 namespace camelot {
@@ -34,7 +36,24 @@ bool is_shard_file(const std::filesystem::path& path) try {
   return false;
 }
 
+std::optional<Natural> claimed_total(const detail::check::Header& header, std::string_view file) {
+  const Natural copies = detail::check::listed_copies(header, file);
+  const Statement& asked = header.statement;
+  if (header.is_listing)
+    return asked.counted == Counted::maps ? copies * automorphism_count(header.leaves[0].term)
+                                          : copies;
+  if (asked.per != Per::graph || asked.patterns.size() > 1 || (header.answer.back() & 0x80) != 0)
+    return std::nullopt;
+  return detail::check::natural(header.answer + std::string(3, '\0'));
+}
+
 }  // namespace
+
+const Natural& Certificate::count() const {
+  if (count_) return *count_;
+  throw InvalidArgument(
+      "the certificate's answer is a table or is negative, and so is no one count");
+}
 
 Certificate::Certificate(Statement statement, Natural count, Proof proof)
     : statement_(std::move(statement)), count_(std::move(count)), proof_(std::move(proof)) {
@@ -46,16 +65,22 @@ Certificate::Certificate(Statement statement, Natural count, Proof proof)
     throw InvalidArgument(detail::text("levels {} take {} coefficients for each prime, got {}",
                                        statement_.levels, length, proof_.length()));
   }
-  if (count_.bit_width() > kMaxCountBits) throw InvalidArgument("the count is not below 2^256");
+  if (count_->bit_width() > kMaxCountBits) throw InvalidArgument("the count is not below 2^256");
 }
 
 Certificate Certificate::from_bytes(std::string_view bytes) {
   if (bytes.starts_with(detail::kSumcheckMagic)) {
     if (detail::is_sealed(bytes)) throw ParseError("not a Camelot certificate, but a job's shard");
-    detail::SumcheckHeader header(bytes);
     Certificate certificate;
-    certificate.count_ = header.claimed_count(bytes.substr(header.bytes.size()));
-    certificate.statement_ = std::move(header.statement);
+    if (detail::is_second_sumcheck(bytes)) {
+      detail::check::Header header(bytes);
+      certificate.count_ = claimed_total(header, bytes);
+      certificate.statement_ = std::move(header.statement);
+    } else {
+      detail::SumcheckHeader header(bytes);
+      certificate.count_ = header.claimed_count(bytes.substr(header.bytes.size()));
+      certificate.statement_ = std::move(header.statement);
+    }
     certificate.sumcheck_ = bytes;
     return certificate;
   }
@@ -78,7 +103,7 @@ std::string Certificate::to_bytes() const {
   std::string bytes(kMagic);
   detail::append_word(bytes, kFormatVersion);
   detail::append_statement(bytes, statement_);
-  detail::append_list(bytes, count_.words());
+  detail::append_list(bytes, count_->words());
   detail::append_words(bytes, proof_.coefficients());
   return bytes;
 }

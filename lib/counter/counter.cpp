@@ -1,10 +1,15 @@
 #include "camelot/counter/counter.hpp"
 
+#include "certify/check/first_version.hpp"
+#include "certify/check/verifier.hpp"
 #include "classic/instance_polynomial.hpp"
 #include "core/execution.hpp"
+#include "count/plan/planner.hpp"
 #include "counter/polynomial_task.hpp"
+#include "counter/subject.hpp"
 #include "counter/sumcheck_task.hpp"
 #include "scheme/dense/dense.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot {
 
@@ -36,10 +41,7 @@ std::vector<CensusRow> SubgraphCounter::census(unsigned size, const Context& con
 
 ProofPlan SubgraphCounter::plan(const Pattern& pattern, const ProofOptions& options,
                                 const Context& context) const {
-  if (options.scheme == Scheme::sumcheck) {
-    return ProofPlan(
-        std::make_shared<const detail::SumcheckTask>(graph_, pattern, options, context));
-  }
+  if (options.scheme == Scheme::sumcheck) return plan(Query{{pattern}}, options, context);
   return ProofPlan(std::make_shared<const detail::PolynomialTask>(
       graph_, pattern, detail::choose_problem(graph_, pattern, options, context)));
 }
@@ -53,12 +55,57 @@ Certificate SubgraphCounter::certify(const Pattern& pattern, const Context& cont
   return prove(pattern, {Scheme::sumcheck}, context);
 }
 
+ProofPlan SubgraphCounter::plan(const Query& query, const ProofOptions& options,
+                                const Context& context) const {
+  if (options.scheme != Scheme::sumcheck && options.scheme != Scheme::automatic)
+    throw InvalidArgument(
+        "only a sumcheck certificate takes a query; a polynomial proof is of one pattern's copies");
+  return ProofPlan(detail::plan_sumcheck(graph_, query, options, context));
+}
+
+Certificate SubgraphCounter::certify(const Query& query, const Context& context) const {
+  return plan(query, {}, context).prove(context);
+}
+
 Verdict SubgraphCounter::verify(const Pattern& pattern, const Certificate& certificate,
                                 const VerifyOptions& options, const Context& context) const {
-  if (certificate.statement().scheme == Scheme::sumcheck) {
-    return detail::verify_sumcheck(graph_, pattern, certificate.to_bytes(), options, context);
+  return verify(Query{{pattern}}, certificate, options, context);
+}
+
+Verdict SubgraphCounter::verify(const Query& query, const Certificate& certificate,
+                                const VerifyOptions& options, const Context& context) const {
+  using namespace detail;
+  Query unchosen = query;
+  unchosen.method = Method::automatic;
+  // A pattern's colours, where the graph has none, only make the certificate another's.
+  require_query({&graph_, 1}, unchosen);
+  const Statement &stated = certificate.statement(), asked = question_of(query);
+  if (stated.version > 1) {
+    const std::string file = certificate.to_bytes();
+    check::Header header(file);
+    const auto subject = subject_with(stated.input, graph_, query);
+    if (!subject) return other_subject(header, graph_);
+    return check::verify(*subject, asked, std::move(header), file, options, context);
   }
-  return detail::verify_polynomial(graph_, pattern, certificate, options, context);
+  const Pattern& pattern = query.patterns[0];
+  if (stated.pattern &&
+      (query.patterns.size() > 1 || query.per != Per::graph || query.counted != Counted::copies ||
+       asked.has_weights || asked.has_vertex_weights))
+    return other_kind(stated, asked);
+  // These formats know no more of a pattern than its links and colours.
+  if (stated.pattern &&
+      (!pattern.is_basic() || !pattern.isomorphic(stated.pattern->induced(pattern.is_induced()))))
+    return other_pattern(*stated.pattern, pattern);
+  if (stated.scheme == Scheme::sumcheck)
+    return verify_sumcheck(graph_, pattern, certificate.to_bytes(), options, context);
+  return verify_polynomial(graph_, pattern, certificate, options, context);
+}
+
+Counts SubgraphCounter::answer(const Certificate& certificate) const {
+  if (certificate.statement().terms != 0) return detail::answer_in(graph_, certificate.to_bytes());
+  detail::CountTable table{detail::Integers(1), {0}, {0, 1}};
+  table.values.set(0, certificate.count());
+  return Counts(std::move(table));
 }
 
 Natural FormCounter::count(const Context& context) const {

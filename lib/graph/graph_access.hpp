@@ -42,6 +42,21 @@ struct GraphAccess {
   static void list_edge_colours(const Graph& graph, Vertex offset, std::vector<Edge>& arcs,
                                 std::vector<std::string>& colours);
 
+  // The vertices in the order of their names, by which certificates number them; null if that is
+  // their own order. Like the sides, it is no part of the graph's value.
+  [[nodiscard]] static const std::vector<Vertex>* name_order(const Graph& graph) {
+    return graph.name_order_.get();
+  }
+  [[nodiscard]] static Graph with_name_order(Graph graph, std::vector<Vertex> order) {
+    graph.name_order_ = std::ranges::is_sorted(order)
+                            ? nullptr
+                            : std::make_shared<const std::vector<Vertex>>(std::move(order));
+    return graph;
+  }
+  [[nodiscard]] static Graph by_names(const Graph& graph) {
+    return graph.name_order_ ? renumbered(graph, *graph.name_order_) : graph;
+  }
+
   // Null if the graph was made by renumbered() or by default, and so keeps nothing.
   [[nodiscard]] static GraphForms* forms(const Graph& graph) { return graph.forms_.get(); }
 

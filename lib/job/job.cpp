@@ -19,10 +19,7 @@ std::shared_ptr<const detail::ShardedTask> task_of(detail::JobFile file,
                                                    const VerifyOptions& limits,
                                                    const Context& context) {
   if (file.statement.scheme == Scheme::sumcheck) {
-    return sharded(
-        std::make_shared<const detail::SumcheckTask>(
-            std::get<Graph>(file.input), detail::SumcheckHeader(file.sumcheck_header), context),
-        file.sharding);
+    return sharded(detail::stored_sumcheck(file.sumcheck, context), file.sharding);
   }
   auto task = std::make_shared<const detail::PolynomialTask>(
       std::move(file.input), std::move(file.statement), context,
@@ -41,10 +38,9 @@ Job Job::create(const fs::path& folder, const ProofPlan& plan, Sharding sharding
   std::shared_ptr<const detail::ShardedTask> task;
   std::string bytes;
   if (auto sumcheck = std::dynamic_pointer_cast<const detail::SumcheckTask>(plan.task_)) {
-    if (sumcheck->parts() < sharding.shards) sumcheck = sumcheck->split(sharding.shards);
-    task = sharded(sumcheck, sharding);
-    bytes = detail::job_bytes(
-        {task->statement(), sharding, sumcheck->graph(), sumcheck->verifier().header().bytes});
+    auto [split, stored] = detail::for_job(std::move(sumcheck), sharding.shards);
+    task = sharded(std::move(split), sharding);
+    bytes = detail::job_bytes({task->statement(), sharding, stored.subject.graph, stored});
   } else {
     const auto polynomial = std::static_pointer_cast<const detail::PolynomialTask>(plan.task_);
     task = sharded(polynomial, sharding);

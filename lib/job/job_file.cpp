@@ -1,9 +1,10 @@
 #include "job/job_file.hpp"
 
 #include <cmath>
+#include <optional>
 #include <utility>
 
-#include "certify/sumcheck_verifier.hpp"
+#include "certify/check/first_version.hpp"
 #include "classic/classic_files.hpp"
 #include "core/execution.hpp"
 #include "core/sha256.hpp"
@@ -37,9 +38,22 @@ void require_vertices(std::size_t vertices, std::size_t file_bytes, const Contex
   require_memory(context, false, bytes, "the job's graph");
 }
 
-std::vector<std::string> read_colours(ByteReader& reader, std::size_t vertices,
+void read_weights(ByteReader& reader, const check::Header& header, check::Subject& subject) {
+  const auto read = [&](bool present, std::uint64_t count, std::vector<std::int64_t>& weights) {
+    while (present && weights.size() < count)
+      weights.push_back(reader.field<std::int64_t>("the weights"));
+  };
+  const auto& [vertices, edges, arcs, kind] = header.outline;
+  read(header.statement.has_weights, header.outline.is_directed() ? arcs : edges, subject.weights);
+  read(header.statement.has_vertex_weights, vertices, subject.vertex_weights);
+  if ((header.statement.has_weights || header.statement.has_vertex_weights) &&
+      subject.digest_of_weights() != header.weights)
+    throw ParseError("its statement is about other weights than those that it holds");
+}
+
+// Reads the names, and gives that of each place.
+std::vector<std::string> read_colours(ByteReader& reader, const std::vector<std::uint32_t>& places,
                                       const Context& context) {
-  const auto places = reader.words(vertices, "the colours");
   std::vector<std::string> names;
   for (auto left = reader.word("the colours"); left > 0; --left) {
     const auto letters = reader.list("the colours");
@@ -47,12 +61,12 @@ std::vector<std::string> read_colours(ByteReader& reader, std::size_t vertices,
   }
   double bytes = 0;
   for (const auto place : places) {
-    if (place >= names.size()) throw ParseError("a vertex has a colour with no name");
+    if (place >= names.size()) throw ParseError("a colour has no name");
     bytes += sizeof(std::string) + names[place].size();
   }
   require_memory(context, false, bytes, "the job's colours");
-  std::vector<std::string> colours(vertices);
-  for (std::size_t v = 0; v < vertices; ++v) colours[v] = names[places[v]];
+  std::vector<std::string> colours(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) colours[i] = names[places[i]];
   return colours;
 }
 
@@ -73,7 +87,17 @@ Graph parse_graph(std::string_view bytes, const Context& context) {
   Graph graph = (kind & GraphAccess::kDirected) != 0 ? Graph::directed(vertices, arcs)
                                                      : Graph(vertices, arcs);
   if ((kind & GraphAccess::kColoured) != 0)
-    graph = graph.with_colours(read_colours(reader, vertices, context));
+    graph =
+        graph.with_colours(read_colours(reader, reader.words(vertices, "the colours"), context));
+  if ((kind & GraphAccess::kEdgesColoured) != 0) {
+    std::vector<Edge> coloured;
+    std::vector<std::uint32_t> places;
+    for (const Edge& arc : graph.arcs()) {
+      for (const auto place : reader.list("the colours"))
+        coloured.push_back(arc), places.push_back(place);
+    }
+    graph = graph.with_edge_colours(coloured, read_colours(reader, places, context));
+  }
   reader.expect_end();
   return graph;
 }
@@ -127,9 +151,13 @@ std::string job_bytes(const JobFile& job) {
   std::string bytes(sumcheck ? kSumcheckJob : kPolynomialJob);
   append_word(bytes, Job::kFormatVersion);
   if (!sumcheck) append_statement(bytes, job.statement);
-  bytes += job.sumcheck_header;
+  bytes += job.sumcheck.header;
   append_word(bytes, job.sharding.shards);
   append_word(bytes, job.sharding.tolerance);
+  for (const auto* weights :
+       {&job.sumcheck.subject.weights, &job.sumcheck.subject.vertex_weights}) {
+    for (const std::int64_t weight : *weights) append_field(bytes, weight);
+  }
   if (const auto* graph = std::get_if<Graph>(&job.input)) {
     append_words(bytes, GraphAccess::words(*graph));
   } else {
@@ -148,15 +176,20 @@ JobFile parse_job(std::string_view bytes, const Context& context) {
     const bool sumcheck = bytes.starts_with(kSumcheckJob);
     ByteReader reader = unseal(bytes, sumcheck ? kSumcheckJob : kPolynomialJob, "job");
     JobFile job;
-    if (sumcheck) {
+    std::optional<check::Header> second;
+    if (sumcheck && is_second_sumcheck(reader.rest())) {
+      job.statement = second.emplace(reader.rest()).statement;
+      job.sumcheck.header = reader.rest().substr(0, second->size);
+    } else if (sumcheck) {
       SumcheckHeader header(reader.rest());
-      reader = ByteReader(reader.rest().substr(header.bytes.size()));
       job.statement = std::move(header.statement);
-      job.sumcheck_header = std::move(header.bytes);
+      job.sumcheck.header = std::move(header.bytes);
     } else {
       job.statement = read_statement(reader);
     }
+    reader = ByteReader(reader.rest().substr(job.sumcheck.header.size()));
     job.sharding = {reader.word("the shards"), reader.word("the tolerance")};
+    if (second) read_weights(reader, *second, job.sumcheck.subject);
 
     const std::string_view input = reader.rest();
     if (sha256(std::as_bytes(std::span(input))) != job.statement.input) {
@@ -171,6 +204,9 @@ JobFile parse_job(std::string_view bytes, const Context& context) {
                            : input_mismatch(job.input, job.statement).has_value()) {
       throw ParseError("its input is not in its one order, or does not suit its statement");
     }
+    if (sumcheck) job.sumcheck.subject.graph = std::get<Graph>(job.input);
+    if (second && second->outline != check::Outline::of(job.sumcheck.subject.graph))
+      throw ParseError("it misstates the graph's size or kind");
     return job;
   });
 }

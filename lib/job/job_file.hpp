@@ -8,7 +8,7 @@
 
 #include "camelot/job/job.hpp"
 #include "core/bytes.hpp"
-#include "counter/task.hpp"
+#include "counter/sumcheck_task.hpp"
 
 namespace camelot::detail {
 
@@ -16,7 +16,7 @@ struct JobFile {
   Statement statement;
   Sharding sharding;
   ProofInput input;
-  std::string sumcheck_header{};  // What the file holds of the statement, if it is of that scheme.
+  StoredSumcheck sumcheck{};  // If it is of that scheme.
 };
 
 [[nodiscard]] std::string job_bytes(const JobFile& job);

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <utility>
 
+#include "certify/check/verifier.hpp"
 #include "core/bytes.hpp"
 #include "core/execution.hpp"
 #include "core/integer.hpp"
@@ -17,9 +18,7 @@ namespace {
 class SumcheckJob final : public ShardedTask {
  public:
   SumcheckJob(std::shared_ptr<const SumcheckTask> task, std::size_t shards)
-      : task_(std::move(task)),
-        shards_(shards),
-        part_words_(task_->verifier().part_size() / sizeof(std::uint32_t)) {}
+      : task_(std::move(task)), shards_(shards) {}
 
   [[nodiscard]] const Statement& statement() const override { return task_->statement(); }
   [[nodiscard]] Forecast forecast(std::size_t shards, const Context& context) const override {
@@ -27,18 +26,22 @@ class SumcheckJob final : public ShardedTask {
   }
   [[nodiscard]] std::string_view shard_magic() const override { return "CAMELOTP"; }
   [[nodiscard]] std::size_t shard_size(std::size_t index) const override {
-    return ceil_div(task_->parts() - index, shards_) * part_words_;
+    std::size_t words = 0;
+    for (auto part = index; part < task_->parts(); part += shards_) words += words_of(part);
+    return words;
   }
   [[nodiscard]] bool is_prefix(const Shard& values) const override {
-    return values.size() % part_words_ == 0;
+    return values.size() % (sizeof(check::Element) / sizeof values[0]) == 0;
   }
 
   [[nodiscard]] Shard unrefuted(std::size_t index, Shard values,
                                 const Context& context) const override {
-    for (std::size_t i = 0; i * part_words_ < values.size(); ++i) {
-      if (!task_->verifier().check(index + i * shards_, part_of(values, i), context).accepted)
-        values.resize(i * part_words_);
-    }
+    std::size_t at = 0;
+    for (auto part = index; at < values.size() && at + words_of(part) <= values.size() &&
+                            task_->check(part, part_in(values, at, part), context).accepted;
+         part += shards_)
+      at += words_of(part);
+    values.resize(at);
     return values;
   }
 
@@ -64,31 +67,30 @@ class SumcheckJob final : public ShardedTask {
   [[nodiscard]] Assembly<Certificate> assemble(const ShardFiles& files,
                                                const VerifyOptions& options,
                                                const Context& context) const override {
-    const SumcheckVerifier& verifier = task_->verifier();
-    require_sumcheck_bits(options);
-    admit(verifier.forecast(task_->parts(), context), options);
-    const std::size_t start = verifier.header().bytes.size(), part_size = verifier.part_size();
-    require_memory(context, false, 2.0 * task_->parts() * part_size, "the certificate");
-    std::string bytes = verifier.header().bytes;
-    bytes.resize(start + task_->parts() * part_size);
+    const unsigned bits = check::sound_bits(statement());
+    check::require_bits(options, bits);
+    admit(task_->check_forecast(context), options);
+    std::vector<std::size_t> starts{0};
+    for (std::size_t part = 0; part < task_->parts(); ++part)
+      starts.push_back(starts.back() + task_->part_size(part));
+    require_memory(context, false, 3.0 * starts.back(), "the certificate");
+    std::string bytes(starts.back(), '\0');
 
     Assembly<Certificate> result;
     ProgressMeter meter(context, "verifying", shards_);
     for (std::size_t index = 0; index < shards_; ++index, meter.advance(1)) {
-      const Shard values = files.read(index).values;
-      if (values.empty()) result.missing.push_back(index);
-      for (std::size_t i = 0; i * part_words_ < values.size(); ++i) {
-        const std::size_t part = index + i * shards_;
-        result.verdict = verifier.check(part, part_of(values, i), context);
-        if (!result.verdict.accepted) {
-          result.wrong.push_back(index);
-          break;
-        }
-        part_of(values, i).copy(&bytes[start + part * part_size], part_size);
+      const Shard values = unrefuted(index, files.read(index).values, context);
+      if (values.size() != shard_size(index)) {
+        (files.read(index).values.empty() ? result.missing : result.wrong).push_back(index);
+        continue;
       }
+      for (std::size_t part = index, at = 0; at < values.size();
+           at += words_of(part), part += shards_)
+        part_in(values, at, part).copy(&bytes[starts[part]], task_->part_size(part));
     }
     if (result.wrong.empty() && result.missing.empty()) {
-      result.proof = Certificate::from_bytes(bytes);
+      result.proof = task_->join(bytes, context);
+      result.verdict = check::accepted(bits);
     } else {
       result.verdict = rejected(Rejection::faulty_shards,
                                 text("of {} shards, {} wrong and {} missing; the rest are verified",
@@ -98,9 +100,12 @@ class SumcheckJob final : public ShardedTask {
   }
 
  private:
-  [[nodiscard]] std::string_view part_of(const Shard& values, std::size_t i) const {
-    return {reinterpret_cast<const char*>(&values[i * part_words_]),
-            part_words_ * sizeof values[0]};
+  [[nodiscard]] std::size_t words_of(std::size_t part) const {
+    return task_->part_size(part) / sizeof(std::uint32_t);
+  }
+  [[nodiscard]] std::string_view part_in(const Shard& values, std::size_t at,
+                                         std::size_t part) const {
+    return {reinterpret_cast<const char*>(&values[at]), task_->part_size(part)};
   }
 
   // Whatever was saved may be another's lie, so only the parts that verify are kept.
@@ -114,15 +119,19 @@ class SumcheckJob final : public ShardedTask {
       if (saved.size() > values.size()) values = std::move(saved);
     }
     std::vector<std::uint32_t> parts;
-    for (auto part = index + values.size() / part_words_ * shards_; part < task_->parts();
-         part += shards_)
-      parts.push_back(part);
+    for (std::size_t part = index, at = 0; part < task_->parts();
+         at += words_of(part), part += shards_) {
+      if (at >= values.size()) parts.push_back(part);
+    }
     auto saved_at = std::chrono::steady_clock::now();
-    task_->prove(parts, context, [&](const PeelPart& part) {
-      const auto words = ByteReader(part.bytes).words(part_words_, "a part");
+    task_->prove(parts, context, [&](std::size_t part, std::string_view bytes) {
+      if (const Verdict verdict = task_->check(part, bytes, context); !verdict.accepted)
+        throw Error("a part failed its own check, so the hardware may be faulty: " +
+                    verdict.reason);
+      const auto words = ByteReader(bytes).words(words_of(part), "a part");
       values.insert(values.end(), words.begin(), words.end());
       const auto now = std::chrono::steady_clock::now();
-      if (part.index == parts.back() ||
+      if (part == parts.back() ||
           std::chrono::duration<double>(now - saved_at).count() < options.save_every)
         return;
       files.save(index, values);
@@ -133,7 +142,6 @@ class SumcheckJob final : public ShardedTask {
 
   std::shared_ptr<const SumcheckTask> task_;
   std::size_t shards_;
-  std::size_t part_words_;
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "scheme/refusals.hpp"
 
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "camelot/core/error.hpp"
 #include "core/text.hpp"
@@ -29,6 +31,23 @@ Verdict other_graph(const Digest& stated, const Digest& asked) {
 Verdict other_pattern(const Pattern& stated, const Pattern& asked) {
   return rejected(Rejection::other_pattern,
                   text("it is for another pattern: {}, not {}", spelled(stated), spelled(asked)));
+}
+
+std::string question_text(const Statement& question) {
+  constexpr std::array kCounted{"copies", "one-to-one maps", "homomorphisms"};
+  constexpr std::array kRows{"", " at each vertex", " at each edge", " at each arc"};
+  const auto& patterns = question.patterns;
+  return text("the {}{}{} of {}{}",
+              question.has_weights || question.has_vertex_weights ? "weighted " : "",
+              question.rooted ? "rooted " : "", kCounted[static_cast<int>(question.counted)],
+              patterns.size() > 1 ? quantity(patterns.size(), "pattern")
+                                  : spelled(patterns.empty() ? *question.pattern : patterns[0]),
+              kRows[static_cast<int>(question.per)]);
+}
+
+Verdict other_kind(const Statement& stated, const Statement& asked) {
+  return rejected(Rejection::other_pattern, text("it is for another question: {}, not {}",
+                                                 question_text(stated), question_text(asked)));
 }
 
 Verdict other_mode(const Pattern& stated) {

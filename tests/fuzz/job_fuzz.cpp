@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "camelot/core/error.hpp"
-#include "certify/sumcheck_verifier.hpp"
+#include "certify/check/first_version.hpp"
 #include "core/sha256.hpp"
 #include "counter/polynomial_task.hpp"
 #include "counter/statement.hpp"

@@ -93,6 +93,10 @@ void AnswerFlags::add_each(CommandLine& line) {
 void AnswerFlags::add_to(CommandLine& line) {
   add_each(line);
   line.flag("--explain", explain, "Print the plan and its forecast, and count nothing");
+  add_method(line);
+}
+
+void AnswerFlags::add_method(CommandLine& line) {
   line.choice(
       "--method", {"auto", "eliminate", "search", "pivot"},
       [this](std::size_t i) { method = static_cast<Method>(i); },
@@ -102,6 +106,7 @@ void AnswerFlags::add_to(CommandLine& line) {
 std::string Answer::json_text(const Json& json) const {
   Json whole = Json::object();
   if (each_) whole["graph"] = file_.graph_count;
+  whole.update(more_);
   whole.update(json);
   return dumped(whole);
 }

@@ -18,15 +18,18 @@ struct AnswerFlags {
   Method method = Method::automatic;
 
   void add_each(CommandLine& line);
-  // With add_each().
+  void add_method(CommandLine& line);
+  // With both.
   void add_to(CommandLine& line);
 };
 
 // Writes the answer for one graph. With --each, a table's rows start with the graph's number.
 class Answer {
  public:
-  Answer(const Common& arguments, bool each, const GraphFile& file, bool first)
-      : arguments_(arguments), file_(file), each_(each), first_(first) {}
+  // `more` joins the JSON.
+  Answer(const Common& arguments, bool each, const GraphFile& file, bool first,
+         Json more = Json::object())
+      : arguments_(arguments), file_(file), each_(each), first_(first), more_(std::move(more)) {}
 
   [[nodiscard]] const Graph& graph() const { return file_.graph; }
   [[nodiscard]] const GraphFile& file() const { return file_; }
@@ -51,6 +54,7 @@ class Answer {
   const Common& arguments_;
   const GraphFile& file_;
   bool each_, first_;
+  Json more_;
 };
 
 // Each name as a cell of a Table.

@@ -1,27 +1,13 @@
 // The command that counts given patterns, with no proof.
-#include "answers.hpp"
-#include "question.hpp"
+#include "askings.hpp"
 
 namespace camelot::cli {
 namespace {
 
-struct CountArguments : QuestionArguments {
-  AnswerFlags answer;
-  Per per = Per::graph;
-  bool maps = false, homomorphisms = false;
-};
-
 void add_count(CommandLine& line, CountArguments& arguments) {
   add_question(line, arguments);
   arguments.answer.add_to(line);
-  line.choice(
-      "--per", {"vertex", "edge"},
-      [&](std::size_t i) { arguments.per = i == 0 ? Per::vertex : Per::edge; },
-      "A table of the copies that hold each vertex, or use each edge");
-  line.flag("--maps", arguments.maps, "Count one-to-one maps, not copies");
-  line.flag("--homomorphisms", arguments.homomorphisms, "Count all maps that keep edges");
-  line.text("--weights", arguments.read.weights,
-            "Sum the product of each copy's edge weights, from this column or attribute");
+  arguments.add_counted(line);
 }
 
 int count_form(const CountArguments& arguments, const Context& context) {
@@ -62,11 +48,28 @@ void print_counts(const CountArguments& arguments, const std::vector<std::string
 int run_count(const CountArguments& arguments) {
   const Context context = arguments.device.context();
   if (!arguments.form.empty()) return count_form(arguments, context);
+  return answer_query(arguments, arguments.answer, context, count_asking(arguments));
+}
+
+}  // namespace
+
+void CountArguments::add_counted(CommandLine& line) {
+  line.choice(
+      "--per", {"vertex", "edge"},
+      [this](std::size_t i) { per = i == 0 ? Per::vertex : Per::edge; },
+      "A table of the copies that hold each vertex, or use each edge");
+  line.flag("--maps", maps, "Count one-to-one maps, not copies");
+  line.flag("--homomorphisms", homomorphisms, "Count all maps that keep edges");
+  line.text("--weights", read.weights,
+            "Sum the product of each copy's edge weights, from this column or attribute");
+}
+
+Asking count_asking(const CountArguments& arguments) {
   if (arguments.homomorphisms) arguments.refuse("--maps --induced", "--homomorphisms");
-  const AskedPatterns asked(arguments);
-  const auto query = [&](const Answer& answer) {
+  const auto asked = std::make_shared<const AskedPatterns>(arguments);
+  const auto query = [&arguments, asked](const Answer& answer) {
     Query made{
-        asked.in(answer.file()),
+        asked->in(answer.file()),
         arguments.per == Per::edge && answer.graph().is_directed() ? Per::arc : arguments.per,
         false,
         arguments.homomorphisms ? Counted::homomorphisms
@@ -79,13 +82,10 @@ int run_count(const CountArguments& arguments) {
     note_questions(made.patterns, answer.graph(), counted);
     return made;
   };
-  return answer_query(arguments, arguments.answer, context,
-                      {asked.is_directed(), true, query, [&](const auto&... found) {
-                         print_counts(arguments, asked.names(), found...);
-                       }});
+  return {asked->is_directed(), true, query, [&arguments, asked](const auto&... found) {
+            print_counts(arguments, asked->names(), found...);
+          }};
 }
-
-}  // namespace
 
 void add_count_command(Commands& commands) {
   commands.add("count", add_count, run_count, "Count the copies of some patterns, with no proof");

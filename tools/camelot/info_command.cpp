@@ -1,4 +1,5 @@
 // The command that describes a file or a job, and verifies nothing.
+#include "graph/graph_access.hpp"
 #include "graph_input.hpp"
 #include "proof_output.hpp"
 
@@ -44,7 +45,7 @@ Json describe_path(const InfoArguments& arguments, const Context& context) {
     const Certificate certificate = read_certificate(arguments.input);
     note("note: this is only what the certificate claims; `camelot verify` checks it");
     json["kind"] = "certificate";
-    json["version"] = Certificate::kFormatVersion;
+    json["version"] = certificate.statement().version;
     put_certificate(json, certificate);
     if (const auto length = certificate.proof().length()) json["coefficients"] = length;
   } else {
@@ -56,7 +57,7 @@ Json describe_path(const InfoArguments& arguments, const Context& context) {
     json["loops"] = file.loops;
     json["repeats"] = file.repeats;
     json["graphs"] = file.graph_count;
-    json["digest"] = to_hex(file.graph.digest());
+    json["digest"] = to_hex(detail::GraphAccess::by_names(file.graph).digest());
   }
   return json;
 }

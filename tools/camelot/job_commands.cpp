@@ -1,12 +1,14 @@
 // The commands that write a job, work on it and assemble it.
-#include "core/integer.hpp"
+#include <bit>
+
 #include "proof_output.hpp"
-#include "question.hpp"
+#include "proof_question.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot::cli {
 namespace {
 
-struct PlanArguments : QuestionArguments {
+struct PlanArguments : ProofArguments {
   ProofOptions proof;
   Sharding sharding;
   std::string output;
@@ -26,7 +28,10 @@ struct AssembleArguments : Common {
 
 void note_job(const Job& job) {
   note("input: " + to_hex(job.statement().input));
-  note_question(job.statement().pattern);
+  if (job.statement().version == 1) note_question(job.statement().pattern);
+  if (job.statement().version > 1)
+    note("question: " + detail::question_text(job.statement()) +
+         (job.statement().pattern->is_induced() ? ", induced" : ""));
   note_proof(job.statement());
 }
 
@@ -52,7 +57,8 @@ void put_faults(Json& json, const Job& job, const Assembly<Certificate>& assembl
 }
 
 void add_plan(CommandLine& line, PlanArguments& arguments) {
-  add_question(line, arguments);
+  arguments.add_to(line);
+  arguments.answer.add_method(line);
   line.number("--shards", arguments.sharding.shards, "How many shards", Need::required);
   line.number(
       "--tolerate", arguments.sharding.tolerance,
@@ -61,15 +67,19 @@ void add_plan(CommandLine& line, PlanArguments& arguments) {
   add_proof_choices(line, arguments.proof);
 }
 
+// Parts come in powers of two, so other numbers of shards need several each to be nearly equal.
+std::size_t parts_for(std::size_t shards) {
+  return std::has_single_bit(shards) || shards > 8192 ? shards : 4 * shards;
+}
+
 int run_plan(const PlanArguments& arguments) {
   const Context context = arguments.device.context();
   ProofOptions options = arguments.proof;
   const bool sumcheck = options.scheme == Scheme::sumcheck;
   const std::size_t shards = arguments.sharding.shards;
-  if (sumcheck && shards != 0 && options.parts.value_or(1) <= Sharding::kMaxShards) {
-    options.parts = detail::round_up(options.parts.value_or(1), shards);  // Equally many for each.
-  }
-  const ProofPlan plan = Question(arguments, context).plan(options, context);
+  if (sumcheck && shards != 0)
+    options.parts = std::max(options.parts.value_or(1), parts_for(shards));
+  const ProofPlan plan = ProofQuestion(arguments, context).plan(options, context);
   note_proof(plan.statement());
   const Job job = Job::create(arguments.output, plan, arguments.sharding);
   note("each shard: " + describe(job.forecast(1, context), context));
@@ -140,7 +150,12 @@ int run_assemble(const AssembleArguments& arguments) {
   put_verdict(json, assembly.verdict);
   put_faults(json, job, assembly);
   if (!assembly.proof) return finish(arguments, json, "", kRejected);
-  return arguments.output.deliver(arguments, json, *assembly.proof);
+  const Certificate& certificate = *assembly.proof;
+  arguments.output.write(certificate);
+  put_certificate(json, certificate);
+  if (!certificate.has_count()) note("`camelot verify` prints its answer, with the graph's names");
+  return finish(arguments, json, certificate.has_count() ? line_of(certificate.count()) : "", kDone,
+                arguments.output.path);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The commands that describe a whole network: its cliques, its census, its orbits and its motifs.
 #include <algorithm>
 
-#include "answers.hpp"
+#include "askings.hpp"
 #include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"
 #include "camelot/count/find.hpp"
@@ -147,9 +147,9 @@ void print_census(const CensusArguments& arguments, const Answer& answer, const 
   arguments.save_chart(census_svg, rows);
 }
 
-int run_census(const CensusArguments& arguments) {
+Asking asking_of(const CensusArguments& arguments) {
   arguments.check_chart();
-  const auto query = [&](const Answer& answer) {
+  const auto query = [arguments](const Answer& answer) {
     // Some formats have colours that were not asked for.
     const auto colours = answer.graph().colour_names();
     Query all = census_query(arguments.size, answer.graph().is_directed(),
@@ -157,9 +157,13 @@ int run_census(const CensusArguments& arguments) {
     if (arguments.connected) std::erase_if(all.patterns, std::not_fn(is_connected));
     return all;
   };
-  return answer_query(arguments, arguments.answer, arguments.device.context(),
-                      {false, arguments.colours.empty(), query,
-                       [&](const auto&... found) { print_census(arguments, found...); }});
+  return {false, arguments.colours.empty(), query,
+          [arguments](const auto&... found) { print_census(arguments, found...); }};
+}
+
+int run_census(const CensusArguments& arguments) {
+  const Asking asking = asking_of(arguments);
+  return answer_query(arguments, arguments.answer, arguments.device.context(), asking);
 }
 
 void add_orbits(CommandLine& line, OrbitArguments& arguments) {
@@ -171,27 +175,9 @@ void add_orbits(CommandLine& line, OrbitArguments& arguments) {
 }
 
 int run_orbits(const OrbitArguments& arguments) {
-  arguments.refuse("--colours --edge-colours", "orbits");
-  const bool directed = arguments.read.directed;
-  const Query orbits = orbit_query(arguments.size,
-                                   !arguments.edges ? Per::vertex
-                                   : directed       ? Per::arc
-                                                    : Per::edge,
-                                   directed);
-  Json json{{"size", arguments.size}};
-  std::vector<std::string> columns;
-  for (const Pattern& pattern : orbits.patterns) {
-    columns.push_back(detail::text("o{}", columns.size()));
-    // Orbits beyond those of ORCA are known by no other numbers.
-    if ((directed || arguments.size > 5) && !arguments.answer.each)
-      json["orbits"].push_back(edge_text(pattern));
-  }
-  const auto print = [&](const Answer& answer, const Query&, const Counts& counts,
-                         std::size_t row) {
-    answer.print_table(json, orbits.per, columns, counts, row);
-  };
-  return answer_query(arguments, arguments.answer, arguments.device.context(),
-                      {false, true, [&](const Answer&) { return Query(orbits); }, print});
+  const Asking asking =
+      orbit_asking(arguments, arguments.size, arguments.edges, arguments.answer.each);
+  return answer_query(arguments, arguments.answer, arguments.device.context(), asking);
 }
 
 void add_motifs(CommandLine& line, MotifArguments& arguments) {
@@ -265,6 +251,37 @@ int run_motifs(const MotifArguments& arguments) {
 }
 
 }  // namespace
+
+Asking census_asking(const GraphArguments& arguments, unsigned size, bool connected) {
+  CensusArguments census;
+  static_cast<GraphArguments&>(census) = arguments;
+  std::erase(census.given, "--force");
+  census.size = size;
+  census.connected = connected;
+  return asking_of(census);
+}
+
+Asking orbit_asking(const GraphArguments& arguments, unsigned size, bool edges, bool each) {
+  arguments.refuse("--colours --edge-colours", "orbits");
+  const bool directed = arguments.read.directed;
+  const Query orbits = orbit_query(size,
+                                   !edges     ? Per::vertex
+                                   : directed ? Per::arc
+                                              : Per::edge,
+                                   directed);
+  Json json{{"size", size}};
+  std::vector<std::string> columns;
+  for (const Pattern& pattern : orbits.patterns) {
+    columns.push_back(detail::text("o{}", columns.size()));
+    // Orbits beyond those of ORCA are known by no other numbers.
+    if ((directed || size > 5) && !each) json["orbits"].push_back(edge_text(pattern));
+  }
+  const auto print = [json, columns, per = orbits.per](const Answer& answer, const Query&,
+                                                       const Counts& counts, std::size_t row) {
+    answer.print_table(json, per, columns, counts, row);
+  };
+  return {false, true, [orbits](const Answer&) { return Query(orbits); }, print};
+}
 
 void add_network_commands(Commands& commands) {
   commands.add("cliques", add_cliques, run_cliques,

@@ -1,50 +1,48 @@
 // The commands that write and check certificates.
 #include "proof_output.hpp"
-#include "question.hpp"
+#include "proof_question.hpp"
 
 namespace camelot::cli {
 namespace {
 
-struct ProveArguments : QuestionArguments {
+struct ProveArguments : ProofArguments {
   ProofOptions proof;
   CertificateFile output;
 };
 
-struct VerifyArguments : QuestionArguments {
+struct VerifyArguments : ProofArguments {
   std::string certificate;
   VerifierFlags verifier;
 };
 
-void note_quicker_count(const Question& question, const Forecast& certifying,
+void note_quicker_count(const ProofQuestion& question, const Forecast& certifying,
                         const Context& context) {
   constexpr double kLongSeconds = 60;
   constexpr double kFarSooner = 100;
   if (certifying.seconds < kLongSeconds) return;
-  const double counting = question.counter()->count_seconds(*question.pattern(), context);
+  const double counting = question.count_seconds(context);
   if (counting * kFarSooner > certifying.seconds) return;
-  note(
-      "note: a certificate needs a search, and the count alone does not: `camelot count` would "
-      "take about " +
-      time_text(counting));
+  note("note: with no certificate, the answer would take about " + time_text(counting));
 }
 
 void add_prove(CommandLine& line, ProveArguments& arguments) {
-  add_question(line, arguments);
+  arguments.add_to(line);
   arguments.output.add_to(line);
   add_proof_choices(line, arguments.proof);
 }
 
 void add_certify(CommandLine& line, ProveArguments& arguments) {
   arguments.proof.scheme = Scheme::sumcheck;
-  add_question(line, arguments);
+  arguments.add_to(line);
   arguments.output.add_to(line);
   add_parts(line, arguments.proof);
+  arguments.answer.add_method(line);
 }
 
 int run_prove(const ProveArguments& arguments) {
   const Context context = arguments.device.context();
   arguments.output.require_writable(arguments.files());
-  const Question question(arguments, context);
+  const ProofQuestion question(arguments, context);
   const ProofPlan plan = question.plan(arguments.proof, context);
   const bool sumcheck = plan.statement().scheme == Scheme::sumcheck;
   const Forecast forecast = plan.forecast(context);
@@ -53,11 +51,14 @@ int run_prove(const ProveArguments& arguments) {
   if (sumcheck) note_quicker_count(question, forecast, context);
   arguments.require_time(forecast.seconds, sumcheck ? "certifying" : "proving");
   note_later_verifying(plan, context);
-  return arguments.output.deliver(arguments, Json(), plan.prove(context));
+  const Certificate certificate = plan.prove(context);
+  arguments.output.write(certificate);
+  question.print(Json::object(), certificate, arguments.output.path);
+  return kDone;
 }
 
 void add_verify(CommandLine& line, VerifyArguments& arguments) {
-  add_question(line, arguments);
+  arguments.add_to(line);
   line.text("CERT", arguments.certificate, "The certificate");
   arguments.verifier.add_to(line);
 }
@@ -69,7 +70,7 @@ int run_verify(const VerifyArguments& given) {
   }
   if (arguments.certificate.empty()) throw InvalidArgument("CERT is required");
   const Context context = arguments.device.context();
-  const Question question(arguments, context);
+  const ProofQuestion question(arguments, context);
   std::optional<Certificate> certificate;
   Verdict verdict;
   try {
@@ -84,19 +85,19 @@ int run_verify(const VerifyArguments& given) {
   Json json;
   put_verdict(json, verdict);
   if (!verdict.accepted) return finish(arguments, json, "", kRejected);
-  put_certificate(json, *certificate);
-  return finish(arguments, json, line_of(certificate->count()));
+  question.print(json, *certificate);
+  return kDone;
 }
 
 }  // namespace
 
 void add_proof_commands(Commands& commands) {
   commands.add("certify", add_certify, run_prove,
-               "Count a pattern's copies and write a certificate that is quick to check");
+               "Count, and write a certificate that is quick to check");
   commands.add("prove", add_prove, run_prove,
                "Count a pattern's copies and write a proof that rests on no hash");
   commands.add("verify", add_verify, run_verify,
-               "Check a certificate against a graph and a pattern");
+               "Check a certificate against a graph and a question");
 }
 
 }  // namespace camelot::cli

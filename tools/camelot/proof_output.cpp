@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "counter/certificate_file.hpp"
+#include "scheme/refusals.hpp"
 
 namespace camelot::cli {
 namespace {
@@ -20,11 +21,13 @@ std::size_t parts_of(const Statement& statement) {
 
 void put_statement(Json& json, const Statement& statement) {
   json["digest"] = to_hex(statement.input);
-  put_pattern(json, statement.pattern);
+  if (statement.patterns.size() <= 1) put_pattern(json, statement.pattern);
+  if (statement.version > 1) json["question"] = detail::question_text(statement);
   json["scheme"] = name_of(statement.scheme);
   if (statement.scheme == Scheme::sumcheck) {
     json["ranking"] = statement.ranking;
     json["moduli"] = statement.moduli;
+    if (statement.terms != 0) json["terms"] = statement.terms;
     json["parts"] = parts_of(statement);
     return;
   }
@@ -59,12 +62,9 @@ void CertificateFile::require_writable(const std::vector<std::string>& inputs) c
   cli::require_writable(path, detail::kCertificateFile, replace, inputs);
 }
 
-int CertificateFile::deliver(const Common& common, Json json,
-                             const Certificate& certificate) const {
+void CertificateFile::write(const Certificate& certificate) const {
   write_certificate(path, certificate, replace);
   note("wrote " + path);
-  put_certificate(json, certificate);
-  return finish(common, json, line_of(certificate.count()), kDone, path);
 }
 
 void VerifierFlags::add_to(CommandLine& line) {
@@ -82,13 +82,15 @@ VerifyOptions VerifierFlags::options(const Common& common, const Context& contex
 
 void note_proof(const Statement& statement) {
   note(statement.scheme == Scheme::sumcheck
-           ? "proof: scheme sumcheck, " + quantity(parts_of(statement), "part")
+           ? detail::text("proof: scheme sumcheck, {} in {}",
+                          statement.terms == 0 ? "a listing" : quantity(statement.terms, "term"),
+                          quantity(parts_of(statement), "part"))
            : detail::text("proof: scheme {}, levels {}, {}", name_of(statement.scheme),
                           statement.levels, quantity(statement.primes.size(), "prime")));
 }
 
 void put_certificate(Json& json, const Certificate& certificate) {
-  json["count"] = to_string(certificate.count());
+  if (certificate.has_count()) json["count"] = to_string(certificate.count());
   put_statement(json, certificate.statement());
 }
 
@@ -108,7 +110,8 @@ void put_verdict(Json& json, const Verdict& verdict) {
   }
   json["error_bound"] = verdict.error_bound;
   if (verdict.points == 0) {
-    return note("accepted: a forger would need about 2^126 calls of SHA-256");
+    return note(detail::text("accepted: a forger would need about 2^{:.0f} calls of SHA-256",
+                             -std::log2(verdict.error_bound)));
   }
   json["points"] = verdict.points;
   note("accepted at " + quantity(verdict.points, "point") + ": " +

@@ -15,10 +15,9 @@ struct CertificateFile {
   Replace replace = Replace::own_kind;
 
   void add_to(CommandLine& line);
-  // Throws now if deliver() could not write it.
+  // Throws now if write() could not write it.
   void require_writable(const std::vector<std::string>& inputs) const;
-  // Writes the certificate, and prints its count or adds it to `json`. Returns the exit status.
-  [[nodiscard]] int deliver(const Common& common, Json json, const Certificate& certificate) const;
+  void write(const Certificate& certificate) const;
 };
 
 struct VerifierFlags {

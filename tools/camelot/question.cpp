@@ -180,30 +180,4 @@ FormCounter asked_weights(const QuestionArguments& arguments) {
   return counter;
 }
 
-Question::Question(const QuestionArguments& arguments, const Context& context) {
-  if (!arguments.form.empty()) {
-    weights_ = asked_weights(arguments);
-  } else {
-    const AskedPatterns asked(arguments);
-    if (asked.names().size() > 1)
-      throw InvalidArgument(
-          detail::text("a proof is of one pattern, and these are {}; name one, such as {}",
-                       asked.names().size(), asked.names()[0]));
-    const GraphFile file = load_graph(arguments, context, asked.is_directed());
-    pattern_ = asked.in(file)[0];
-    graph_.emplace(file.graph);
-    note_question(*pattern_, graph_->graph());
-  }
-}
-
-ProofPlan Question::plan(const ProofOptions& options, const Context& context) const {
-  return weights_ ? weights_->plan(options, context) : graph_->plan(*pattern_, options, context);
-}
-
-Verdict Question::verify(const Certificate& certificate, const VerifyOptions& options,
-                         const Context& context) const {
-  return weights_ ? weights_->verify(certificate, options, context)
-                  : graph_->verify(*pattern_, certificate, options, context);
-}
-
 }  // namespace camelot::cli

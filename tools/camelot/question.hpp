@@ -43,25 +43,6 @@ class AskedPatterns {
 // Reads the instance of --form, and notes the question.
 [[nodiscard]] FormCounter asked_weights(const QuestionArguments& arguments);
 
-// A graph and a pattern, or an instance of weights.
-class Question {
- public:
-  // Reads the input, and notes the question.
-  Question(const QuestionArguments& arguments, const Context& context);
-
-  [[nodiscard]] const std::optional<Pattern>& pattern() const { return pattern_; }
-  // Null for weights.
-  [[nodiscard]] const SubgraphCounter* counter() const { return graph_ ? &*graph_ : nullptr; }
-  [[nodiscard]] ProofPlan plan(const ProofOptions& options, const Context& context) const;
-  [[nodiscard]] Verdict verify(const Certificate& certificate, const VerifyOptions& options,
-                               const Context& context) const;
-
- private:
-  std::optional<Pattern> pattern_;
-  std::optional<SubgraphCounter> graph_;
-  std::optional<FormCounter> weights_;
-};
-
 void note_question(const std::optional<Pattern>& pattern, std::string_view counted = "copies");
 // Also notes what the user may not have meant.
 void note_question(const Pattern& pattern, const Graph& graph, std::string_view counted = "copies");

@@ -17,6 +17,7 @@
 #include <system_error>
 #include <tuple>
 
+#include "core/execution.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 
@@ -270,7 +271,10 @@ std::string describe(const Forecast& forecast, const Context& context) {
                               : quantity(forecast.points, "point")) +
          " on " + (on_gpu ? gpu_name(context.gpu) : "the CPU") + ", about " +
          time_text(forecast.seconds) + " and " + size_text(forecast.host_bytes) +
-         (on_gpu ? ", with " + size_text(forecast.gpu_bytes) + " on the GPU" : "");
+         (on_gpu ? ", with " + size_text(forecast.gpu_bytes) + " on the GPU" : "") +
+         (forecast.certificate_bytes != 0
+              ? ", for a certificate of about " + detail::format_bytes(forecast.certificate_bytes)
+              : "");
 }
 
 bool is_open_as(int descriptor, const fs::path& path) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,8 @@ namespace camelot {
 /// proof, from SubgraphCounter::prove(). Statement::scheme tells which.
 class Certificate {
  public:
-  /// @brief The format that to_bytes() writes. Every later release reads it too.
+  /// @brief The format of polynomial proofs. Statement::version gives each certificate's own, and
+  /// every later release reads them all.
   static constexpr std::uint32_t kFormatVersion = 1;
 
   /// @brief Makes a polynomial proof from its fields and checks them, in time O(1).
@@ -30,7 +32,7 @@ class Certificate {
   /// to eight distinct primes in (2^30, 2^31) or for weights one odd prime below 2^31, the proof
   /// has those primes and 3 * 7^levels - 2 coefficients, and the count is below 2^256.
   Certificate(Statement statement, Natural count, Proof proof);
-  /// @brief Reads either format of docs/formats.md, in time and memory linear in its length.
+  /// @brief Reads any format of docs/formats.md, in time and memory linear in its length.
   /// @throws ParseError, with the reason, if it is malformed or of a later format.
   [[nodiscard]] static Certificate from_bytes(std::string_view bytes);
   /// @brief The certificate's file, in linear time. Equal certificates have equal bytes.
@@ -39,7 +41,10 @@ class Certificate {
   /// @brief What it is about.
   [[nodiscard]] const Statement& statement() const noexcept { return statement_; }
   /// @brief The claimed number of copies; for weights, the claimed sum modulo the prime.
-  [[nodiscard]] const Natural& count() const noexcept { return count_; }
+  /// @throws InvalidArgument unless has_count(). SubgraphCounter::answer() gives every answer.
+  [[nodiscard]] const Natural& count() const;
+  /// @brief Whether its answer is one number for the whole graph, and is not negative.
+  [[nodiscard]] bool has_count() const noexcept { return count_.has_value(); }
   /// @brief The claimed polynomial. A sumcheck certificate has none, and gives `Proof()`.
   [[nodiscard]] const Proof& proof() const noexcept { return proof_; }
 
@@ -50,7 +55,7 @@ class Certificate {
   Certificate() = default;
 
   Statement statement_;
-  Natural count_;
+  std::optional<Natural> count_;
   Proof proof_;
   std::string sumcheck_;  // The whole file, if it is of that kind.
 };

@@ -42,8 +42,8 @@ class ProofPlan {
   /// @brief Computes the certificate. Its bytes depend on the plan alone, not on the device.
   ///
   /// It takes about n^6 products for each prime in the dense scheme, and at most about the product
-  /// of the three lists' lengths in the tuple scheme, and a few searches in the sumcheck scheme;
-  /// forecast() predicts the time and memory.
+  /// of the three lists' lengths in the tuple scheme, and a few searches or passes over each term
+  /// in the sumcheck scheme; forecast() predicts the time and memory.
   /// @throws ResourceError, before the work starts, if it cannot fit in memory, or is a sumcheck
   /// certificate that is predicted to take over 30 days.
   /// @throws DeviceError if a GPU is demanded and none is usable, or the GPU fails.
@@ -93,12 +93,25 @@ class SubgraphCounter {
   /// memory.
   /// @throws InvalidArgument if the options do not suit their scheme. The dense scheme takes
   /// patterns of six vertices and the tuple scheme of 3 to 9, with at most 7 levels and with no
-  /// arcs or colours. The sumcheck scheme takes any question whose count is sure to be below
-  /// 2^1015.
+  /// arcs or colours. For the sumcheck scheme, see the plan of a Query.
   /// @throws ResourceError if no choice fits in memory and within those limits.
   [[nodiscard]] ProofPlan plan(const Pattern& pattern, const ProofOptions& options = {},
                                const Context& context = {}) const;
-  /// @brief The count with a sumcheck certificate, of about 10 kB, which is checked in a few passes
+  /// @brief Plans a sumcheck certificate of a query's whole answer: a count, a census or a table.
+  ///
+  /// It lists the copies or proves the terms of their formula, whichever is predicted to be
+  /// quicker, unless Query::method says Method::search or Method::eliminate.
+  /// @throws InvalidArgument as QueryPlan does; for weights that are not integers below 2^63; if
+  /// the answer may pass 2^999; or if the formula is too long and the query cannot be listed. Only
+  /// the total of one pattern can be, of up to 9 vertices or a clique or independent set, for which
+  /// Pattern::is_basic().
+  /// @throws ResourceError if no choice fits in memory.
+  [[nodiscard]] ProofPlan plan(const Query& query, const ProofOptions& options = {},
+                               const Context& context = {}) const;
+  /// @brief The certificate of that plan.
+  /// @snippet count_snippets_test.cpp certify-query
+  [[nodiscard]] Certificate certify(const Query& query, const Context& context = {}) const;
+  /// @brief The count with a sumcheck certificate, which is checked in a few passes
   /// over the edges. It is prove() with Scheme::sumcheck, and has its cost and errors; plan() with
   /// that scheme gives the forecast.
   [[nodiscard]] Certificate certify(const Pattern& pattern, const Context& context = {}) const;
@@ -109,17 +122,27 @@ class SubgraphCounter {
 
   /// @brief Checks that an untrusted certificate proves its count of `pattern` in this graph.
   ///
-  /// A sumcheck certificate costs time O(n + edges) for each part and each pair of the pattern's
-  /// vertices, always on the CPU. A polynomial proof costs a few evaluations where proving costs 3
+  /// A sumcheck certificate costs a few passes over the edges, and time linear in its length,
+  /// always on the CPU. A polynomial proof costs a few evaluations where proving costs 3
   /// * 7^levels, on the CPU unless the context demands the GPU. The pattern may be numbered
   /// differently from the certificate's.
   /// @throws ResourceError if the check would exceed the options' time or the context's memory.
   /// That says nothing of whether the certificate is true.
   /// @throws InvalidArgument if `options.bits` exceeds kMaxVerifyBits, or 126 for a sumcheck
-  /// certificate.
+  /// certificate, or 120 for one of a table.
   [[nodiscard]] Verdict verify(const Pattern& pattern, const Certificate& certificate,
                                const VerifyOptions& options = {},
                                const Context& context = {}) const;
+
+  /// @brief As verify() of a pattern, for a query's whole answer. Its patterns must be in the
+  /// certificate's order. It also throws InvalidArgument if the query contradicts itself.
+  [[nodiscard]] Verdict verify(const Query& query, const Certificate& certificate,
+                               const VerifyOptions& options = {},
+                               const Context& context = {}) const;
+  /// @brief What a certificate claims, with this graph's rows, as QueryPlan::run() would give it.
+  /// Trust it only once verify() has accepted the certificate.
+  /// @throws InvalidArgument if it has terms, and is about another graph.
+  [[nodiscard]] Counts answer(const Certificate& certificate) const;
 
   /// @brief The cliques of every size, as camelot::clique_counts() gives them, with the same cost.
   [[nodiscard]] std::vector<Natural> clique_counts(const Context& context = {}) const {

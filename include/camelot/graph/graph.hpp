@@ -94,6 +94,7 @@ class Graph {
   [[nodiscard]] Graph plain() const noexcept {
     Graph graph;
     graph.lists_ = lists_;
+    graph.name_order_ = name_order_;
     graph.forms_ = graph.plain_forms_ = plain_forms_;
     return graph;
   }
@@ -215,6 +216,7 @@ class Graph {
   std::shared_ptr<const Colouring> colouring_;
   std::shared_ptr<const EdgeColouring> edge_colouring_;
   std::shared_ptr<const std::vector<bool>> sides_;
+  std::shared_ptr<const std::vector<Vertex>> name_order_;
   std::shared_ptr<detail::GraphForms> plain_forms_, forms_;  // Those of plain(), and its own.
 };
 

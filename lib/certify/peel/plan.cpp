@@ -80,6 +80,21 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices
                     choices.moduli);
 }
 
+bool can_list(const Pattern& pattern) {
+  const unsigned k = pattern.vertex_count();
+  const bool uniform =
+      pattern.edge_count() == 0 || pattern.arcs().size() == std::size_t{k} * (k - 1);
+  return pattern.is_basic() &&
+         (k <= Pattern::kMaxVertices || (uniform && pattern.colours().empty()));
+}
+
+PeelPlan PeelPlan::stored(const Graph& graph, const Statement& statement, const Context& context) {
+  const Pattern& pattern = *statement.pattern;
+  if (!can_list(pattern) || statement.schedule != peel_schedule(pattern.vertex_count()))
+    throw InvalidArgument("this release can verify the job's listing, but cannot prove it");
+  return {graph, pattern, PeelChoices{statement.ranking, statement.moduli}, context};
+}
+
 std::uint32_t PeelPlan::part_count() const noexcept {
   return std::reduce(choices_.moduli.begin(), choices_.moduli.end(), 1U, std::multiplies());
 }
@@ -102,7 +117,8 @@ Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
 }
 
 void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> parts,
-                     const Context& context, const std::function<void(PeelPart)>& finished) const {
+                     const Context& context, const std::function<void(PeelPart)>& finished,
+                     unsigned primes) const {
   for (const std::uint32_t part : parts) {
     if (part >= part_count()) {
       throw InvalidArgument(text("there is no part {} among {}", part, part_count()));
@@ -113,7 +129,8 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
   const auto prove_with = [&](TableMaker* tables) {
     Work work(context, parts.size() * cost_.core_seconds, "certifying");
     for (const std::uint32_t part : parts) {
-      finished(prove_part(instance_, cost_, header, part, tables, work, context));
+      finished(prove_part(instance_, cost_, header, primes != 0 ? primes : prime_count(), part,
+                          tables, work, context));
     }
     work.finish();
   };

@@ -15,6 +15,7 @@
 #include "camelot/field/natural.hpp"
 #include "camelot/graph/graph.hpp"
 #include "camelot/graph/pattern.hpp"
+#include "camelot/scheme/statement.hpp"
 #include "certify/peel/cost.hpp"
 
 namespace camelot::detail {
@@ -32,6 +33,9 @@ struct PeelChoices {
 
 // The one schedule that this prover runs: (a, j) for j from k - 2 down, and a from k - 1 down.
 [[nodiscard]] std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k);
+
+// Whether this prover lists its copies.
+[[nodiscard]] bool can_list(const Pattern& pattern);
 
 struct PeelPart {
   std::uint32_t index = 0;
@@ -56,10 +60,15 @@ class PeelPlan {
   PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
            const Context& context);
 
+  // The same, from a statement. Also throws InvalidArgument for a listing that it cannot prove.
+  [[nodiscard]] static PeelPlan stored(const Graph& graph, const Statement& statement,
+                                       const Context& context);
+
   [[nodiscard]] const PeelChoices& choices() const noexcept { return choices_; }
   // The pattern in the header's numbering.
   [[nodiscard]] const Pattern& pattern() const noexcept { return instance_.pattern(); }
   [[nodiscard]] std::uint32_t part_count() const noexcept;
+  [[nodiscard]] double core_seconds() const { return part_count() * cost_.core_seconds; }
   [[nodiscard]] unsigned prime_count() const { return instance_.prime_count(); }
 
   // The cost of `parts` of the parts, and the device that prove() would take for so many. Its
@@ -69,9 +78,9 @@ class PeelPlan {
 
   // Proves these parts in turn, and hands each to `finished` on the calling thread. Progress runs
   // once from nothing to all of them. Throws InvalidArgument if one is not below part_count().
-  // The header's bytes only start the transcripts.
+  // The header's bytes only start the transcripts. With 0 `primes`, it takes prime_count().
   void prove(std::string_view header, std::span<const std::uint32_t> parts, const Context& context,
-             const std::function<void(PeelPart)>& finished) const;
+             const std::function<void(PeelPart)>& finished, unsigned primes = 0) const;
 
  private:
   // Without them, there is nothing for a GPU to do.

@@ -111,9 +111,9 @@ class Peeling {
 }  // namespace
 
 PeelPart prove_part(const PeelInstance& instance, const PeelCost& cost, std::string_view header,
-                    std::uint32_t part, TableMaker* tables, Work& work, const Context& context) {
+                    unsigned primes, std::uint32_t part, TableMaker* tables, Work& work,
+                    const Context& context) {
   const auto open = instance.open_slots(part);
-  const unsigned primes = instance.prime_count();
   if (tables != nullptr) tables->start_part(part, open);
   const auto report = [&](double seconds) {
     const Pass pass = work.pass(seconds);

@@ -12,7 +12,7 @@ namespace camelot::detail {
 
 // `work` is measured in the cost's seconds on one core. `tables` may be null for two slots or one.
 [[nodiscard]] PeelPart prove_part(const PeelInstance& instance, const PeelCost& cost,
-                                  std::string_view header, std::uint32_t part, TableMaker* tables,
-                                  Work& work, const Context& context);
+                                  std::string_view header, unsigned primes, std::uint32_t part,
+                                  TableMaker* tables, Work& work, const Context& context);
 
 }  // namespace camelot::detail

@@ -186,23 +186,29 @@ void plan_part(Question& question, std::unique_ptr<Way>& way) {
 }  // namespace
 
 void require_answerable(std::span<const Graph> graphs, const Query& query, const Context& context) {
-  if (query.patterns.empty()) throw InvalidArgument("a query needs a pattern");
-  if (query.rooted && query.per == Per::graph)
-    throw InvalidArgument("a rooted query needs a row for each vertex, edge or arc");
-  if (is_weighted(query) && query.method > Method::eliminate)
-    refuse(query.method, "only elimination takes weights");
-  for (const Pattern& pattern : query.patterns) require_pattern(pattern, query);
+  require_query(graphs, query);
   const auto first_with = [&](const auto& has) -> const Pattern& {
     const auto found = std::ranges::find_if(query.patterns, has);
     return found == query.patterns.end() ? query.patterns[0] : *found;
   };
   const Pattern &coloured = first_with([](auto& one) { return !one.colours().empty(); }),
                 &with_kinds = first_with(&Pattern::has_edge_colours);
-  const WeightList *on_edges = query.weights.list(), *on_vertices = query.vertex_weights.list();
-  std::size_t edges = 0, vertices = 0;
   for (const Graph& graph : graphs) {
     require_countable(graph, coloured, context);
     require_countable(graph, with_kinds, context);
+  }
+}
+
+void require_query(std::span<const Graph> graphs, const Query& query) {
+  if (query.patterns.empty()) throw InvalidArgument("a query needs a pattern");
+  if (query.rooted && query.per == Per::graph)
+    throw InvalidArgument("a rooted query needs a row for each vertex, edge or arc");
+  if (is_weighted(query) && query.method > Method::eliminate)
+    refuse(query.method, "only elimination takes weights");
+  for (const Pattern& pattern : query.patterns) require_pattern(pattern, query);
+  const WeightList *on_edges = query.weights.list(), *on_vertices = query.vertex_weights.list();
+  std::size_t edges = 0, vertices = 0;
+  for (const Graph& graph : graphs) {
     if (on_edges == nullptr && on_vertices == nullptr) continue;
     if (graph.is_directed() != graphs[0].is_directed())
       throw InvalidArgument("weighted graphs must be all directed or all not");

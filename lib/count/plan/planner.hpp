@@ -11,6 +11,9 @@ namespace camelot::detail {
 // Throws as QueryPlan does, for these graphs and all of the query's weights.
 void require_answerable(std::span<const Graph> graphs, const Query& query, const Context& context);
 
+// The same, but for what the graphs have to have for the patterns.
+void require_query(std::span<const Graph> graphs, const Query& query);
+
 // With no values or offsets.
 [[nodiscard]] CountTable empty_table(const Query& query, bool directed_graph);
 

@@ -39,6 +39,8 @@ struct Parsed {
   Directions directions = Directions::possible;
   bool lists_both_ways = false;  // An undirected graph has two arcs for each edge, as in a matrix.
   VertexNames ids{};             // What else the file calls the vertices, if anything.
+  std::vector<Vertex>
+      name_order{};  // If the vertices are numbered by those, and not by their names.
   std::vector<std::string> colours{};
   std::vector<EdgeValue> values{};  // If weights are kept, at least one for each edge and arc.
   std::vector<EdgeValue> edge_colours{};

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "graph/formats/formats.hpp"
+#include "graph/graph_access.hpp"
 #include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
@@ -139,6 +140,7 @@ GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& bu
     file.weights = values_by_edge(std::move(parsed.values), file, "weight", budget);
     file.weights_dropped = false;
   }
+  file.graph = GraphAccess::with_name_order(file.graph, std::move(parsed.name_order));
   if (file.first_side != 0) {
     std::vector<bool> second(file.first_side);
     second.resize(n, true);

@@ -157,12 +157,17 @@ std::size_t Labels::number(NameList& names) {
 bool rename_vertices(const Source& source, Parsed& parsed, const std::vector<std::string>& labels) {
   if (labels.size() != parsed.vertex_count) return false;
   Labels seen(source);
+  std::vector<Labels::Code> codes;
   NameList names;
   for (const auto& label : labels) {
     if (label.empty() || seen.contains(label)) return false;
-    seen.add(label);
+    source.budget.push(codes, seen.add(label));
     names.add(label, source.budget);
   }
+  NameList sorted;
+  seen.number(sorted);
+  parsed.name_order.resize(labels.size());
+  for (Vertex v = 0; v < labels.size(); ++v) parsed.name_order[seen.vertex(codes[v])] = v;
   parsed.ids = std::exchange(parsed.file.names, to_names(std::move(names)));
   return true;
 }

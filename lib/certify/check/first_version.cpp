@@ -1,6 +1,5 @@
-// All that decides whether a sumcheck certificate is true. It uses nothing of the search or of the
-// prover: the field, the ranking, the symmetries and the bound are worked out again here.
-#include "certify/sumcheck_verifier.hpp"
+// All that decides whether a sumcheck certificate of version 1 is true.
+#include "certify/check/first_version.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,94 +7,21 @@
 #include <numeric>
 #include <utility>
 
+#include "certify/check/rounds.hpp"
 #include "core/bytes.hpp"
 #include "core/execution.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
-#include "core/sha256.hpp"
 #include "core/text.hpp"
 #include "scheme/refusals.hpp"
 
 namespace camelot::detail {
 namespace {
 
-using Element = unsigned __int128;
-constexpr std::array<std::uint64_t, 8> kGaps{1, 25, 39, 295, 309, 507, 511, 577};
+using namespace check;
+
 constexpr std::size_t kMaxParts = 100'000;
-constexpr unsigned kSoundBits = 126;
 constexpr unsigned kArcs = 1, kColours = 2;  // The bits of a header's kind.
-
-std::uint64_t lower(Element x) { return static_cast<std::uint64_t>(x); }
-std::uint64_t upper(Element x) { return static_cast<std::uint64_t>(x >> 64); }
-Element times(std::uint64_t a, std::uint64_t b) { return Element{a} * b; }
-
-// A sum of elements, which is reduced only at its end.
-struct LongSum {
-  void add(Element x) { top += (low += x) < x ? 1 : 0; }
-
-  Element low = 0;
-  std::uint64_t top = 0;
-};
-
-// Arithmetic modulo p = 2^127 - gap.
-struct GapField {
-  [[nodiscard]] Element p() const { return (Element{1} << 127) - gap; }
-  [[nodiscard]] Element add(Element a, Element b) const { return a + b - (a + b >= p() ? p() : 0); }
-  [[nodiscard]] Element sub(Element a, Element b) const { return a - b + (a < b ? p() : 0); }
-  [[nodiscard]] Element reduce(LongSum sum) const {
-    const Element x = (sum.low << 1 >> 1) + times(2 * sum.top + (upper(sum.low) >> 63), gap);
-    return x < p() ? x : x - p();
-  }
-  // Of low + high * 2^128, where 2^128 is 2 * gap. Each sum is taken 64 bits at a time.
-  [[nodiscard]] Element reduce(Element low, Element high) const {
-    const Element first = times(lower(high), 2 * gap) + lower(low);
-    const Element second = times(upper(high), 2 * gap) + upper(low) + upper(first);
-    return reduce({second << 64 | lower(first), upper(second)});
-  }
-  [[nodiscard]] Element mul(Element a, Element b) const {
-    const Element low = times(lower(a), lower(b));
-    // The factors are below 2^127, so this is below 2^128 - 2^65 + 2^64.
-    const Element middle = times(lower(a), upper(b)) + times(upper(a), lower(b)) + upper(low);
-    return reduce(middle << 64 | lower(low), times(upper(a), upper(b)) + upper(middle));
-  }
-
-  std::uint64_t gap;
-};
-
-// A function of a rank that is a product with one factor for each bit, by that bit's value.
-// eq(r, .) has the factors 1 - r and r, and so every weight is of this form too.
-using BitFactors = std::vector<std::array<Element, 2>>;
-
-// Its values, from two tables of about sqrt(N) entries.
-class RankFunction {
- public:
-  RankFunction(GapField field, const BitFactors& factors)
-      : field_(field), low_bits_(factors.size() / 2) {
-    for (std::size_t bit = 0; bit < factors.size(); ++bit) {
-      auto& table = bit < low_bits_ ? low_ : high_;
-      for (std::size_t i = 0, size = table.size(); i < size; ++i) {
-        table.push_back(field.mul(table[i], factors[bit][1]));
-        table[i] = field.mul(table[i], factors[bit][0]);
-      }
-    }
-  }
-  Element operator()(Vertex rank) const {
-    return field_.mul(low_[rank & (low_.size() - 1)], high_[rank >> low_bits_]);
-  }
-
- private:
-  GapField field_;
-  std::size_t low_bits_;
-  std::vector<Element> low_{1}, high_{1};
-};
-
-Digest hash(const std::string& bytes) { return sha256(std::as_bytes(std::span(bytes))); }
-
-Natural natural(std::string_view bytes) {
-  return Natural::from_words(ByteReader(bytes).words(bytes.size() / 4, "a count"));
-}
-
-unsigned rank_bits(std::size_t n) { return std::bit_width(std::max<std::size_t>(n, 2) - 1); }
 
 std::size_t part_bytes(std::size_t primes, std::size_t pairs, unsigned bits) {
   return sizeof(Element) * primes * (1 + pairs * (4 * bits + 1));
@@ -142,10 +68,6 @@ Forecast cost(const Graph& graph, std::size_t pairs, unsigned primes, std::size_
   return {.seconds = kProfile.sumcheck.verify_step * steps * primes * parts,
           .host_bytes = (graph.is_directed() ? 3 : 1) * (8 * n + 4 * m) + (8 + 16 * threads) * n,
           .parts = parts};
-}
-
-void require(bool holds, const char* otherwise) {
-  if (!holds) throw ParseError(otherwise);
 }
 
 }  // namespace
@@ -219,7 +141,7 @@ SumcheckVerifier::SumcheckVerifier(Graph graph, SumcheckHeader header, const Con
     throw InvalidArgument("the pattern has colours, and the graph has none");
   }
   require_memory(context, false, forecast(1, context).host_bytes, "verifying");
-  rank_vertices();
+  rank_ = ranks_of(graph_, header_.statement.ranking);
   for (const Link link : {Link::out, Link::in, Link::mutual}) {
     if (link == Link::mutual || graph_.is_directed()) list_later_neighbours(link);
   }
@@ -236,20 +158,6 @@ SumcheckVerifier::SumcheckVerifier(Graph graph, SumcheckHeader header, const Con
   for (Natural product = half - kGaps[0]; product <= bound_; product *= half - kGaps[primes_++]) {
     require(primes_ < kGaps.size(), "its count may need more than eight primes");
   }
-}
-
-// A counting sort, which keeps ties in order of their numbers.
-void SumcheckVerifier::rank_vertices() {
-  const std::size_t n = graph_.vertex_count();
-  const auto key = [&](Vertex v) {
-    const std::size_t degree = graph_.neighbours(v).size();
-    return std::array<std::size_t, 3>{0, degree, n - 1 - degree}[header_.statement.ranking];
-  };
-  std::vector<Vertex> next(n + 1);
-  for (Vertex v = 0; v < n; ++v) ++next[key(v) + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  rank_.resize(n);
-  for (Vertex v = 0; v < n; ++v) rank_[v] = next[key(v)]++;
 }
 
 // Vertices keep their numbers here, since inputs often number neighbours closely.
@@ -300,61 +208,18 @@ Forecast SumcheckVerifier::forecast(std::size_t parts, const Context& context) c
 
 // One part, modulo one prime.
 struct SumcheckVerifier::Check {
-  // What the rounds of a pair leave to be shown: claim = rest * M(r, s).
-  struct Stage {
-    BitFactors r{}, s{};
-    Element claim = 0, rest = 0;
-  };
-
-  Element take() {
-    const auto x = reader.field<Element>("a round");
-    require(x < f.p(), "an element is not reduced");
-    append_field(transcript, x);
-    return x;
-  }
-
-  // Hashes the state with what was taken since, and gives the new state as a challenge.
-  Element challenge() {
-    const Digest state = hash(transcript);
-    transcript.assign(state.begin(), state.end());
-    const auto [low, high] = std::bit_cast<std::array<Element, 2>>(state);
-    return f.reduce(low, high);
-  }
-
-  // Follows one pair's rounds. Each g has degree 2, and is known at 0, 1 and 2.
-  Stage rounds(Element claim) {
-    Stage stage;
-    for (BitFactors* point : {&stage.r, &stage.s}) {
-      while (point->size() < rank_bits(v.rank_.size())) {
-        const Element g0 = take(), g2 = take(), g1 = f.sub(claim, g0), x = challenge();
-        const Element slope = f.sub(g1, g0),
-                      bend = f.mul(f.sub(f.sub(g2, g1), slope), f.p() / 2 + 1);
-        claim = f.add(g0, f.mul(x, f.add(slope, f.mul(f.sub(x, 1), bend))));
-        point->push_back({f.sub(1, x), x});
-      }
-    }
-    stage.claim = claim;
-    stage.rest = take();
-    challenge();
-    return stage;
-  }
-
   // The sum of x(u) * y(w) over the ranks u < w whose link suits `wanted`. Pairs that are apart are
   // never listed: if they suit, it starts from all pairs, and takes away those that do not.
   [[nodiscard]] Element rising(const BitFactors& x, const BitFactors& y, Link wanted) const {
     const auto suits = [&, want = static_cast<unsigned>(wanted)](unsigned link) {
       return v.header_.statement.pattern->is_induced() ? link == want : (link & want) == want;
     };
-    Element all_pairs = 0, listed = 0;
-    for (std::size_t bit = 0; bit < x.size(); ++bit) {
-      const Element same = f.add(f.mul(x[bit][0], y[bit][0]), f.mul(x[bit][1], y[bit][1]));
-      all_pairs = f.add(f.mul(all_pairs, same), f.mul(x[bit][0], y[bit][1]));
-    }
+    Element listed = 0;
     for (unsigned link = 1; link <= 3; ++link) {
       if (suits(link) != suits(0) && !v.later_[link].starts.empty())
         listed = f.add(listed, over(v.later_[link], x, y));
     }
-    return suits(0) ? f.sub(all_pairs, listed) : listed;
+    return suits(0) ? f.sub(sum_rising(f, x, y), listed) : listed;
   }
 
   // The sum of x(u) * y(w) over the listed edges: the pass over the graph.
@@ -398,28 +263,14 @@ struct SumcheckVerifier::Check {
   // What is false; empty if nothing is.
   std::string run(std::size_t part, std::string_view count, const Context& context) {
     const Statement& statement = v.header_.statement;
-    transcript = v.header_.bytes;
-    append_word(transcript, part);
-    transcript += count;
-    append_field(transcript, f.p());
-    challenge();
-
-    Element claim = 0;
-    for (auto rest = count; !rest.empty(); rest.remove_suffix(sizeof claim)) {
-      claim = f.reduce(
-          ByteReader(rest.substr(rest.size() - sizeof claim)).field<Element>("a count"), claim);
-    }
+    std::string opening = v.header_.bytes;
+    append_word(opening, part);
+    Rounds rounds(f, opening.append(count), reader);
+    Element claim = f.residue(count);
     std::vector<Stage> stages;
     std::vector weights(statement.moduli.size(), BitFactors(rank_bits(v.rank_.size()), {1, 1}));
     for (const auto& [a, b] : statement.schedule) {
-      const Stage& stage = stages.emplace_back(rounds(claim));
-      claim = stage.rest;
-      for (std::size_t bit = 0; bit < stage.r.size(); ++bit) {
-        for (const int value : {0, 1}) {
-          weights[a][bit][value] = f.mul(weights[a][bit][value], stage.r[bit][value]);
-          weights[b][bit][value] = f.mul(weights[b][bit][value], stage.s[bit][value]);
-        }
-      }
+      claim = stages.emplace_back(rounds.stage(claim, weights[a], weights[b])).rest;
     }
 
     std::vector<Element> rules(stages.size());
@@ -439,7 +290,6 @@ struct SumcheckVerifier::Check {
   const SumcheckVerifier& v;
   GapField f;
   ByteReader& reader;
-  std::string transcript{};
 };
 
 Verdict SumcheckVerifier::check(std::size_t part, std::string_view bytes,
@@ -460,21 +310,14 @@ Verdict SumcheckVerifier::check(std::size_t part, std::string_view bytes,
     return rejected(Rejection::false_proof,
                     text("it is false: the graph contradicts {} of part {}", fault, part));
   }
-  return {.accepted = true, .error_bound = 1 / static_cast<double>(Element{1} << kSoundBits)};
+  return accepted(kSoundBits);
 } catch (const ParseError& error) {
   return rejected(Rejection::malformed, error.what());
 }
 
-void require_sumcheck_bits(const VerifyOptions& options) {
-  if (options.bits <= kSoundBits) return;
-  throw InvalidArgument(
-      text("a sumcheck certificate gives at most {} bits of confidence, and {} were asked for",
-           kSoundBits, options.bits));
-}
-
 Verdict verify_sumcheck(const Graph& graph, const Pattern& pattern, std::string_view file,
                         const VerifyOptions& options, const Context& context) try {
-  require_sumcheck_bits(options);
+  require_bits(options, kSoundBits);
   const SumcheckHeader header(file);
   const Statement& statement = header.statement;
   const Pattern& stated = *statement.pattern;

@@ -1,4 +1,4 @@
-// Reading and checking sumcheck certificates. docs/formats.md defines them.
+// Reading and checking sumcheck certificates of version 1. docs/formats.md defines them.
 #pragma once
 
 #include <array>
@@ -52,7 +52,6 @@ class SumcheckVerifier {
     std::vector<Vertex> all;
   };
 
-  void rank_vertices();
   void list_later_neighbours(Link link);
   [[nodiscard]] Natural count_bound() const;
 
@@ -69,8 +68,5 @@ class SumcheckVerifier {
 [[nodiscard]] Verdict verify_sumcheck(const Graph& graph, const Pattern& pattern,
                                       std::string_view file, const VerifyOptions& options,
                                       const Context& context);
-
-// Throws InvalidArgument if the options ask for more confidence than the primes can give.
-void require_sumcheck_bits(const VerifyOptions& options);
 
 }  // namespace camelot::detail

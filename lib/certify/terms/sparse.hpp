@@ -1,0 +1,83 @@
+// Vectors and matrices of field elements, by rank.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "certify/check/inputs.hpp"
+#include "certify/rounds/rounds.hpp"
+
+namespace camelot::detail {
+
+struct SparseVector {
+  explicit SparseVector(std::size_t length) : values(length) {}
+  // Lists the entries that are not 0. `ones` says that all of the first n are 1.
+  SparseVector(Elements127 dense, bool ones);
+
+  void clear();
+  // For an entry that is still 0.
+  void set(Vertex v, Element127 value) {
+    values[v] = value;
+    support.push_back(v);
+  }
+  // Until settle(), a sum of 0 is held as the prime, so that it is listed only once.
+  void add(Field127 field, Vertex v, Element127 value) {
+    const Element127 before = values[v], sum = field.add(before, value);
+    values[v] = sum == 0 ? field.prime() : sum;
+    if (before == 0) support.push_back(v);
+  }
+  void settle(Field127 field);
+  [[nodiscard]] Element127 total(Field127 field) const;
+
+  Elements127 values;
+  std::vector<Vertex> support;  // It has every entry that is not 0.
+  bool is_ones = false;
+};
+
+struct SparseRows {
+  [[nodiscard]] static SparseRows of(const check::Inputs& inputs, const check::Input& input,
+                                     check::GapField field);
+
+  [[nodiscard]] std::size_t begin(Vertex row) const { return starts[row]; }
+  [[nodiscard]] std::size_t end(Vertex row) const {
+    return ends.empty() ? starts[row + 1] : ends[row];
+  }
+  [[nodiscard]] std::size_t length(Vertex row) const { return end(row) - begin(row); }
+  // The row times a dense vector.
+  [[nodiscard]] Element127 dot(Field127 field, Vertex row, const Element127* vector) const {
+    const std::size_t last = end(row);
+    if (!values.empty()) return weighted_dot(field, begin(row), last, vector);
+    Element127 low = 0;
+    std::uint64_t top = 0;
+    for (std::size_t at = begin(row); at < last; ++at)
+      top += __builtin_add_overflow(low, vector[columns[at]], &low) ? 1 : 0;
+    return field.reduce(low, top);
+  }
+  // Adds the row, times a factor.
+  void add_to(Field127 field, Vertex row, Element127 factor, SparseVector& sum) const;
+
+  // These take a square matrix that has all its rows.
+  [[nodiscard]] SparseRows transposed() const;
+  // The result is as long as the vector, which may have padding.
+  [[nodiscard]] Elements127 times(Field127 field, const Elements127& vector,
+                                  const Context& context) const;
+
+  // With no `ends`, each row ends where the next starts. With no `values`, all entries are 1.
+  std::vector<std::size_t> starts{0}, ends{};
+  std::vector<Vertex> columns{};
+  Elements127 values{};
+
+ private:
+  [[nodiscard]] Element127 weighted_dot(Field127 field, std::size_t first, std::size_t last,
+                                        const Element127* vector) const;
+};
+
+// The values of a function that has a factor for each bit.
+[[nodiscard]] Elements127 table_of(Field127 field,
+                                   std::span<const std::array<Element127, 2>> factors);
+// A vector of the graph, with its padding.
+[[nodiscard]] Elements127 vector_of(const check::Inputs& inputs, check::Term::Id label,
+                                    check::GapField field);
+
+}  // namespace camelot::detail

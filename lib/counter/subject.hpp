@@ -1,0 +1,32 @@
+// Between a caller's graph and query, and a certificate's numbering of the vertices by their names.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "camelot/count/query.hpp"
+#include "camelot/proof/proof.hpp"
+#include "certify/check/inputs.hpp"
+
+namespace camelot::detail {
+
+// With no choices of a prover.
+[[nodiscard]] Statement question_of(const Query& query);
+
+// Throws InvalidArgument for weights that are not integers below 2^63 in size.
+[[nodiscard]] check::Subject subject_of(const Graph& graph, const Query& query);
+
+// Sets the header's answer and its width, by counting.
+void count_answer(check::Header& header, const check::Subject& subject, const Context& context);
+
+// The subject whose graph has this digest: by names, or failing that as it is numbered.
+[[nodiscard]] std::optional<check::Subject> subject_with(const Digest& digest, const Graph& graph,
+                                                         const Query& query);
+// Why a header is about another graph.
+[[nodiscard]] Verdict other_subject(const check::Header& header, const Graph& graph);
+
+// The answer in a certificate of terms, with the rows of `graph`. Throws InvalidArgument if it is
+// about another.
+[[nodiscard]] Counts answer_in(const Graph& graph, std::string_view file);
+
+}  // namespace camelot::detail
