@@ -6,11 +6,13 @@
 #include <flint/nmod_mat.h>
 #include <flint/nmod_poly.h>
 
+#include <algorithm>
 #include <string>
 
 #include "camelot/field/crt.hpp"
 #include "camelot/matrix/elimination.hpp"
 #include "camelot/poly/gcd.hpp"
+#include "camelot/poly/points.hpp"
 #include "support/bench.hpp"
 #include "support/polynomial_inputs.hpp"
 
@@ -84,6 +86,24 @@ void polynomial_row(const Suite& suite, const std::string& operation, std::size_
         [&] { nmod_poly_gcd(c.flint, a.flint, b.flint); }, [&] { NTL::GCD(c.ntl, a.ntl, b.ntl); });
   }
   require(c.agree(), name);
+}
+
+void evaluation_row(const Suite& suite, std::size_t length) {
+  const std::string name = "cpu/60-bit/evaluation/" + std::to_string(length);
+  if (!suite.wants(name)) return;
+  NTL::zz_p::init(Prime60::modulus());
+  const ThreePolys f(length, 1);
+  const ThreePolys points(length, 2);
+  std::vector<Prime60> own;
+  std::vector<mp_limb_t> flint(length);
+  const std::size_t calls = 1 + (1 << 12) / length;
+  report({name,
+          seconds(calls, [&] { own = evaluate(f.own, points.own.coefficients(), kOneThread); }),
+          "s",
+          {{"FLINT", seconds(calls, [&] {
+              nmod_poly_evaluate_nmod_vec(flint.data(), f.flint, points.flint->coeffs, length);
+            })}}});
+  require(std::ranges::equal(own, flint, {}, &Prime60::value), name);
 }
 
 // One matrix in each library.
@@ -194,10 +214,12 @@ void gpu_determinant_row(const Suite& suite, const std::string& bits, std::size_
 int main(int argc, char** argv) {
   using namespace camelot::bench;
   const Suite suite(argc, argv);
-  for (const std::size_t length : {4, 16, 64, 256, 1024, 65536})
+  for (const std::size_t length : {4, 16, 64, 256, 1024, 65536, 1 << 20})
     polynomial_row(suite, "product", length);
-  for (const std::size_t length : {16, 256, 1024}) polynomial_row(suite, "quotient", length);
-  for (const std::size_t length : {16, 256, 4096}) polynomial_row(suite, "gcd", length);
+  for (const std::size_t length : {16, 64, 256, 1024, 1 << 20})
+    polynomial_row(suite, "quotient", length);
+  for (const std::size_t length : {16, 64, 256, 1024, 4096}) polynomial_row(suite, "gcd", length);
+  for (const std::size_t length : {64, 256, 1024}) evaluation_row(suite, length);
   matrix_rows<Element>(suite, "31-bit");
   matrix_rows<Prime60>(suite, "60-bit");
   remainder_row(suite);

@@ -124,6 +124,17 @@ class LaneField {
 #endif
 
  public:
+  // mul(a, b) - mul(c, d).
+  [[nodiscard]] HWY_INLINE Words cross(Words a, Words b, Words c, Words d) const {
+    if (hn::GetLane(prime_) >> 31 != 0) return sub(mul(a, b), mul(c, d));
+    // The words are signed ones as they are, and the sum is as small as a folded one.
+    const Words negated = hn::Sub(splat(0), d);
+    auto sums = no_sums();
+    accumulate(sums, a, odd_lanes(a), b, odd_lanes(b));
+    accumulate(sums, c, odd_lanes(c), negated, odd_lanes(negated));
+    return reduce(sums);
+  }
+
   // At least 1, and 6 to 8 for a 31-bit prime.
   [[nodiscard]] std::size_t run() const { return run_; }
 

@@ -6,6 +6,8 @@
 #define CAMELOT_FIELD_LIMB_LANES_INL
 #endif
 
+#include <cstring>
+
 #include "field/lanes-inl.hpp"
 #include "field/limb_arithmetic.hpp"
 
@@ -17,6 +19,25 @@ using Limbs = hn::Vec<LimbTag>;
 inline constexpr std::size_t kLimbLanes = hn::MaxLanes(LimbTag());
 
 HWY_INLINE Limbs splat_limb(std::uint64_t limb) { return hn::Set(LimbTag(), limb); }
+
+// The first `count` limbs, at most a vector, and then zeros.
+HWY_INLINE Limbs load_first_limbs(const std::uint64_t* from, std::size_t count) {
+#if HWY_MEM_OPS_MIGHT_FAULT
+  HWY_ALIGN std::uint64_t limbs[kLimbLanes] = {};
+  if (count != 0) std::memcpy(limbs, from, count * sizeof *from);
+  return hn::Load(LimbTag(), limbs);
+#else
+  return hn::MaskedLoad(hn::FirstN(LimbTag(), count), LimbTag(), from);
+#endif
+}
+
+// No more than `count` lanes.
+HWY_INLINE void store_first_limbs(Limbs x, std::uint64_t* to, std::size_t count) {
+  if (count >= kLimbLanes) return hn::StoreU(x, LimbTag(), to);
+  HWY_ALIGN std::uint64_t limbs[kLimbLanes];
+  hn::Store(x, LimbTag(), limbs);
+  std::memcpy(to, limbs, count * sizeof *to);
+}
 
 // The products of the lanes' lower halves.
 HWY_INLINE Limbs half_products(Limbs a, Limbs b) {

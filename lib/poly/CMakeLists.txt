@@ -2,12 +2,15 @@ camelot_sources(camelot
   call.cpp
   cpu/cpu_engine.cpp
   cpu/cpu_ntt.cpp
+  cpu/row_loops.cpp
   cpu/word_loops.cpp
   dynamic_poly.cpp
   engine.cpp
   euclid.cpp
   gpu/gpu_engine.cu
   gpu/gpu_ntt.cu
+  limb/limb_convolution.cpp
+  limb/limb_transforms.cpp
   plain_points.cpp
   power.cpp
   primes.cpp

@@ -8,6 +8,8 @@
 
 #include "camelot/poly/gcd.hpp"
 #include "field/any_field.hpp"
+#include "poly/cpu/row_loops.hpp"
+#include "poly/host_euclid.hpp"
 #include "poly/ring.hpp"
 #include "poly/short_inputs.hpp"
 
@@ -123,6 +125,11 @@ std::array<Cofactors, 2> divide_first(Engine& engine, Rows a, Rows b, std::size_
 }
 
 }  // namespace
+
+Degrees any_euclid_steps(FieldRef field, const EuclidSteps& job) {
+  if (field.words <= 2) return poly_cpu::vector_euclid_steps(field, job);
+  return dividing_euclid_steps(HostArithmetic(field), job);
+}
 
 Array Cofactors::remainder(Engine& engine, Rows a, Rows b) const {
   Array sum = engine.allocate(length);

@@ -3,11 +3,9 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "field/batch/batch_entries.hpp"
 #include "poly/engine.hpp"
@@ -98,88 +96,6 @@ __device__ __forceinline__
     state.shift();
   }
   return {f, g};
-}
-
-// Engine::euclid_steps() in host memory. subtract(target, factor, source, count) takes a multiple
-// of `count` elements from as many others, and may run on to the end of a vector.
-template <class Arithmetic, class Subtract>
-Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, Subtract subtract) {
-  using Element = typename Arithmetic::Element;
-  struct Row {
-    std::uint32_t* coefficients;
-    std::array<std::uint32_t*, 2> matrix;
-    std::size_t length = 1;  // A bound on those of the two entries.
-  };
-  struct State {
-    [[nodiscard]] bool g_leads() const { return field.load(g.coefficients, 0) != Element{}; }
-    void swap_rows() {
-      std::swap(f, g);
-      inverse = field.inv(field.load(f.coefficients, 0));
-      std::swap(degrees.f, degrees.g);
-      if (resultant != nullptr && degrees.f % 2 == 1 && degrees.g % 2 == 1) {
-        field.store(resultant, 0, field.raw.sub(Element{}, field.load(resultant, 0)));
-      }
-    }
-    void eliminate(std::size_t count) {
-      const Element factor = times(field, field.load(g.coefficients, 0), inverse);
-      subtract(g.coefficients, factor, f.coefficients, count);
-      for (int column = 0; column < columns; ++column) {
-        subtract(g.matrix[column], factor, f.matrix[column], f.length);
-      }
-      g.length = std::max(g.length, f.length);
-    }
-    void shift() {
-      if (--degrees.g >= 0 && resultant != nullptr) {
-        field.store(resultant, 0,
-                    times(field, field.load(resultant, 0), field.load(f.coefficients, 0)));
-      }
-      g.coefficients += words;
-      f = {f.coefficients, {f.matrix[0] - words, f.matrix[1] - words}, f.length + 1};
-    }
-
-    const Arithmetic& field;
-    Subtract& subtract;
-    std::ptrdiff_t words;
-    int columns;  // Of M that are kept.
-    Row f;
-    Row g;
-    Degrees degrees;
-    std::uint32_t* resultant;
-    Element inverse = field.inv(field.load(f.coefficients, 0));
-  };
-
-  // Shifts move pointers, so each array has zeros to move into on both sides.
-  constexpr std::size_t kVectorWords = 16;
-  const std::size_t size = job.f.length * job.f.step;
-  const std::size_t room = 2 * size + job.f.step + kVectorWords;
-  std::vector<std::uint32_t> store(6 * room);
-  const auto start = [&](Rows from, std::size_t index) {
-    std::uint32_t* first = store.data() + 3 * index * room;
-    const Row row{first, {first + room + size, first + 2 * room + size}};
-    std::copy_n(from.data, size, first);
-    field.store(row.matrix[index], 0, field.one());
-    return row;
-  };
-  State state{field,           subtract,        job.f.step,  job.matrix.length == 0 ? 0 : 2,
-              start(job.f, 0), start(job.g, 1), job.degrees, job.resultant};
-  const Degrees after = run_euclid_steps(state, job);
-  if (state.columns == 0) std::copy_n(state.f.coefficients, size, job.last.data);
-  for (int i = 0; i < 2 * state.columns; ++i) {
-    std::copy_n((i < 2 ? state.f : state.g).matrix[i % 2], size + job.f.step, job.matrix.at(i, 0));
-  }
-  return after;
-}
-
-// The same for a field of more than one word.
-template <class Arithmetic>
-Degrees wide_euclid_steps(const Arithmetic& field, const EuclidSteps& job) {
-  const auto subtract = [&](std::uint32_t* target, const typename Arithmetic::Element& factor,
-                            const std::uint32_t* source, std::size_t count) {
-    constexpr std::size_t kVector = sizeof factor == sizeof(std::uint64_t) ? 8 : 1;
-    run_multiple(field, {target, source, count < kVector ? count : round_up(count, kVector), true},
-                 factor);
-  };
-  return host_euclid_steps(field, job, subtract);
 }
 
 }  // namespace camelot::detail

@@ -46,6 +46,18 @@ void multiply_without_ntt(Engine& engine, Rows out, Rows a, Rows b, std::size_t 
   engine.assign(out, product.slice(first));
 }
 
+// The polynomial modulo x^size - 1.
+Array wrapped(Engine& engine, Rows f, std::size_t size) {
+  if (f.length <= size) return {f};
+  Array sum = engine.allocate(size);
+  const std::size_t both = std::min(size, f.length - size);
+  engine.add(sum.first(both), f, f.slice(size));
+  engine.assign(sum.slice(both), f.slice(both));
+  for (std::size_t first = 2 * size; first < f.length; first += size)
+    engine.add(sum.first(f.length - first), sum, f.slice(first));
+  return sum;
+}
+
 // Extends quotient[0 .. known) of a / b by the terms `next`, given as many terms of 1 / b.
 void extend_quotient(Engine& engine, Rows next, Rows known, Rows a, Rows b, Rows inverse) {
   const Rows rest = a.slice(known.length, next.length);
@@ -132,6 +144,16 @@ Array quotient_of(Engine& engine, Rows a, Rows b) {
 
 Array remainder_of(Engine& engine, Rows a, Rows b, Rows quotient) {
   Array remainder = engine.allocate(b.length - 1);
+  // The remainder is also its own residue modulo x^size - 1, which takes transforms half as long.
+  const std::size_t size = std::bit_ceil(remainder.length);
+  if (quotient.length >= engine.cutoffs.split_product && quotient.length <= 2 * size &&
+      remainder.length + quotient.length > size + size / 4 &&
+      size <= engine.cutoffs.longest_convolution) {
+    cyclic_product(engine, remainder, wrapped(engine, quotient, size), wrapped(engine, b, size),
+                   size, 0);
+    engine.subtract(remainder, wrapped(engine, a, size), remainder);
+    return remainder;
+  }
   multiply_window(engine, remainder, quotient, b);
   // Where `a` is shorter than this the quotient is empty, and the rest is 0 already.
   engine.subtract(remainder.first(a.length), a, remainder);

@@ -29,7 +29,7 @@ void divide_series(Engine& engine, Rows out, Rows a, Rows b);
 // The quotient of a by b, whose leading coefficient is not 0.
 [[nodiscard]] Array quotient_of(Engine& engine, Rows a, Rows b);
 
-// a - quotient * b, in b.length - 1 coefficients.
+// a - quotient * b, in b.length - 1 coefficients, given their quotient.
 [[nodiscard]] Array remainder_of(Engine& engine, Rows a, Rows b, Rows quotient);
 
 // Products modulo x^ring + 1 of consecutive polynomials of `ring` coefficients, a power of two.

@@ -1,8 +1,8 @@
 #include "poly/short_inputs.hpp"
 
 #include "core/execution.hpp"
-#include "poly/cpu/word_loops.hpp"
-#include "poly/primitives.hpp"
+#include "poly/cpu/row_loops.hpp"
+#include "poly/host_euclid.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -10,10 +10,13 @@ namespace {
 // The most products of elements, in fields of one word, of two, and of more. Past these an
 // engine's vectors or transforms repay its making.
 using Limits = std::array<std::size_t, 3>;
-constexpr Limits kMultiplyLimits{400, 16000, 2000};
+constexpr Limits kMultiplyLimits{400, 1200, 2000};
 constexpr Limits kQuoremLimits{5000, 100000, 8000};
 constexpr Limits kEvaluateLimits{600, 4000, 1000};
-constexpr Limits kGcdLimits{4000000, 16000000, 40000};
+constexpr Limits kVectorQuoremLimits{
+    70000, poly_cpu::Division::kMostLimbTerms * poly_cpu::Division::kMostLimbTerms, 0};
+constexpr Limits kVectorEvaluateLimits{200000, 1500000, 0};
+constexpr Limits kGcdLimits{4000000, 2000000, 40000};
 
 bool is_short(const Request& request, std::size_t a, std::size_t b, const Limits& limits) {
   const Context& context = request.context;
@@ -51,10 +54,16 @@ bool short_multiply(const Request& request, Input a, Input b, const Output& prod
 bool short_quorem(const Request& request, Input a, Input b, const Output& quotient,
                   const Output& remainder) {
   const std::size_t length = a.size < b.size ? 0 : a.size - b.size + 1;
-  if (!is_short(request, length, b.size, kQuoremLimits)) return false;
+  const bool vectors = std::min(length, b.size) >= 24 && poly_cpu::has_vector_rows(request.field);
+  if (!is_short(request, length, b.size, vectors ? kVectorQuoremLimits : kQuoremLimits))
+    return false;
   std::vector<std::uint32_t> unwanted(quotient ? 0 : length * request.field.words);
   std::uint32_t* whole = quotient ? quotient(length) : unwanted.data();
   std::uint32_t* rest = remainder ? remainder(b.size - 1) : nullptr;
+  if (vectors) {
+    poly_cpu::vector_divide(request.field, {a, b, whole, rest});
+    return true;
+  }
   with_host_arithmetic(request.field, [=](const auto field) {
     // Without its leading coefficient, b meets only the terms of the quotient that are known.
     const auto left_over = [&](std::size_t k) {
@@ -72,8 +81,16 @@ bool short_quorem(const Request& request, Input a, Input b, const Output& quotie
 }
 
 bool short_evaluate(const Request& request, Input f, Input points, const Output& values) {
-  if (!is_short(request, f.size, points.size, kEvaluateLimits)) return false;
+  // Vectors need points to fill them.
+  const bool vectors = points.size >= (request.field.words == 1 ? 24 : 8) &&
+                       f.size <= 8 * points.size && poly_cpu::has_vector_rows(request.field);
+  if (!is_short(request, f.size, points.size, vectors ? kVectorEvaluateLimits : kEvaluateLimits))
+    return false;
   std::uint32_t* out = values(points.size);
+  if (vectors) {
+    poly_cpu::vector_evaluate(request.field, {f, points, out});
+    return true;
+  }
   with_host_arithmetic(request.field, [=](const auto field) {
     for (std::size_t i = 0; i < points.size; ++i) {
       const auto x = field.lift(field.load(points.words, i));
@@ -105,10 +122,7 @@ bool short_gcd(const Request& request, Input a, Input b, const Output& divisor) 
       {},
       {static_cast<std::ptrdiff_t>(b.size) - 1, static_cast<std::ptrdiff_t>(a.size) - 1}};
   job.last = job.f;
-  const Degrees after = words == 1
-                            ? poly_cpu::word_loops().euclid_steps(request.field.word_modulus(), job)
-                        : words == 2 ? wide_euclid_steps(LimbArithmetic(request.field), job)
-                                     : wide_euclid_steps(HostArithmetic(request.field), job);
+  const Degrees after = any_euclid_steps(request.field, job);
   const auto length = static_cast<std::size_t>(after.f) + 1;
   from_top({job.last.data, length}, divisor(length));
   return true;

@@ -7,6 +7,7 @@
 #include "poly/cpu/cpu_ntt.hpp"
 #include "poly/cpu/word_loops.hpp"
 #include "poly/engine.hpp"
+#include "poly/host_euclid.hpp"
 #include "poly/primes.hpp"
 
 namespace camelot::detail {
@@ -142,9 +143,7 @@ class CpuEngine final : public Engine {
                     });
   }
 
-  Degrees euclid_steps(const EuclidSteps& job) override {
-    return poly_cpu::word_loops().euclid_steps(modulus_, job);
-  }
+  Degrees euclid_steps(const EuclidSteps& job) override { return any_euclid_steps(field(), job); }
 
   void ss_level(const SsLevel& level) override { poly_cpu::word_loops().ss_level(modulus_, level); }
 

@@ -91,19 +91,6 @@ void map_kernel(Modulus modulus, ElementOp op, Rows out, Rows a, Rows b, std::si
   }
 }
 
-Degrees euclid_kernel(Modulus modulus, const EuclidSteps& job) {
-  const Field shared(modulus);
-  const auto subtract = [&](std::uint32_t* target, std::uint32_t factor,
-                            const std::uint32_t* source, std::size_t count) HWY_ATTR {
-    const Field field = shared;  // A copy, which no store can change.
-    for (std::size_t i = 0; i < count; i += kLanes) {
-      const Words term = field.mul(Field::load(source + i), Field::splat(factor));
-      Field::store(field.sub(Field::load(target + i), term), target + i);
-    }
-  };
-  return host_euclid_steps(WordArithmetic(modulus), job, subtract);
-}
-
 // Outputs overlap no input, so the last vector may repeat some of the work.
 HWY_INLINE void sum_and_difference(Modulus modulus, const Field& field, std::uint32_t* sum,
                                    std::uint32_t* difference, const std::uint32_t* a,
@@ -227,8 +214,7 @@ void schoolbook_kernel(Modulus modulus, const Convolution& job, std::size_t begi
   }
 }
 
-constexpr poly_cpu::WordLoops kWordLoops{map_kernel, euclid_kernel, ss_level_kernel,
-                                         schoolbook_kernel};
+constexpr poly_cpu::WordLoops kWordLoops{map_kernel, ss_level_kernel, schoolbook_kernel};
 const poly_cpu::WordLoops* loops() { return &kWordLoops; }
 
 }  // namespace

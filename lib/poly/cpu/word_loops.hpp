@@ -12,7 +12,6 @@ namespace camelot::detail::poly_cpu {
 // As the primitives of Engine.
 struct WordLoops {
   void (*map)(Modulus field, ElementOp op, Rows out, Rows a, Rows b, std::size_t rows);
-  Degrees (*euclid_steps)(Modulus field, const EuclidSteps& job);
   void (*ss_level)(Modulus field, const SsLevel& level);
   // Items [begin, end) of the job.
   void (*schoolbook)(Modulus field, const Convolution& job, std::size_t begin, std::size_t end);

@@ -45,7 +45,9 @@ Convolution on_planes(Convolution job, std::uint32_t* operands, std::uint32_t* o
 }  // namespace
 
 WideConvolver::WideConvolver(FieldRef field, Context context, bool on_gpu)
-    : field_(field), context_(std::move(context)), on_gpu_(on_gpu) {}
+    : field_(field), context_(std::move(context)), on_gpu_(on_gpu) {
+  if (!on_gpu && LimbConvolver::serves(field)) floats_.emplace(field);
+}
 
 void WideConvolver::operator()(const Convolution& job, Engine& home) {
   check_cancelled(context_);
@@ -57,7 +59,9 @@ void WideConvolver::operator()(const Convolution& job, Engine& home) {
   const double products =
       std::min(1.0 * outputs * job.terms(), 1.0 * job.batch * job.outputs() * job.inner *
                                                 job.left[0].length * job.right[0].length);
-  if (home.in_gpu_memory() || !direct_is_faster(field_, products, converted)) {
+  if (floats_ && floats_->beats_schoolbook(job, products)) {
+    (*floats_)(job, context_);
+  } else if (!floats_ && (home.in_gpu_memory() || !direct_is_faster(field_, products, converted))) {
     convolve_by_residues(job, home);
   } else if (field_.words == 2) {
     convolve_directly<LimbArithmetic>(job);

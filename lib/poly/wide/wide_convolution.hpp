@@ -7,6 +7,7 @@
 
 #include "field/residue/residue_basis.hpp"
 #include "poly/engine.hpp"
+#include "poly/limb/limb_convolution.hpp"
 
 namespace camelot::detail {
 
@@ -31,6 +32,7 @@ class WideConvolver {
   FieldRef field_;
   Context context_;
   bool on_gpu_;
+  std::optional<LimbConvolver> floats_;  // Where it serves, it takes the place of the word primes.
   std::optional<ResidueBasis> basis_;
   std::vector<std::unique_ptr<Engine>> engines_;
 };

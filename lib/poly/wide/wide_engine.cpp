@@ -2,6 +2,7 @@
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 #include "field/batch/batch_entries.hpp"
+#include "poly/host_euclid.hpp"
 #include "poly/primitives.hpp"
 #include "poly/wide/wide_convolution.hpp"
 
@@ -18,9 +19,24 @@ constexpr Cutoffs kCpuCutoffs{.longest_convolution = std::size_t{1} << 24,
                               .horner = 32,
                               .euclid_steps = 28};
 
-// Euclid's steps on limbs run on vectors, and their products pay for word primes.
+// Euclid's steps on limbs run on vectors.
 constexpr Cutoffs kLimbCutoffs{
-    .longest_convolution = std::size_t{1} << 24, .horner = 64, .euclid_steps = 504};
+    .longest_convolution = std::size_t{1} << 24, .horner = 64, .euclid_steps = 248};
+
+// By value, so that the compiler knows that no store changes them.
+template <class Arithmetic>
+void map_row(const Arithmetic field, ElementOp op, const Rows out, const Rows a, const Rows b) {
+  const auto run = [&](ElementOp known) {
+    for (std::size_t i = 0; i < out.length; ++i) map_element(field, known, out, a, b, 0, i);
+  };
+  // With limbs, choosing the operation would take longer than the common ones do.
+  if constexpr (sizeof(typename Arithmetic::Element) == sizeof(std::uint64_t)) {
+    if (op == ElementOp::zero) return run(ElementOp::zero);
+    if (op == ElementOp::copy) return run(ElementOp::copy);
+    if (op == ElementOp::subtract) return run(ElementOp::subtract);
+  }
+  run(op);
+}
 
 template <class Arithmetic>
 class WideEngine final : public Engine {
@@ -43,13 +59,12 @@ class WideEngine final : public Engine {
       return;
     }
     in_ranges(rows * out.length, kTaskLength, [&](std::size_t begin, std::size_t end) {
-      const Arithmetic field = field_;  // Copies, which no store can change.
-      const std::array views{out, a, b};
       for (std::size_t row = begin / out.length, i = begin % out.length; begin < end;
            ++row, i = 0) {
-        const std::size_t stop = std::min(out.length, i + end - begin);
-        begin += stop - i;
-        for (; i < stop; ++i) map_element(field, op, views[0], views[1], views[2], row, i);
+        const std::size_t count = std::min(out.length - i, end - begin);
+        const auto part = [&](Rows all) { return Rows{all.at(row, i), count, all.step}; };
+        map_row(field_, op, part(out), part(a), part(b));
+        begin += count;
       }
     });
   }
@@ -70,7 +85,7 @@ class WideEngine final : public Engine {
 
   void convolve(const Convolution& job) override { convolver_(job, *this); }
 
-  Degrees euclid_steps(const EuclidSteps& job) override { return wide_euclid_steps(field_, job); }
+  Degrees euclid_steps(const EuclidSteps& job) override { return any_euclid_steps(field(), job); }
 
   void ss_level(const SsLevel& level) override {
     for_each(level.in.length / 2 / level.ring, level.ring, [&](std::size_t entry) {
