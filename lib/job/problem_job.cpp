@@ -139,7 +139,7 @@ std::string read_job_input(const std::filesystem::path& folder) {
   return detail::read_problem_file(folder, {}).input;
 }
 
-void write_proof(const std::filesystem::path& path, const Proof& proof, Replace replace) {
+void write_proof_file(const std::filesystem::path& path, const Proof& proof, Replace replace) {
   constexpr detail::FileKind kKind{
       "a proof", [](const std::filesystem::path& file) {
         return detail::start_of_file(file, detail::kProofMagic.size()) == detail::kProofMagic;
@@ -154,7 +154,7 @@ void write_proof(const std::filesystem::path& path, const Proof& proof, Replace 
   kKind.write(path, bytes, replace);
 }
 
-Proof read_proof(const std::filesystem::path& path) {
+Proof read_proof_file(const std::filesystem::path& path) {
   return detail::parse_file(path, detail::kMaxJobBytes, [](std::string_view bytes) {
     auto reader = detail::unseal(bytes, detail::kProofMagic, "proof of a program's own problem");
     const std::uint64_t length = reader.word("the length");

@@ -114,16 +114,16 @@ TEST_CASE("the first files of a problem's job and proof open, and are written al
   *job.problem().evaluated = 0;
   job.work(Indices{3});
   CHECK(*job.problem().evaluated == 1);
-  CHECK(read_proof(stored / "quartic.proof") == result.proof);
+  CHECK(read_proof_file(stored / "quartic.proof") == result.proof);
 
   QuarticJob::create(folder / "new", {}, {5, 1}, "-3").work(Indices{2});
   CHECK(contents_of(folder / "new/job") == contents_of(stored / "job/job"));
   CHECK(contents_of(folder / "new/shards/2.shard") == contents_of(stored / "job/shards/2.shard"));
-  write_proof(folder / "proof", *result.proof);
-  write_proof(folder / "proof", *result.proof);
+  write_proof_file(folder / "proof", *result.proof);
+  write_proof_file(folder / "proof", *result.proof);
   CHECK(contents_of(folder / "proof") == contents_of(stored / "quartic.proof"));
-  CHECK_THROWS_AS(write_proof(folder / "new/job", *result.proof), IoError);
-  CHECK_THROWS_AS(write_proof(folder / "empty", Proof()), InvalidArgument);
+  CHECK_THROWS_AS(write_proof_file(folder / "new/job", *result.proof), IoError);
+  CHECK_THROWS_AS(write_proof_file(folder / "empty", Proof()), InvalidArgument);
 }
 
 TEST_CASE("a problem's files are refused if any field is broken") {
@@ -141,7 +141,7 @@ TEST_CASE("a problem's files are refused if any field is broken") {
     }
   };
   check("job/job", {0, 8, 12, 16, 20, 44, 48}, [&] { return QuarticJob::open(folder.path(), {}); });
-  check("quartic.proof", {0, 8, 12, 16, 20, 28}, [&] { return read_proof(folder / "job"); });
+  check("quartic.proof", {0, 8, 12, 16, 20, 28}, [&] { return read_proof_file(folder / "job"); });
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(UserFolder, "a problem of your own") {
 
   const auto result = job.assemble();  // It also lists the `wrong` and `missing` shards.
   if (result.answer) std::cout << *result.answer << '\n';
-  if (result.proof) camelot::write_proof("cubes.proof", *result.proof);
+  if (result.proof) camelot::write_proof_file("cubes.proof", *result.proof);
   //! [problem job]
   CHECK(printed() == "-250500250000\n");
 }

@@ -34,7 +34,7 @@ class AnyProblemJob : public JobFolder {
 
 // As erase_type(), but the result keeps the problem alive.
 template <ProofPolynomial T>
-[[nodiscard]] AnyPolynomial erase_shared(std::shared_ptr<const T> problem) {
+[[nodiscard]] AnyPolynomial erase_shared(const std::shared_ptr<const T>& problem) {
   AnyPolynomial erased = erase_type(*problem);
   erased.evaluate = [problem](Modulus field, auto points, auto values, const Context& context) {
     problem->evaluate(field, points, values, context);
@@ -115,11 +115,11 @@ class ProblemJob : public JobFolder {
 /// @brief Writes a proof's file, whole or not at all, in linear time.
 /// @throws InvalidArgument if the proof has no primes.
 /// @throws IoError, also for a file that `replace` protects, or ResourceError if the disk is full.
-void write_proof(const std::filesystem::path& path, const Proof& proof,
-                 Replace replace = Replace::own_kind);
+void write_proof_file(const std::filesystem::path& path, const Proof& proof,
+                      Replace replace = Replace::own_kind);
 
 /// @brief Reads a proof's file, of at most 8 GiB. Only verify() says whether the proof is true.
 /// @throws IoError if it cannot be read, and ParseError if it is damaged or of another kind.
-[[nodiscard]] Proof read_proof(const std::filesystem::path& path);
+[[nodiscard]] Proof read_proof_file(const std::filesystem::path& path);
 
 }  // namespace camelot
