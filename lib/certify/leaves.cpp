@@ -68,7 +68,7 @@ void split_terms(check::Header& header, const std::vector<TermCost>& costs, std:
   std::priority_queue<std::pair<double, std::size_t>> longest;
   for (std::size_t i = 0; i < costs.size(); ++i)
     longest.emplace(costs[i].seconds + costs[i].part_seconds, i);
-  for (std::size_t parts = costs.size(); parts < wanted;) {
+  for (std::size_t parts = costs.size(); parts != 0 && parts < wanted;) {
     const auto [seconds, i] = longest.top();
     longest.pop();
     parts += header.leaves[i].parts();

@@ -102,7 +102,8 @@ Verdict SubgraphCounter::verify(const Query& query, const Certificate& certifica
 }
 
 Counts SubgraphCounter::answer(const Certificate& certificate) const {
-  if (certificate.statement().terms != 0) return detail::answer_in(graph_, certificate.to_bytes());
+  if (certificate.statement().terms != 0 || !certificate.has_count())
+    return detail::answer_in(graph_, certificate.to_bytes());
   detail::CountTable table{detail::Integers(1), {0}, {0, 1}};
   table.values.set(0, certificate.count());
   return Counts(std::move(table));

@@ -110,7 +110,7 @@ std::string edge_colouring_attribute(const std::vector<std::string>& attributes,
       throw ParseError(text("its edges have {}, {}", excerpt(attribute),
                             colour_name ? "which is not the name of the graph's edge colours; "
                                           "rename or remove that"
-                                        : "but the graph's have no colours; give it some, or "
+                                        : "but the graph's have no colours; give them some, or "
                                           "remove that"));
     }
   }

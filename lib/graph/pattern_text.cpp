@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "graph/formats/formats.hpp"
 #include "graph/pattern_names.hpp"
+#include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -76,12 +77,29 @@ std::vector<std::string> colours_in(std::string_view text) {
   return colours;
 }
 
+// As `chem B-C:gap` does.
+bool runs_on(std::string_view colour) {
+  const auto gap = colour.find_first_of(" \t;");
+  const auto rest = gap == colour.npos ? std::nullopt : item_in(colour.substr(gap + 1));
+  return rest && (rest->forward || rest->backward) && !rest->from.empty() && !rest->to.empty();
+}
+
 std::vector<std::string> edge_colours_in(const PatternItem& item) {
   if (!item.colours) return {};
   auto colours = colours_in(*item.colours);
   if (std::ranges::count(colours, "") != 0) throw ParseError("an edge's colour is empty");
-  const auto is_any = [](auto written) { return trimmed(written) == Pattern::kAnyColour; };
-  if (std::ranges::any_of(split_at(*item.colours, '|'), is_any)) colours.clear();
+  for (std::size_t i = 0; const auto written : split_at(*item.colours, '|')) {
+    std::string& colour = colours[i++];
+    if (written.find('\\') != written.npos) continue;
+    if (colour == Pattern::kAnyColour) return {};
+    if (runs_on(colour)) {
+      throw ParseError(
+          text("{} looks like a colour and another edge; put a comma between them, or a backslash "
+               "before it",
+               excerpt(colour)));
+    }
+    colour = colour_spelling(colour);
+  }
   return colours;
 }
 
@@ -129,9 +147,11 @@ std::string colours_text(const std::vector<std::string>& colours) {
   std::string all;
   for (const auto& colour : colours) {
     all += all.empty() ? ':' : '|';
+    const bool is_misread = colour == "*" || runs_on(colour) || colour_spelling(colour) != colour;
     for (const char& c : colour) {
       const bool at_end = &c == &colour.front() || &c == &colour.back();
-      if (c == ',' || c == '|' || c == '\\' || colour == "*" || (at_end && is_blank(c)))
+      if (c == ',' || c == '|' || c == '\\' || (is_misread && &c == colour.data()) ||
+          (at_end && is_blank(c)))
         all += '\\';
       all += c;
     }
@@ -190,6 +210,16 @@ std::optional<Pattern> pattern_from_named_edges(std::string_view text) {
   std::vector<std::string> names;
   const auto number_of = [&](auto word) { return std::ranges::find(names, word) - names.begin(); };
   for (const PatternItem& item : items) {
+    const bool alone = !item.forward && !item.backward;
+    if (alone && &item != items.data() && (&item - 1)->colours) {
+      throw ParseError(detail::text(
+          "{} may be a second colour or a vertex alone; write a|b for either colour, or name the "
+          "vertex first",
+          excerpt(item.from)));
+    }
+    if (alone && item.from.size() > 1 && pattern_named(item.from))
+      throw ParseError(
+          detail::text("{} is a pattern's name, and cannot be a vertex", excerpt(item.from)));
     for (const auto end : {item.from, item.to}) {
       if (number_of(end) == std::ssize(names)) names.emplace_back(end);
       require_pattern_size(names.size());

@@ -6,8 +6,26 @@
 #include "camelot/core/error.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
+#include "core/text.hpp"
+#include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
+namespace {
+
+// A colour that the graph lacks matches nothing, which is seldom meant if it has the same number.
+void require_spelling(const std::vector<std::string>& asked, std::span<const std::string> names) {
+  for (const auto& colour : asked) {
+    if (std::ranges::binary_search(names, colour)) continue;
+    const auto same = std::ranges::find(names, colour_spelling(colour), colour_spelling);
+    if (same == names.end()) continue;
+    throw InvalidArgument(
+        text("the pattern has the colour \"{}\", which the graph spells \"{}\"; spell it so, after "
+             "a backslash in a pattern's text",
+             colour, *same));
+  }
+}
+
+}  // namespace
 
 void require_countable(const Graph& graph, const Pattern& pattern, const Context& context) {
   check_cancelled(context);
@@ -18,6 +36,14 @@ void require_countable(const Graph& graph, const Pattern& pattern, const Context
   if (pattern.has_edge_colours() && !graph.has_edge_colours()) {
     throw InvalidArgument("the pattern's edges have colours, but the graph's have none",
                           {{Setting::edge_colours, "SOURCE", "to name their column or attribute"}});
+  }
+  const unsigned size = pattern.vertex_count();
+  for (unsigned v = 0; graph.is_coloured() && v < size; ++v)
+    require_spelling(pattern.colour_choices(v), graph.colour_names());
+  for (unsigned at = 0, end = pattern.has_edge_colours() ? size * size : 0; at < end; ++at) {
+    const ArcRule rule = pattern.rule(at / size, at % size);
+    for (const auto& any_of : rule.colours) require_spelling(any_of, graph.edge_colour_names());
+    require_spelling(rule.banned, graph.edge_colour_names());
   }
 }
 

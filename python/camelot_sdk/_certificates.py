@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
-from typing import Literal, Unpack
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, Unpack
 
-from . import _core
-from ._errors import FilePath, ParseError, choice, existing_path, path_text, whole
+from . import _asking, _core
+from ._errors import FilePath, InvalidArgument, ParseError, choice, existing_path, path_text, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
-from ._question import Options, asked_question, split
+from ._queries import Method, Per, method_number
+from ._question import Options, asked_question, refuse, split
+from ._weights import Weights
 
 _SCHEMES = ("auto", "dense", "tuples", "sumcheck")  # As the library numbers them.
 
 
 class Certificate:
-    """A claimed count and the proof of it. Trust nothing in it until verify() accepts it.
+    """A claimed answer and the proof of it. Trust nothing in it until verify() accepts it.
 
     `bytes(certificate)` is the file that the command reads and writes, and the constructor takes
     such bytes. It raises ParseError if they are malformed.
@@ -45,12 +48,12 @@ class Certificate:
 
     @property
     def count(self) -> int:
-        """The claimed number of copies."""
+        """The claimed count. A table or a negative sum raises InvalidArgument: see Verdict."""
         return self._native.count
 
     @property
     def pattern(self) -> Pattern | None:
-        """What it counts; None if it is about weights, and not a graph."""
+        """What it counts, or the first of several; None if it is about weights, and not a graph."""
         native = self._native.pattern
         return None if native is None else Pattern._of(native)
 
@@ -61,7 +64,7 @@ class Certificate:
 
     @property
     def graph_digest(self) -> str:
-        """Graph.digest of the graph that it is about."""
+        """The digest of the graph that it is about. From certify(), it is Graph.digest."""
         return self._native.digest().hex()
 
     def __bytes__(self) -> bytes:
@@ -77,6 +80,8 @@ class Certificate:
         return hash(bytes(self))
 
     def __repr__(self) -> str:
+        if not self._native.has_count:
+            return f"<Certificate: {self.scheme}, of {len(bytes(self))} bytes>"
         return f"<Certificate: {self.scheme}, claims {self.count} of {self.pattern!r}>"
 
 
@@ -86,7 +91,7 @@ class Verdict:
 
     accepted: bool
     count: int | None
-    """The proven count; None unless it was accepted."""
+    """The proven count; None unless it was accepted, and is one number that is not negative."""
     rejection: str | None
     """Why not, for programs: `malformed`, `other_input`, `other_pattern`, `other_mode`,
     `wrong_count` or `false_proof`."""
@@ -94,41 +99,83 @@ class Verdict:
     """Why not, for people."""
     error_bound: float
     """If accepted, at most this is the chance that a false certificate would have been."""
+    answer: Any = field(default=None, compare=False, repr=False)
+    """If accepted, what count(), census() or orbits() would give for the question."""
 
     def __bool__(self) -> bool:
         return self.accepted
 
 
-def _prove(
+CertificateLike: TypeAlias = Certificate | bytes | bytearray | memoryview | FilePath
+
+
+def _asked(
+    runner: _core.Runner,
     graph: GraphLike,
-    pattern: PatternLike,
-    induced: bool | None,
-    pattern_colours: PatternColours | None,
-    options: Options,
-    choices: tuple[int, int | None, int | None],
-) -> Certificate:
-    running, rest = split(options)
-    with running as runner:
-        reading, asked = asked_question(graph, pattern, induced, pattern_colours, rest, runner)
-        return Certificate._of(_core.prove(runner, reading.graph, asked, *choices))
+    options: dict[str, Any],
+    census: int | None,
+    connected: bool,
+    orbits: int | None,
+    **counted: Any,
+) -> _asking.Asking:
+    if sum(given is not None for given in (counted["pattern"], census, orbits)) != 1:
+        raise InvalidArgument("pass one of a pattern, census=SIZE and orbits=SIZE")
+    if census is not None:
+        refuse("a census", counted, *counted)
+        return _asking.of_census(runner, graph, options, census, connected)
+    refuse("anything but a census", {"connected": connected}, "connected")
+    if orbits is not None:
+        refuse("orbits", counted, *counted.keys() - {"per"})
+        return _asking.of_orbits(runner, graph, options, orbits, counted["per"] or "vertex")
+    return _asking.of_patterns(runner, graph, options, **counted)
 
 
 def certify(
     graph: GraphLike,
-    pattern: PatternLike,
+    pattern: PatternLike | Sequence[PatternLike] | None = None,
     *,
     induced: bool | None = None,
     pattern_colours: PatternColours | None = None,
+    per: Per | None = None,
+    maps: bool = False,
+    homomorphisms: bool = False,
+    weights: Weights = None,
+    census: int | None = None,
+    connected: bool = False,
+    orbits: int | None = None,
+    method: Method = "auto",
     parts: int | None = None,
     **options: Unpack[Options],
 ) -> Certificate:
-    """count() with a sumcheck certificate, which is checked in a few passes over the edges.
+    """An answer with a sumcheck certificate, which is checked in a few passes over the edges.
 
-    It takes the time of a few searches for the pattern, and rests on SHA-256. `parts` is the fewest
-    parts to split the search into; each adds to the certificate's length and the verifier's time.
+    The question is asked as for count(), with weights that are integers. In place of a pattern,
+    `census` or `orbits` gives the size of such a table. The certificate rests on SHA-256.
+
+    Args:
+        method: `"search"` lists the copies, and `"eliminate"` proves the terms of their formula.
+        parts: The fewest parts to split the work into; each adds to the certificate's length.
     """
-    choices = _SCHEMES.index("sumcheck"), None, None if parts is None else whole("parts", parts)
-    return _prove(graph, pattern, induced, pattern_colours, options, choices)
+    running, rest = split(options)
+    with running as runner:
+        asking = _asked(
+            runner,
+            graph,
+            rest,
+            census,
+            connected,
+            orbits,
+            pattern=pattern,
+            induced=induced,
+            pattern_colours=pattern_colours,
+            per=per,
+            maps=maps,
+            homomorphisms=homomorphisms,
+            weights=weights,
+        )
+        asking.query.use(method_number(method))
+        fewest = None if parts is None else whole("parts", parts)
+        return Certificate._of(_core.certify(runner, asking.graph, asking.query, fewest))
 
 
 def prove(
@@ -147,45 +194,71 @@ def prove(
     chosen by predicted cost. Raises ResourceError if no choice fits in memory.
     """
     number = choice("scheme", scheme, {name: _SCHEMES.index(name) for name in _SCHEMES[:3]})
-    choices = number, None if levels is None else whole("levels", levels), None
-    return _prove(graph, pattern, induced, None, options, choices)
+    depth = None if levels is None else whole("levels", levels)
+    running, rest = split(options)
+    with running as runner:
+        reading, asked = asked_question(graph, pattern, induced, None, rest, runner)
+        return Certificate._of(_core.prove(runner, reading.graph, asked, number, depth))
 
 
 def verify(
     graph: GraphLike,
-    pattern: PatternLike,
-    certificate: Certificate | bytes | bytearray | memoryview | FilePath,
+    pattern: PatternLike | Sequence[PatternLike] | CertificateLike | None = None,
+    certificate: CertificateLike | None = None,
     *,
     induced: bool | None = None,
     pattern_colours: PatternColours | None = None,
+    per: Per | None = None,
+    maps: bool = False,
+    homomorphisms: bool = False,
+    weights: Weights = None,
+    census: int | None = None,
+    connected: bool = False,
+    orbits: int | None = None,
     bits: int = 64,
     **options: Unpack[Options],
 ) -> Verdict:
-    """Checks that an untrusted certificate proves its count of this pattern in this graph.
+    """Checks that an untrusted certificate proves its answer to this question in this graph.
 
-    The question is asked as for count(). A false or malformed certificate gives a false Verdict,
+    The question is asked as for certify(): `verify(graph, "C6", certificate)`, or
+    `verify(graph, certificate, census=5)`. A false or malformed certificate gives a false Verdict,
     except with probability 2**-bits. Raises ResourceError if the check is predicted to take over
     `max_seconds`, 3600 by default, which says nothing of whether the certificate is true.
     """
+    given: Any = certificate
+    if given is None and (census is not None or orbits is not None):
+        pattern, given = None, pattern
+    if given is None:
+        raise InvalidArgument("verify takes the question and the certificate")
     limit = options.get("max_seconds")
     running, rest = split(options)
     with running as runner:
-        reading, asked = asked_question(graph, pattern, induced, pattern_colours, rest, runner)
+        asking = _asked(
+            runner,
+            graph,
+            rest,
+            census,
+            connected,
+            orbits,
+            pattern=pattern,
+            induced=induced,
+            pattern_colours=pattern_colours,
+            per=per,
+            maps=maps,
+            homomorphisms=homomorphisms,
+            weights=weights,
+        )
         try:
-            if isinstance(certificate, str | os.PathLike):
-                certificate = Certificate.read(certificate)
-            elif not isinstance(certificate, Certificate):
-                certificate = Certificate(certificate)
+            if isinstance(given, str | os.PathLike):
+                given = Certificate.read(given)
+            native = (given if isinstance(given, Certificate) else Certificate(given))._native
         except ParseError as error:
             return Verdict(False, None, "malformed", str(error), 1.0)
-        accepted, rejection, reason, bound = _core.verify(
-            runner,
-            reading.graph,
-            asked,
-            certificate._native,
-            whole("bits", bits),
-            3600 if limit is None else limit,
+        seconds = 3600 if limit is None else limit
+        counts, rejection, reason, bound = _core.verify(
+            runner, asking.graph, asking.query, native, whole("bits", bits), seconds
         )
-    if accepted:
-        return Verdict(True, certificate.count, None, reason, bound)
-    return Verdict(False, None, rejection, reason, bound)
+    if counts is None:
+        return Verdict(False, None, rejection, reason, bound)
+    count = native.count if native.has_count else None
+    return Verdict(True, count, None, reason, bound, asking.shape(counts))

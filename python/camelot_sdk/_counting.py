@@ -5,14 +5,14 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, overload
 
-from . import _core, _queries, _weights
+from . import _asking, _core, _queries
 from ._errors import InvalidArgument, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
 from ._queries import Method, Per, Plan, method_number, per_number
-from ._question import AskedPatterns, Options, asked_graph, refuse, split
+from ._question import Options, asked_graph, refuse, split
 from ._weights import Weights
 
 if TYPE_CHECKING:
@@ -84,37 +84,9 @@ def count(
         options: See Options. If only one of graph and pattern is directed, `directed` is needed.
     """
     running, rest = split(options)
-    listed = _queries.several(pattern)
-    asked = AskedPatterns(listed or [pattern], induced, pattern_colours, rest)
-    if len(asked.titles) > 1:
-        listed = asked.titles
     with running as runner:
-        reading = asked.read(graph, runner, _weights.file_source(graph, weights))
-        patterns = asked.natives([reading])
-        query = _queries.count_query(
-            patterns, per_number(per, reading.graph.directed), maps, homomorphisms
-        )
-        query.use(method_number(method))
-        kind = None
-        if weights is not None:
-            kind = _weights.weigh(query, _weights.edge_weights(graph, reading, weights, rest))
-        if explain:
-            return _queries.plan_of(runner, reading.graph, query)
-        counts = _core.ask(runner, reading.graph, query)
-    if per is None and listed is None:
-        return counts.first() if kind is None else _queries.exact(counts, kind).item()
-    from . import _tables
-
-    table = _queries.exact(counts, kind)
-    if listed is None:
-        return _tables.local_series(reading, per == "edge", table[:, 0])
-    names = [
-        given if isinstance(given, str) else native.name() or native.text()
-        for given, native in zip(listed, patterns, strict=True)
-    ]
-    if per is None:
-        return _tables.total_series(names, table[0])
-    return _tables.local_table(reading, per == "edge", names, table)
+        asked = pattern, induced, pattern_colours, per, maps, homomorphisms, weights
+        return _asking.of_patterns(runner, graph, rest, *asked).answer(runner, method, explain)
 
 
 def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
@@ -167,19 +139,10 @@ def census(
     size is 3 or 4, and each pattern comes in every colouring, which the column `colours` shows.
     `method` and `explain` are as for count().
     """
-    refuse("a census", options, "edge_colours")
     running, rest = split(options)
     with running as runner:
-        native = asked_graph(graph, rest, runner).graph
-        coloured = options.get("colours") is not None
-        query = _queries.census_query([native], size, connected, coloured)
-        query.use(method_number(method))
-        if explain:
-            return _queries.plan_of(runner, native, query)
-        counts = _core.ask(runner, native, query)
-    from . import _tables
-
-    return _tables.pattern_table(query.patterns, _queries.exact(counts)[0].tolist())
+        asking = _asking.of_census(runner, graph, rest, size, connected)
+        return cast("PatternTable | Plan", asking.answer(runner, method, explain))
 
 
 @overload
@@ -295,20 +258,10 @@ def orbits(
     patterns' most vertices: 2 to 6, or 3 to 6 for edges. With `directed=True` it is at most 4, and
     the orbits are those of directed patterns. `method` and `explain` are as for count().
     """
-    refuse("orbits", options, "colours", "edge_colours")
     running, rest = split(options)
     with running as runner:
-        reading = asked_graph(graph, rest, runner)
-        query = _queries.orbit_query([reading.graph], size, per, options.get("directed"))
-        query.use(method_number(method))
-        if explain:
-            return _queries.plan_of(runner, reading.graph, query)
-        table = _queries.exact(_core.ask(runner, reading.graph, query))
-    from . import _tables
-
-    return _tables.local_table(
-        reading, per == "edge", _tables.orbit_names(table.shape[1]).view(), table
-    )
+        asking = _asking.of_orbits(runner, graph, rest, size, per)
+        return cast("pd.DataFrame | Plan", asking.answer(runner, method, explain))
 
 
 @functools.cache

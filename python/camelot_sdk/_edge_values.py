@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _labels, _sources
+from . import _core, _labels, _sources
 from ._errors import InvalidArgument, warn
 from ._sources import Reading, is_a
 
@@ -16,6 +16,10 @@ def listed(
 ) -> tuple[Iterable[tuple[Any, Any, Any]], bool]:
     """Two labels and a value for each entry, and whether an entry stands for both directions."""
     if isinstance(wanted, Mapping) or is_a(wanted, "pandas", "Series"):
+        if not all(isinstance(pair, tuple) and len(pair) == 2 for pair, _ in wanted.items()):
+            raise InvalidArgument(
+                f"the keys of {keyword} must be pairs of vertices; for a column, pass its name"
+            )
         return ((u, v, value) for (u, v), value in wanted.items()), not directed
     if isinstance(wanted, str) and is_a(source, "networkx", "Graph"):
         return source.edges(data=wanted), not (directed and source.is_directed())
@@ -42,7 +46,7 @@ def listed(
 def colours_in(value: Any) -> list[str]:
     """As in a file, `a|b` is two colours and a missing value is none."""
     if isinstance(value, str):
-        return [part.strip() for part in value.split("|") if part.strip()]
+        return _core.colours_in_cell(value)
     if isinstance(value, list | set | frozenset | tuple | np.ndarray):
         return [colour for member in value for colour in colours_in(member)]
     if isinstance(value, int):

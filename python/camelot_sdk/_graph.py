@@ -247,7 +247,7 @@ class Graph:
 
     @property
     def digest(self) -> str:
-        """The SHA-256 by which a certificate names this graph. Names count only by their order."""
+        """The SHA-256 by which certify() names this graph. Names count only by their order."""
         return self._reading.graph.digest().hex()
 
     def edges(self) -> pd.DataFrame:
@@ -300,6 +300,7 @@ class Graph:
             "edge_colours": graph.edge_colours() if graph.has_edge_colours else None,
             "edge_attribute": self._reading.edge_colour_name,
             "sides": graph.sides(),
+            "name_order": graph.name_order(),
             "loops": self.loops,
             "repeats": self.repeats,
         }
@@ -314,7 +315,7 @@ class Graph:
         if state.get("sides") is not None:
             graph = graph.with_sides(state["sides"])
         self._reading = Reading(
-            graph,
+            graph.with_name_order(state.get("name_order", [])),
             state["names"],
             state["loops"],
             state["repeats"],

@@ -28,10 +28,17 @@ def _colour_list(colours: PatternColours, names: list[Any]) -> list[list[str]]:
         if strangers := given.keys() - set(names):
             raise InvalidArgument(f"the pattern has no vertex {strangers.pop()!r} to colour")
         colours = [given.get(name) for name in names]
-    choices = (
-        [] if one is None else one if isinstance(one, list | set) else [one] for one in colours
-    )
+    several = list, set, frozenset  # A tuple is one colour, as it is in a graph.
+    choices = [[] if one is None else one if isinstance(one, several) else [one] for one in colours]
+    if any(isinstance(one, set | frozenset) and not one for one in colours):
+        raise InvalidArgument("an empty set allows no colour; pass None to allow any")
     return [list(map(_labels.text_of, any_of)) for any_of in choices]
+
+
+def _by_names(colours: dict[Any, Any], names: list[str]) -> dict[str, Any]:
+    """Vertices that are named by letters may also be given by their places."""
+    places = {} if names[0].isdigit() else dict(enumerate(names))
+    return {places.get(key, _labels.text_of(key)): colour for key, colour in colours.items()}
 
 
 def _edge_attribute(attributes: Mapping[str, Sequence[Any]], colour_name: str | None) -> str:
@@ -118,9 +125,12 @@ class Asked:
                 colours = _sources.from_network(self._source, colours)[1]
         if colours is None:
             return pattern
-        names = self.names or list(range(pattern.vertex_count))
-        if isinstance(colours, Mapping) and self.names is None and colours.keys() - set(names):
-            names = list(map(pattern.vertex_name, names))
+        names = self.names
+        if names is None:  # The text's own, so the vertices of `1>2` are 1 and 2.
+            names = list(map(pattern.vertex_name, range(pattern.vertex_count)))
+            if isinstance(colours, Mapping) or _sources.is_a(colours, "pandas", "Series"):
+                keyed: Any = colours
+                colours = _by_names(dict(keyed.items()), names)
         return pattern.with_choices(_colour_list(colours, names))
 
 

@@ -192,6 +192,7 @@ void bind_certificates(nb::module_& module) {
   const auto unlocked = nb::call_guard<Unlocked>();
   nb::class_<Certificate>(module, "Certificate")
       .def_prop_ro("count", &Certificate::count)
+      .def_prop_ro("has_count", &Certificate::has_count)
       .def_prop_ro("pattern", [](const Certificate& self) { return self.statement().pattern; })
       .def_prop_ro(
           "scheme",
@@ -217,32 +218,31 @@ void bind_certificates(nb::module_& module) {
   module.def(
       "read_certificate", [](const std::string& path) { return read_certificate(path); }, unlocked);
 
-  module.def("prove",
-             [](const Runner& runner, const Graph& graph, const Pattern& pattern, int number,
-                std::optional<unsigned> levels, std::optional<std::size_t> parts) {
-               constexpr double kStepsPerNode = 20;  // Of a search that carries field elements.
-               const ProofOptions options{static_cast<Scheme>(number), levels, parts};
-               const bool searches = options.scheme == Scheme::sumcheck && !parts;
-               return runner(searches ? kStepsPerNode * search_steps(graph, pattern) : kUnbounded,
-                             [&](const Context& context) {
-                               return SubgraphCounter(graph).prove(pattern, options, context);
-                             });
-             });
-  module.def("verify", [](const Runner& runner, const Graph& graph, const Pattern& pattern,
-                          const Certificate& certificate, unsigned bits, double max_seconds) {
-    double steps = kUnbounded;
-    if (const Statement& statement = certificate.statement();
-        statement.scheme == Scheme::sumcheck) {
-      constexpr double kStepsPerItem = 20, kItemsOfHashing = 1000;
-      steps = kStepsPerItem * (kItemsOfHashing + graph.vertex_count() + graph.edge_count()) *
-              (1 + statement.schedule.size());
-      for (const auto modulus : statement.moduli) steps *= modulus;
-    }
-    const Verdict verdict = runner(steps, [&](const Context& context) {
-      return SubgraphCounter(graph).verify(pattern, certificate,
-                                           {.bits = bits, .max_seconds = max_seconds}, context);
+  module.def("certify", [](const Runner& runner, const Graph& graph, const Query& query,
+                           std::optional<std::size_t> parts) {
+    return runner(kUnbounded, [&](const Context& context) {
+      const ProofPlan plan = SubgraphCounter(graph).plan(query, {.parts = parts}, context);
+      runner.admit([&] { return plan.forecast(context); });
+      return plan.prove(context);
     });
-    return nb::make_tuple(verdict.accepted, std::string(to_string(verdict.rejection)),
+  });
+  module.def("prove", [](const Runner& runner, const Graph& graph, const Pattern& pattern,
+                         int number, std::optional<unsigned> levels) {
+    return runner(kUnbounded, [&](const Context& context) {
+      return SubgraphCounter(graph).prove(pattern, {static_cast<Scheme>(number), levels}, context);
+    });
+  });
+  module.def("verify", [](const Runner& runner, const Graph& graph, const Query& query,
+                          const Certificate& certificate, unsigned bits, double max_seconds) {
+    const SubgraphCounter counter(graph);
+    std::optional<Counts> answer;
+    const Verdict verdict = runner(kUnbounded, [&](const Context& context) {
+      Verdict found =
+          counter.verify(query, certificate, {.bits = bits, .max_seconds = max_seconds}, context);
+      if (found.accepted) answer = counter.answer(certificate);
+      return found;
+    });
+    return nb::make_tuple(std::move(answer), std::string(to_string(verdict.rejection)),
                           verdict.reason, verdict.error_bound);
   });
 }

@@ -8,6 +8,7 @@
 #include "graph/pattern_text.hpp"
 #include "graph/symmetry.hpp"
 #include "graph/tables/column_names.hpp"
+#include "graph/tables/spelling.hpp"
 #include "runner.hpp"
 
 namespace camelot::python {
@@ -61,8 +62,14 @@ Pattern with_bars_read(const Pattern& pattern, const std::vector<std::string>& n
   return pattern.with_colour_choices(std::move(choices));
 }
 
+std::vector<Vertex> name_order_of(const Graph& graph) {
+  const auto* const order = detail::GraphAccess::name_order(graph);
+  return order == nullptr ? std::vector<Vertex>() : *order;
+}
+
 Graph with_directions(const Graph& graph, bool directed) {
   Graph bare = directed ? Graph::directed(graph.vertex_count(), graph.arcs()) : graph.plain();
+  bare = detail::GraphAccess::with_name_order(bare, name_order_of(graph));
   if (graph.sides() != nullptr) bare = bare.with_sides(*graph.sides());
   if (graph.has_edge_colours()) {
     auto [pairs, colours] = edge_colours_of(graph);
@@ -105,9 +112,11 @@ void bind_graph(nb::module_& module) {
            [](const Graph& graph) {
              return graph.sides() != nullptr ? std::optional(*graph.sides()) : std::nullopt;
            })
+      .def("name_order", name_order_of)
+      .def("with_name_order", detail::GraphAccess::with_name_order)
       .def("with_directions", with_directions, unlocked)
       .def("digest", [](const Graph& graph) {
-        const Digest digest = graph.digest();
+        const Digest digest = detail::GraphAccess::by_names(graph).digest();
         return nb::bytes(digest.data(), digest.size());
       });
 }
@@ -183,6 +192,8 @@ void bind_files(nb::module_& module) {
       "weight_column",
       [](const std::vector<std::string>& names, const std::vector<std::size_t>& numbers,
          std::size_t a, std::size_t b) { return detail::weight_column(names, numbers, {a, b}); });
+  module.def("colours_in_cell",
+             [](const std::string& cell) { return detail::colours_in_cell(cell); });
   module.def("is_weight_name",
              [](const std::string& name) { return detail::is_weight_name(name); });
   module.def("is_attribute_name", [](const std::string& name) {

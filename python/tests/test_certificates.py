@@ -74,3 +74,56 @@ def test_the_command_agrees(pattern: str, tmp_path: Path) -> None:
     assert int(run("verify", "graph.txt", "python.cert")) == certificate.count > 0
     run("certify", "graph.txt", "-o", "command.cert")
     assert camelot.verify(network, pattern, tmp_path / "command.cert").count == certificate.count
+
+
+KARATE = nx.karate_club_graph()
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ({"census": 4}, lambda: camelot.census(KARATE, 4)),
+        ({"census": 3, "colours": "club"}, lambda: camelot.census(KARATE, 3, colours="club")),
+        ({"census": 4, "connected": True}, lambda: camelot.census(KARATE, 4, connected=True)),
+        ({"orbits": 4}, lambda: camelot.orbits(KARATE, 4)),
+        ({"orbits": 3, "per": "edge"}, lambda: camelot.orbits(KARATE, 3, per="edge")),
+    ],
+)
+def test_tables(question: dict[str, Any], expected: Any) -> None:
+    certificate = camelot.certify(KARATE, **question)
+    verdict = camelot.verify(KARATE, certificate, **question)
+    assert verdict.count is None
+    assert verdict.answer.equals(expected())
+    assert "bytes" in repr(certificate)
+    other = camelot.verify(KARATE, "K3", certificate)
+    assert (bool(other), other.answer) == (False, None)
+
+
+def test_rows_maps_and_weights() -> None:
+    def certified(graph: Any, pattern: Any, **question: Any) -> Any:
+        certificate = camelot.certify(graph, pattern, **question)
+        return camelot.verify(graph, pattern, certificate, **question).answer
+
+    assert certified(KARATE, "K3", per="vertex").to_dict() == nx.triangles(KARATE)
+    assert certified(KARATE, ["K3", "K4"], maps=True).tolist() == [45 * 6, 11 * 24]
+    assert certified(KARATE, "P3", homomorphisms=True) == sum(d * d for _, d in KARATE.degree)
+    assert certified(KARATE, "K2", weights="weight") == KARATE.size("weight")
+    assert certified(KARATE, "K3", weights=dict.fromkeys(KARATE.edges, -2.0)) == -8 * 45
+    with pytest.raises(camelot.InvalidArgument, match="integers"):
+        camelot.certify(KARATE, "K3", weights=dict.fromkeys(KARATE.edges, 0.5))
+    for wrong in {}, {"census": 3, "orbits": 3}, {"census": 3, "maps": True}:
+        with pytest.raises(camelot.InvalidArgument):
+            camelot.certify(KARATE, **wrong)
+
+
+@pytest.mark.parametrize("write", [nx.write_gml, nx.write_pajek, nx.write_graphml])
+def test_any_format_of_a_named_graph(write: Any, tmp_path: Path) -> None:
+    network = nx.Graph(nx.florentine_families_graph().edges)
+    nx.to_pandas_edgelist(network, "node1", "node2").to_csv(tmp_path / "graph.csv", index=False)
+    certificate = camelot.certify(tmp_path / "graph.csv", "K3", per="vertex")
+    write(network, tmp_path / "saved")
+    saved = camelot.Graph(tmp_path / "saved")
+    assert saved.digest == certificate.graph_digest
+    for graph in network, tmp_path / "saved", pickle.loads(pickle.dumps(saved)):
+        verdict = camelot.verify(graph, "K3", certificate, per="vertex")
+        assert verdict.answer.to_dict() == nx.triangles(network)

@@ -76,6 +76,18 @@ def test_choices_of_colours() -> None:
     assert copy.names == ["A", "B", "C"]
 
 
+def test_colours_mean_what_they_do_in_a_file() -> None:
+    assert Pattern("1>2", colours={1: "x"}).colours == ["x", "*"]
+    assert Pattern("A>B", colours=pd.Series({"B": "x"})).colours == ["*", "x"]
+    frame = pd.DataFrame({"from": [1, 2, 3], "to": [2, 3, 4], "sign": ["+1", "1.0", "NA"]})
+    with pytest.warns(UserWarning, match="no colour"):
+        assert camelot.count(frame, "0-1:+1", edge_colours="sign") == 2
+    with pytest.raises(camelot.InvalidArgument, match="pass its name"):
+        Graph(frame, edge_colours=frame["sign"])
+    with pytest.raises(camelot.InvalidArgument, match="empty set"):
+        Pattern("K1", colours=[set()])
+
+
 def test_an_endless_listing_can_be_left() -> None:
     graph = Graph(nx.complete_graph(70))
     assert len(next(camelot.find_batches(graph, "P8", rows=1000))) == 1000

@@ -18,6 +18,8 @@ add_test(NAME options_command COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/option
 # The longest under the sanitizers, so it starts first.
 set_tests_properties(classic_command PROPERTIES COST 100)
 
+add_test(NAME checker COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/checker_test.py
+                              $<TARGET_FILE_DIR:camelot_command>)
 add_test(NAME sumcheck_model COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/sumcheck_model_test.py
                                      $<TARGET_FILE_DIR:camelot_command>)
 set_tests_properties(sumcheck_model PROPERTIES SKIP_RETURN_CODE 77)

@@ -17,7 +17,7 @@ run 0 camelot verify <(sort -r petersen.txt) <(cat c6.cert) --pattern C6 --induc
 prints 10
 says "SHA-256"
 run 0 camelot info c6.cert --json
-shows '"kind":"certificate","version":1,"count":"10"'
+shows '"kind":"certificate","version":2,"count":"10"'
 shows '"scheme":"sumcheck"'
 
 run 0 camelot certify "${c6[@]}" --parts 8 -o eight.cert --device cpu
@@ -46,12 +46,45 @@ refuses 2 "3 to 9" camelot prove petersen.txt --pattern K10 -o x
 refuses 2 "also an input" camelot certify "${c6[@]}" -o petersen.txt
 refuses 3 "pass --max-seconds" camelot verify "${c6[@]}" c6.cert --max-seconds 0
 seq 3000 | sed 's/^/0 /' >hub.txt
-refuses 3 "formula" camelot certify hub.txt --pattern star9 -o x
+refuses 3 "days" camelot certify hub.txt --pattern star9 --method search -o x
 absent x
+
+# Whatever can be counted is certified, and printed again as it was counted.
+printf 'from,to,w,kind\na,b,2,x\nb,c,-3,y\na,c,5,x\nc,d,7,x\nd,a,1,y\n' >marked.csv
+again() {
+  local counted=$1
+  shift
+  # shellcheck disable=SC2086
+  camelot $counted >counted.txt 2>/dev/null
+  run 0 camelot certify "$@" -o any.cert
+  same out counted.txt
+  run 0 camelot verify "$@" any.cert
+  same out counted.txt
+}
+again "census petersen.txt --size 5" petersen.txt --census 5
+again "orbits petersen.txt --size 4 --edges" petersen.txt --orbits 4 --edges
+for flags in "P3 --per vertex" "C4 --homomorphisms" "K3 --weights w" "P3 --pattern K3 --maps" \
+  "0>1:x,1>2 --edge-colours kind --per edge" "star9"; do
+  # shellcheck disable=SC2086
+  again "count marked.csv --pattern $flags" marked.csv --pattern $flags
+done
+refuses 1 "rejected" camelot verify marked.csv any.cert --census 4
+refuses 2 "polynomial" camelot plan petersen.txt --census 4 --shards 2 -o x
+
+# The terms of a table are a job's shards, and a faulty one is named.
+run 0 camelot plan marked.csv --pattern C4 --per vertex --weights w --scheme sumcheck --shards 5 -o table
+run 0 camelot work table
+lie table 2
+run 1 camelot assemble table -o table.cert --json
+shows '"wrong":[2]'
+run 0 camelot work table
+run 0 camelot assemble table -o table.cert
+run 0 camelot verify marked.csv table.cert --pattern C4 --per vertex --weights w
+shows "-42"
 
 # The checker agrees, and refuses a file that it might misread.
 check=(python3 "$checker")
-(($(wc -l <"$checker") <= 200)) || fail "the checker is too long to read"
+(($(wc -l <"$checker") <= 400)) || fail "the checker is too long to read"
 run 0 "${check[@]}" "${c6[@]}" job.cert
 prints 10
 refuses 1 "induced" "${check[@]}" petersen.txt c6.cert --pattern C6

@@ -35,7 +35,7 @@ refuses 2 "no colours" camelot count host --pattern colour.graphml
 graphml typed.graphml type undirected "$(node a; node b; edge a b gap)"
 refuses 2 '"type"' camelot count host --pattern typed.graphml
 file signed '0 1 -1' '1 2 1'
-refuses 2 "no kinds" camelot count host --pattern signed
+refuses 2 "no colours" camelot count host --pattern signed
 
 # Every name and key of a census, typed back, gives its count.
 awk 'BEGIN { srand(1); for (i = 0; i < 70; i++) print int(12 * rand()), int(12 * rand()) }' >random

@@ -16,7 +16,7 @@ shows $'vertex\ttwo.g6#1\ttwo.g6#2\nAnn\t1\t2'
 run 0 count mail.csv --pattern C4 --pattern triangle --json
 shows '{"patterns":[{"count":"1","pattern":"Cl","induced":false},{"count":"2",'
 refuses 2 "count them apart" count mail.csv --pattern '0>1' --pattern P3
-refuses 2 "one pattern" camelot certify mail.csv --pattern two.g6 -o two.cert
+refuses 2 "one pattern" camelot prove mail.csv --pattern two.g6 -o two.cert
 
 run 0 count mail.csv --pattern C4 --maps
 prints 8

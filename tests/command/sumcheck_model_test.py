@@ -1,4 +1,4 @@
-"""The command and the checker, against the model sumcheck.py in CAMELOT_TEST_DATA.
+"""The command and the checker, against the model sumcheck.py in CAMELOT_TEST_DATA, which knows version 1.
 
 Usage: sumcheck_model_test.py FOLDER_OF_PROGRAMS
 """
@@ -28,7 +28,7 @@ def dimacs(path: Path, graph: Any) -> str:
 
 
 def exchange(folder: Path, graph: Any, pattern: Any, induced: bool, parts: int, theirs: bytes | None) -> int:
-    """Each side checks the other's certificate, and the checker both. Gives the count."""
+    """The command and the checker check the model's certificate, and the checker the command's. Gives the count."""
     file, certificate = dimacs(folder / "graph.clq", graph), folder / "cert"
     question = [file, "--pattern", dimacs(folder / "pattern.clq", pattern)] + ["--induced"] * induced
 
@@ -37,16 +37,22 @@ def exchange(folder: Path, graph: Any, pattern: Any, induced: bool, parts: int, 
         assert done.returncode == 0, (graph, pattern, done.stderr)
         return int(done.stdout)
 
-    count = camelot("certify", *question, "--parts", str(parts), "-o", str(certificate))
-    ours = certificate.read_bytes()
-    assert model.verify(graph, pattern, induced, ours) == count
+    asked = checker.Graph(pattern.n, frozenset(pattern.edges | {(v, u) for u, v in pattern.edges}))
+
+    def checked() -> int:
+        check = checker.Check(checker.read_graph(file, False), False, [asked], induced, certificate.read_bytes())
+        ((_, count),) = check.verify()
+        return int(count)
+
+    counts = set()
+    for method in ["search", "eliminate"] if pattern.n <= 12 else ["search"]:
+        counts.add(camelot("certify", *question, "--method", method, "--parts", str(parts), "-o", str(certificate)))
+        counts.add(checked())
     if theirs:
         certificate.write_bytes(theirs)
-        assert camelot("verify", *question, str(certificate)) == count
-    asked = checker.Graph(pattern.n, pattern.edges | {(v, u) for u, v in pattern.edges})
-    for data in filter(None, (ours, theirs)):
-        assert checker.verify(checker.read_graph(file, False), False, asked, induced, data) == count
-    return count
+        counts |= {camelot("verify", *question, str(certificate)), checked()}
+    assert len(counts) == 1, (graph, pattern, induced, counts)
+    return counts.pop()
 
 
 def main(folder: Path) -> None:
@@ -65,7 +71,7 @@ def main(folder: Path) -> None:
         count = exchange(folder, graph, pattern, induced, rng.randint(1, 3), theirs)
         assert count == model.brute_force(graph, pattern, induced)
 
-    # Two primes, since the bound is 10^40. The model lists n^k maps, so it can only verify.
+    # A listing may be larger than a term. The model lists n^k maps, so it cannot certify this.
     assert exchange(folder, random_graph(10), model.Graph(40, set()), True, 1, None) == 0
 
 

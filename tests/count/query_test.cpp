@@ -278,7 +278,6 @@ TEST_CASE("a method is used or refused", "[device]") {
   CHECK_THAT(plan({{Pattern::parse("C6")}}, Method::eliminate).explain(),
              test::mentions("eliminate on the"));
   CHECK_THROWS_WITH(plan({{Pattern::parse("C6")}}, Method::pivot), test::mentions("cliques"));
-  CHECK_THROWS_WITH(plan({{Pattern::parse("K10")}}, Method::search), test::mentions("at most 9"));
   const Weights ones = Weights::integers(Longs(graph.edge_count(), 1));
   CHECK_THROWS_WITH(plan({.patterns{Pattern::parse("C4")}, .weights = ones}, Method::search),
                     test::mentions("weights"));

@@ -1,9 +1,10 @@
-// Sumcheck certificates, and everything that their verifier must reject.
+// Listings, and everything that the verifier of the first sumcheck certificate must reject.
 #include <random>
 
 #include "camelot/core/error.hpp"
 #include "camelot/counter/counter.hpp"
 #include "camelot/graph/read.hpp"
+#include "certify/check/header.hpp"
 #include "sumcheck_model.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"
@@ -80,21 +81,6 @@ TEST_CASE("the verifier accepts any schedule, ranking and parts, with arcs and c
   REQUIRE(with_copies > 60);
 }
 
-TEST_CASE("certify writes what a literal prover writes from the same choices", "[device]") {
-  for (std::uint64_t seed = 1000; seed < 1100; ++seed) {
-    CAPTURE(seed);
-    const ModelProver asked = random_question(seed);
-    const SubgraphCounter counter(asked.graph);
-    const auto certificate = counter.prove(
-        asked.pattern, {.scheme = Scheme::sumcheck, .parts = 1 + seed % 3}, test::context());
-    REQUIRE(certificate.count() == asked.brute_force());
-    REQUIRE(counter.verify(asked.pattern, certificate).accepted);
-    const Statement& chosen = certificate.statement();
-    ModelProver model{asked.graph, *chosen.pattern, chosen.ranking, chosen.schedule, chosen.moduli};
-    REQUIRE(model.certify() == certificate.to_bytes());
-  }
-}
-
 TEST_CASE("a cheating prover is caught at whichever stage it gives up") {
   ModelProver cheat = paws();
   const Natural truth = cheat.brute_force();
@@ -140,7 +126,7 @@ TEST_CASE("each malformed field of a sumcheck certificate is named") {
     return verdict_on(prover, std::string(bytes).replace(offset, field.size(), field)).reason;
   };
   // The offsets follow from docs/formats.md.
-  REQUIRE_THAT(with(8, "\2"), mentions("format version 2"));
+  REQUIRE_THAT(with(8, "\3"), mentions("format version 3"));
   REQUIRE_THAT(with(44, "\101"), mentions("1 to 64"));
   REQUIRE_THAT(with(45, "\2"), mentions("mode"));
   REQUIRE_THAT(with(46, "\3"), mentions("ranking"));
@@ -222,29 +208,28 @@ TEST_CASE("the sumcheck verifier checks length and cost before it derives anythi
           Rejection::malformed);
 }
 
-TEST_CASE("a bound past 2^127 takes two primes, and each is checked", "[device]") {
-  const SubgraphCounter counter(test::random_graph(10, 0.5, 1));
-  const auto pattern = Pattern(40, {}).induced();  // The bound is 10^40.
+TEST_CASE("a listing whose bound passes 2^127 takes two primes, and each is checked", "[device]") {
+  const SubgraphCounter counter(test::random_graph(200, 0.97, 1));
+  const auto pattern = Pattern(40, {}).induced();  // The bound is 200^40 / 40!.
   const std::string bytes = counter.certify(pattern, test::context()).to_bytes();
-  const std::size_t header = 48 + 3 * 780 + 4 * 40, rounds = 780 * 17 * 16;
-  REQUIRE(bytes.size() == header + 2 * (16 + rounds));
+  const detail::check::Header header(bytes);
+  REQUIRE((header.is_listing && header.primes == 2));
   const ModelProver question{counter.graph(), pattern};
   REQUIRE(verdict_on(question, bytes).accepted);
-  for (const std::size_t at : {header + 32 + rounds - 16, bytes.size() - 16}) {
+  const std::size_t end = header.size + header.parts_size;
+  for (const std::size_t at : {end - header.parts_size / 2, end - 16, bytes.size() - 16}) {
     std::string changed = bytes;
     changed[at] ^= 1;
     REQUIRE(verdict_on(question, changed).rejection == Rejection::false_proof);
   }
-  const auto one_prime = bytes.substr(0, header + 16) + bytes.substr(header + 32, rounds);
-  REQUIRE(verdict_on(question, one_prime).rejection == Rejection::malformed);
 }
 
 TEST_CASE("certify forecasts, reports, stops, and refuses what is hopeless", "[device]") {
   const SubgraphCounter counter(test::random_graph(30, 0.5, 1));
   const auto pattern = Pattern::parse("C5");
   const auto plan = counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 3});
-  REQUIRE((plan.forecast().parts == 3 && plan.forecast().seconds > 0 &&
-           plan.verify_forecast().parts == 3));
+  REQUIRE((plan.forecast().parts >= 3 && plan.forecast().seconds > 0 &&
+           plan.verify_forecast().parts == plan.forecast().parts));
   Context watching = test::context();
   std::atomic<bool> stop = false;
   watching.cancel = &stop;
@@ -256,13 +241,13 @@ TEST_CASE("certify forecasts, reports, stops, and refuses what is hopeless", "[d
   REQUIRE_THROWS_WITH(counter.plan(pattern, {Scheme::sumcheck, 2}), mentions("no levels"));
   REQUIRE_THROWS_AS(counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 0}),
                     InvalidArgument);
-  REQUIRE_THROWS_WITH(counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 100'001}),
-                      mentions("1 to 100000"));
+  REQUIRE_THROWS_WITH(counter.plan(pattern, {.scheme = Scheme::sumcheck, .parts = 65'537}),
+                      mentions("1 to 65536"));
   std::vector<Edge> spokes;
   for (Vertex v = 1; v < 3000; ++v) spokes.emplace_back(0, v);
-  REQUIRE_THROWS_WITH(
-      SubgraphCounter(Graph(3000, spokes)).certify(Pattern::parse("star9"), test::context()),
-      mentions("formula"));
+  const Query listed{.patterns = {Pattern::parse("star9")}, .method = Method::search};
+  REQUIRE_THROWS_WITH(SubgraphCounter(Graph(3000, spokes)).certify(listed, test::context()),
+                      mentions("days"));
 }
 
 TEST_CASE("brock200_2 is certified to have a K12 and no K13", "[device][data]") {

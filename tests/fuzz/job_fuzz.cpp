@@ -17,7 +17,9 @@ void renew_digest(std::string& bytes) {
   const bool sumcheck = bytes.starts_with("CAMELOTK");
   detail::ByteReader reader(bytes);
   std::ignore = reader.words(3, "the magic number and the version");
-  if (sumcheck) {
+  if (sumcheck && detail::is_second_sumcheck(reader.rest())) {
+    reader = detail::ByteReader(reader.rest().substr(detail::check::Header(reader.rest()).size));
+  } else if (sumcheck) {
     reader = detail::ByteReader(
         reader.rest().substr(detail::SumcheckHeader(reader.rest()).bytes.size()));
   } else {
@@ -40,9 +42,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto job = detail::parse_job(bytes, context);
   if (detail::parse_job(detail::job_bytes(job), context).statement != job.statement) std::abort();
   if (job.statement.scheme == camelot::Scheme::sumcheck) {
-    const detail::SumcheckVerifier verifier(std::get<camelot::Graph>(job.input),
-                                            detail::SumcheckHeader(job.sumcheck_header), context);
-    if (verifier.part_size() == 0) std::abort();
+    const auto task = detail::stored_sumcheck(job.sumcheck, context);
+    if (task->parts() != 0 && task->part_size(0) == 0) std::abort();
   } else if (!(detail::PolynomialTask(job.input, job.statement, context)
                    .forecast(1, context)
                    .seconds >= 0)) {

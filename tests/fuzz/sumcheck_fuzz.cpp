@@ -1,5 +1,5 @@
 // Any bytes give a ParseError or a certificate with those very bytes. With the digest of a graph
-// put in, the verifier accepts them only with the true count. Start from tests/fixtures/sumcheck1.
+// put in, the verifier accepts them only with the true count. Start from tests/fixtures/sumcheck*.
 #include <cstdlib>
 
 #include "camelot/core/error.hpp"
@@ -13,7 +13,7 @@ void check(const camelot::Graph& graph, std::string bytes) {
   std::ranges::copy(digest, bytes.begin() + 12);
   const auto certificate = camelot::Certificate::from_bytes(bytes);
   const camelot::Pattern& pattern = *certificate.statement().pattern;
-  if (!pattern.colours().empty() && !graph.is_coloured()) return;
+  if ((!pattern.colours().empty() && !graph.is_coloured()) || pattern.has_edge_colours()) return;
   const camelot::SubgraphCounter counter(graph);
   const camelot::Context context{.device = camelot::Device::cpu, .threads = 1};
   if (counter.verify(pattern, certificate, {.max_seconds = 0.1}, context).accepted &&

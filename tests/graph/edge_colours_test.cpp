@@ -1,6 +1,7 @@
 // The colours of edges in each format that has them, and the t/v/e files.
 #include <fstream>
 
+#include "camelot/count/count.hpp"
 #include "camelot/graph/pattern.hpp"
 #include "camelot/graph/read.hpp"
 #include "graph/pattern_file.hpp"
@@ -38,6 +39,29 @@ TEST_CASE("every format gives an edge all its colours") {
         "type"}}));
   CAPTURE(bytes);
   CHECK(painted(parse_graph(bytes, {.edge_colours = source})) == "a-b:chem|gap b-c:gap");
+}
+
+TEST_CASE("a colour means the same in a pattern as in a file, or is refused") {
+  using test::mentions;
+  const GraphFile signs = parse_graph("1 2 +1\n2 3 \u22121\n", {.edge_colours = "3"});
+  CHECK(painted(signs) == "1-2:1 2-3:-1");
+  CHECK(Pattern::parse("0-1:+1,1-2:-1.0") == Pattern::parse("0-1:1,1-2:-1"));
+  for (const char* colour : {"+1", "*", "a b-c", "01"}) {
+    const Pattern pattern = Pattern::parse("K2").with_edge_colour({0, 1}, {colour});
+    CHECK(Pattern::parse(pattern.text()) == pattern);
+  }
+  CHECK_THROWS_WITH(CountPlan(signs.graph, Pattern::parse("K2").with_edge_colour({0, 1}, {"+1"})),
+                    mentions("the graph spells \"1\""));
+  CHECK_THROWS_WITH(Pattern::parse("A-B:chem,gap"), mentions("second colour"));
+  CHECK_THROWS_WITH(Pattern::parse("P3,A-B"), mentions("a pattern's name"));
+  for (const char* text : {"A-B:chem B-C:gap", "0-1:chem;1-2"})
+    CHECK_THROWS_WITH(Pattern::parse(text), mentions("put a comma"));
+  for (const std::string cell : {"\"['x', 'y']\"", "x;y", "\"y, x\""}) {
+    CHECK_THROWS_WITH(parse_graph("from,to,k\na,b,x\nb,c," + cell, {.edge_colours = "k"}),
+                      mentions("list of colours"));
+  }
+  CHECK_THROWS_WITH(parse_graph("t 3 3\nv 0 a\nv 1 a\nv 2 a\ne 0 1\ne 1 2\n"),
+                    mentions("cut short"));
 }
 
 TEST_CASE("colours may be relations, signs and a matrix's entries") {

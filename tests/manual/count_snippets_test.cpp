@@ -1,4 +1,4 @@
-// The code of docs/counting.md, compiled and checked.
+// The code of docs/counting.md and of certified tables, compiled and checked.
 #include <sstream>
 
 #include "camelot/camelot.hpp"
@@ -70,4 +70,15 @@ TEST_CASE("the manual's listings") {
   });
   //! [find]
   CHECK(ends == std::vector<camelot::Vertex>{2});
+}
+
+TEST_CASE("the manual's certified table") {
+  const camelot::SubgraphCounter counter(camelot::test::random_graph(6, 1, 0));
+  std::ostringstream log;
+  //! [certify-query]
+  const camelot::Query query = camelot::orbit_query(4);
+  const camelot::Certificate certificate = counter.certify(query);
+  if (counter.verify(query, certificate).accepted) log << counter.answer(certificate).at(0, 3);
+  //! [certify-query]
+  CHECK(log.str() == "10");
 }

@@ -78,7 +78,7 @@ int run_plan(const PlanArguments& arguments) {
   const bool sumcheck = options.scheme == Scheme::sumcheck;
   const std::size_t shards = arguments.sharding.shards;
   if (sumcheck && shards != 0)
-    options.parts = std::max(options.parts.value_or(1), parts_for(shards));
+    options.parts = std::max(options.parts.value_or(parts_for(shards)), shards);
   const ProofPlan plan = ProofQuestion(arguments, context).plan(options, context);
   note_proof(plan.statement());
   const Job job = Job::create(arguments.output, plan, arguments.sharding);

@@ -44,9 +44,12 @@ class TveGraph {
     require_end(lines);
   }
 
-  Parsed finish() {
+  // `place` counts the file's graphs from 1.
+  Parsed finish(std::size_t place) {
     const std::uint64_t n = parsed_.vertex_count, m = parsed_.edges.size() + parsed_.arcs.size();
-    if (sizes_ && *sizes_ != std::pair(n, m) && (sizes_->second != n || !degrees_.empty())) {
+    const bool is_numbered = sizes_ && sizes_->second == n && degrees_.empty() &&
+                             (sizes_->first != n || n == place || n + 1 == place);
+    if (sizes_ && *sizes_ != std::pair(n, m) && !is_numbered) {
       throw LineError(line_, text("the line \"t {} {}\" does not fit the {} vertices and {} after "
                                   "it; the file may be cut short",
                                   sizes_->first, sizes_->second, n, quantity(m, "edge")));
@@ -97,7 +100,7 @@ bool is_tve(Lines lines) {
 void read_tve(const Source& source, GraphSink& sink) {
   std::optional<TveGraph> graph;
   const auto finish = [&] {
-    if (graph) sink.put(graph->finish());
+    if (graph) sink.put(graph->finish(sink.count()));
     graph.reset();
   };
   for (auto lines = source.lines(); lines.next_content("#%");) {

@@ -31,6 +31,22 @@ void require_one_spelling(std::span<const std::string> colours) {
   }
 }
 
+// A cell such as ['x', 'y'], or chem;gap where chem is a colour too.
+void require_no_list(std::span<const std::string> colours) {
+  for (const std::string_view colour : colours) {
+    const auto gap = colour.find_first_of(",;");
+    const auto is_colour = [&](auto part) {
+      return std::ranges::binary_search(colours, trimmed(part));
+    };
+    const bool is_bracketed = colour.find_first_of("[{(") == 0 && colour.find_first_of("'\"") == 1;
+    if (!is_bracketed && (gap == colour.npos || weight_in(colour) ||
+                          !(is_colour(colour.substr(0, gap)) || is_colour(colour.substr(gap + 1)))))
+      continue;
+    throw LineError(0, text("{} may be a list of colours; write them as a|b", excerpt(colour)),
+                    {{Setting::labels, "text", "if it is one colour"}});
+  }
+}
+
 void add_edge_colours(Parsed& parsed, GraphFile& file, const ReadOptions& options,
                       ReadBudget& budget) {
   std::vector<Edge> pairs;
@@ -53,6 +69,7 @@ void add_edge_colours(Parsed& parsed, GraphFile& file, const ReadOptions& option
         "{} of the {} {} have no colour", bare, all.size(), options.directed ? "arcs" : "edges")));
   }
   if (options.labels == LabelRule::checked) require_one_spelling(graph.edge_colour_names());
+  if (options.labels != LabelRule::text) require_no_list(graph.edge_colour_names());
 }
 
 }  // namespace
@@ -84,15 +101,13 @@ bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {
 
 void Parsed::colour_last(const Source& source, bool directed, std::string_view written) {
   const Edge ends = (directed ? arcs : edges).back();
-  const bool as_text = source.options.labels == LabelRule::text;
-  while (!written.empty()) {
-    const auto end = std::min(as_text ? written.npos : written.find('|'), written.size());
-    const auto colour = trimmed(written.substr(0, end));
-    written.remove_prefix(std::min(end + 1, written.size()));
-    if (colour.empty() || (!as_text && is_missing(colour) && colour != "-")) continue;
-    // Signs are written as 1, +1 and 1.0.
-    keep_value(source.budget, edge_colours,
-               {ends, directed, 0, as_text ? std::string(colour) : plain_spelling(colour)});
+  const auto keep = [&](std::string colour) {
+    keep_value(source.budget, edge_colours, {ends, directed, 0, std::move(colour)});
+  };
+  if (source.options.labels != LabelRule::text) {
+    for (auto& colour : colours_in_cell(written)) keep(std::move(colour));
+  } else if (!trimmed(written).empty()) {
+    keep(std::string(trimmed(written)));
   }
 }
 

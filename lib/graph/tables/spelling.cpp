@@ -166,4 +166,24 @@ std::string plain_spelling(std::string_view label) {
   return std::string(label.starts_with('-') ? 1 : 0, '-').append(digits);
 }
 
+std::string colour_spelling(std::string_view colour) {
+  for (const std::string_view minus : {"\u2212", "\u2013"}) {
+    if (!colour.starts_with(minus)) continue;
+    const auto rest = colour.substr(minus.size());
+    if (rest.empty() || is_integer(rest)) return plain_spelling(std::string("-").append(rest));
+  }
+  return plain_spelling(colour);
+}
+
+std::vector<std::string> colours_in_cell(std::string_view cell) {
+  std::vector<std::string> colours;
+  while (!cell.empty()) {
+    const auto end = std::min(cell.find('|'), cell.size());
+    const auto colour = trimmed(cell.substr(0, end));
+    cell.remove_prefix(std::min(end + 1, cell.size()));
+    if (colour == "-" || !is_missing(colour)) colours.push_back(colour_spelling(colour));
+  }
+  return colours;
+}
+
 }  // namespace camelot::detail

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace camelot::detail {
 
@@ -39,5 +40,11 @@ constexpr bool is_number(Sort sort) { return sort == Sort::integer || sort == So
 
 // An integer's shortest spelling, also from one such as 1e+05; any other label as it is.
 [[nodiscard]] std::string plain_spelling(std::string_view label);
+
+// The same of an edge's colour. Signs are written as 1, +1 and 1.0, and with any kind of minus.
+[[nodiscard]] std::string colour_spelling(std::string_view colour);
+
+// The colours in a cell such as `a|b`, of which a missing value is none.
+[[nodiscard]] std::vector<std::string> colours_in_cell(std::string_view cell);
 
 }  // namespace camelot::detail
