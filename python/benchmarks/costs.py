@@ -11,7 +11,6 @@ import pandas as pd
 
 import camelot_sdk as camelot
 from camelot_sdk import _core
-from camelot_sdk._certificates import _SCHEMES
 from camelot_sdk._running import DEFAULT
 
 
@@ -45,7 +44,7 @@ def main() -> None:
     triangle, k4 = (_core.pattern_source(name, False).shape() for name in ("K3", "K4"))
     proof = camelot.certify(club, "K4")
     on = DEFAULT, club._reading.graph
-    one = _core.Query([triangle], 0, False, 0)
+    one, four = (_core.Query([pattern], 0, False, 0) for pattern in (triangle, k4))
     census, orbits = _core.census_query(4, False, []), _core.orbit_query(4, 1, False)
     compare("triangles", lambda: camelot.count(club, "K3"), lambda: _core.ask(*on, one))
     compare("cliques", lambda: camelot.cliques(club), lambda: _core.cliques(*on))
@@ -54,12 +53,12 @@ def main() -> None:
     compare(
         "certify K4",
         lambda: camelot.certify(club, "K4"),
-        lambda: _core.prove(*on, k4, _SCHEMES.index("sumcheck"), None, None),
+        lambda: _core.certify(*on, four, None),
     )
     compare(
         "verify K4",
         lambda: camelot.verify(club, "K4", proof),
-        lambda: _core.verify(*on, k4, proof._native, 64, 3600),
+        lambda: _core.verify(*on, four, proof._native, 64, 3600),
     )
 
 

@@ -61,7 +61,7 @@ def weigh(query: _core.Query, values: list[Number]) -> type:
     if not any(isinstance(value, float | np.floating) for value in values):
         query.weigh_exactly([str(v if isinstance(v, Decimal) else int(v)) for v in values])
         return Decimal if any(isinstance(value, Decimal) for value in values) else int
-    if all(float(value).is_integer() and abs(value) < 2**53 for value in values):
+    if all(float(value).is_integer() and abs(float(value)) < 2**53 for value in values):
         query.weigh_exactly([str(int(value)) for value in values])  # These can be certified.
     else:
         query.weigh([float(value) for value in values])

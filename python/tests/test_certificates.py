@@ -111,7 +111,8 @@ def test_rows_maps_and_weights() -> None:
     assert certified(KARATE, "K3", weights=dict.fromkeys(KARATE.edges, -2.0)) == -8 * 45
     with pytest.raises(camelot.InvalidArgument, match="integers"):
         camelot.certify(KARATE, "K3", weights=dict.fromkeys(KARATE.edges, 0.5))
-    for wrong in {}, {"census": 3, "orbits": 3}, {"census": 3, "maps": True}:
+    wrongs: list[Any] = [{}, {"census": 3, "orbits": 3}, {"census": 3, "maps": True}]
+    for wrong in wrongs:
         with pytest.raises(camelot.InvalidArgument):
             camelot.certify(KARATE, **wrong)
 

@@ -89,7 +89,7 @@ def test_pattern_colours() -> None:
         assert camelot.count(star, "K2", pattern_colours=["rde", None]) == 0
     with pytest.raises(ValueError, match="colour"):
         camelot.count(nx.star_graph(3), "K2", pattern_colours=[1, 2])
-    with pytest.raises(ValueError, match="no vertex 5"):
+    with pytest.raises(ValueError, match="no vertex '5'"):
         Pattern("K2", colours={5: "red"})
 
 

@@ -3,6 +3,7 @@
 import pickle
 import random
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 import pandas as pd
@@ -78,7 +79,8 @@ def test_choices_of_colours() -> None:
 
 def test_colours_mean_what_they_do_in_a_file() -> None:
     assert Pattern("1>2", colours={1: "x"}).colours == ["x", "*"]
-    assert Pattern("A>B", colours=pd.Series({"B": "x"})).colours == ["*", "x"]
+    by_name: Any = pd.Series({"B": "x"})
+    assert Pattern("A>B", colours=by_name).colours == ["*", "x"]
     frame = pd.DataFrame({"from": [1, 2, 3], "to": [2, 3, 4], "sign": ["+1", "1.0", "NA"]})
     with pytest.warns(UserWarning, match="no colour"):
         assert camelot.count(frame, "0-1:+1", edge_colours="sign") == 2

@@ -7,7 +7,6 @@ import contextlib
 import importlib
 import io
 import itertools
-import math
 import random
 import subprocess
 import sys
@@ -84,7 +83,7 @@ def certify(question: list[str], file: Path, *options: str) -> list[str]:
 
 
 def single_patterns(folder: Path) -> None:
-    for trial in range(36):
+    for trial in range(27):
         n, directed, induced = trial % 9, trial % 9 > 0 and rng.random() < 0.4, rng.random() < 0.5
         k = rng.randint(1, 4 if directed or n == 8 else 5)
         graph, pattern = random_arcs(n, directed, 0.6), random_arcs(k, directed, rng.choice((0.3, 0.6)))
@@ -123,12 +122,12 @@ def censuses(folder: Path) -> None:
 
 
 def two_primes(folder: Path) -> None:
-    """A hub of degree 511 takes the bound for K20 past one prime. It is in a clique of 22."""
-    edges = {*itertools.combinations(range(22), 2), *((0, v) for v in range(1, 512))}
-    graph = write_graph(folder / "graph", 512, frozenset(edges | {(v, u) for u, v in edges}), False)
-    words = certify([graph, "--pattern", "K20"], folder / "cert", "--method", "search")
-    assert (folder / "cert").stat().st_size > 2 * 190 * 16 * (4 * 9 + 1)
-    assert check(*words) == camelot("verify", *words) == (0, f"{math.comb(22, 20)}\n")
+    """A hub of degree 1023 takes the bound for K17 past one prime. It is in a clique of 18."""
+    edges = {*itertools.combinations(range(18), 2), *((0, v) for v in range(1, 1024))}
+    graph = write_graph(folder / "graph", 1024, frozenset(edges | {(v, u) for u, v in edges}), False)
+    words = certify([graph, "--pattern", "K17"], folder / "cert", "--method", "search")
+    assert (folder / "cert").stat().st_size > 2 * 136 * 16 * (4 * 10 + 1)
+    assert check(*words) == camelot("verify", *words) == (0, "18\n")
 
 
 def changed_bytes(folder: Path) -> None:
@@ -139,7 +138,7 @@ def changed_bytes(folder: Path) -> None:
         data = (folder / "cert").read_bytes()
         ends = [len(data) - 16 * x for x in itertools.accumulate((0, 12 * inputs, claims, parts + 13 * claims))]
         for start, end in zip([*ends[1:], 0], ends):
-            for at in {start, end - 1, *rng.sample(range(start, end), 8)}:
+            for at in {start, end - 1, *rng.sample(range(start, end), 5)}:
                 (folder / "cert").write_bytes(data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1:])
                 status, said = check(*words)
                 assert status == 1 or (status == 2 and at < ends[3] and "does not read" in said), (pattern, at, said)

@@ -26,7 +26,7 @@ void put_statement(Json& json, const Statement& statement) {
   json["scheme"] = name_of(statement.scheme);
   if (statement.scheme == Scheme::sumcheck) {
     json["ranking"] = statement.ranking;
-    json["moduli"] = statement.moduli;
+    if (statement.terms == 0) json["moduli"] = statement.moduli;
     if (statement.terms != 0) json["terms"] = statement.terms;
     json["parts"] = parts_of(statement);
     return;

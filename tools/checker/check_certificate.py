@@ -71,7 +71,7 @@ class Graph(NamedTuple):
     def extends(self, other: "Graph", image: list[int], v: int) -> bool:
         """Whether an isomorphism sends the first vertices to `image`, which keeps their links, and the next to v."""
         spend(1)
-        fits = v not in image and self.profile()[i := len(image)] == other.profile()[v]
+        i, fits = len(image), v not in image and self.profile()[len(image)] == other.profile()[v]
         if not fits or any(self.link(j, i) != other.link(u, v) for j, u in enumerate(image)):
             return False
         return i + 1 == self.n or self.uniform() or any(self.extends(other, [*image, v], w) for w in range(self.n))
@@ -119,7 +119,7 @@ def require(holds: object, otherwise: str, error: type[Exception] = Rejected) ->
 
 def spend(steps: int) -> None:
     STEPS["taken"] += steps
-    require(STEPS["taken"] <= STEPS["most"], REFUSAL.format("so large an expansion"), ValueError)
+    require(STEPS["taken"] <= STEPS["most"], "this checker does not follow so large an expansion", ValueError)
 
 
 def pairs(k: int) -> list[Pair]:
