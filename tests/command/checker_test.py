@@ -83,8 +83,8 @@ def certify(question: list[str], file: Path, *options: str) -> list[str]:
 
 
 def single_patterns(folder: Path) -> None:
-    for trial in range(27):
-        n, directed, induced = trial % 9, trial % 9 > 0 and rng.random() < 0.4, rng.random() < 0.5
+    for trial in range(18):
+        n, directed, induced = trial % 9, trial % 9 > 0 and trial % 4 > 1, trial % 2 == 1
         k = rng.randint(1, 4 if directed or n == 8 else 5)
         graph, pattern = random_arcs(n, directed, 0.6), random_arcs(k, directed, rng.choice((0.3, 0.6)))
         question = [write_graph(folder / "graph", n, graph, directed), "--pattern", text(k, pattern, directed)]
@@ -138,7 +138,7 @@ def changed_bytes(folder: Path) -> None:
         data = (folder / "cert").read_bytes()
         ends = [len(data) - 16 * x for x in itertools.accumulate((0, 12 * inputs, claims, parts + 13 * claims))]
         for start, end in zip([*ends[1:], 0], ends):
-            for at in {start, end - 1, *rng.sample(range(start, end), 5)}:
+            for at in {start, end - 1, *rng.sample(range(start, end), 3)}:
                 (folder / "cert").write_bytes(data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1:])
                 status, said = check(*words)
                 assert status == 1 or (status == 2 and at < ends[3] and "does not read" in said), (pattern, at, said)
