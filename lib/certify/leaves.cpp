@@ -58,7 +58,8 @@ std::optional<std::vector<TermCost>> put_terms(check::Header& header, const chec
     leaf.schedule = chooser.schedule(shape_of(leaf.term, header.labels));
     const TermCost& cost = costs.emplace_back(
         sample_term(leaf, header.labels, chooser, rows, inputs.ranks.size(), context));
-    if ((to_beat -= cost.seconds + cost.part_seconds) < 0) return std::nullopt;
+    to_beat -= cost.seconds + cost.part_seconds;
+    if (to_beat < 0) return std::nullopt;
   }
   return costs;
 }

@@ -89,7 +89,8 @@ class CopyRows {
     add_text(suffix_);
     // Rows that come slowly are shown as they come.
     constexpr std::size_t kFewRows = 64;
-    const bool is_due = (++rows_ < kFewRows || rows_ % kFewRows == 0) && Clock::now() > due_;
+    ++rows_;
+    const bool is_due = (rows_ < kFewRows || rows_ % kFewRows == 0) && Clock::now() > due_;
     return used_ < kBlock && !is_due ? true : flush();
   }
   bool flush() {

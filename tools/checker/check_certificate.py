@@ -186,7 +186,7 @@ class Check(io.BytesIO):
         return value
 
     def schedule(self, wanted: list[Pair]) -> list[Pair]:
-        schedule = list(struct.iter_unpack("BB", self.take(2 * len(wanted))))
+        schedule = [(a, b) for a, b in struct.iter_unpack("BB", self.take(2 * len(wanted)))]
         require(sorted((min(e), max(e)) for e in schedule) == sorted(wanted), "the schedule is not every pair once")
         return schedule
 

@@ -73,7 +73,7 @@ class MoveSearch {
   Moves at(VertexMask pinned, VertexMask part, unsigned root) {
     const std::uint32_t key = (pinned << kMaxShapeSize | part) << 4 | root;
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
-    RootedMoves result{.root = root, .support = images(pinned, root)};
+    RootedMoves result{.root = root, .moves = {}, .support = images(pinned, root)};
     auto pieces = shape_.components(part & ~(1U << root));
     // An edge may narrow the root's images for a pin.
     std::ranges::stable_sort(pieces, {},

@@ -17,7 +17,7 @@ struct Move;
 // move gives.
 struct RootedMoves {
   unsigned root = 0;
-  std::vector<Move> moves{};
+  std::vector<Move> moves;
   double cost = 0, support = 0;
 };
 

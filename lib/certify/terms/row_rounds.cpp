@@ -200,7 +200,8 @@ class RowProver {
     Element127* sum = &worker.sums[group % side_ * side_];
     for (auto [other, end] = block_of(group); other < end; ++other, ++sum)
       *sum = f_.add(*sum, scaled(matrix().dot(f_, other, row.values.data())));
-    if (entries_ > kMostKeptEntries || (entries_ += row.support.size() + 4) > kMostKeptEntries)
+    if (entries_ > kMostKeptEntries ||
+        entries_.fetch_add(row.support.size() + 4) > kMostKeptEntries)
       return;
     Piece& piece =
         worker.pieces.emplace_back(Piece{group, row.support, Elements127(row.support.size())});

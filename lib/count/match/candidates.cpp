@@ -90,6 +90,7 @@ class Candidates::Filter {
   void start(const Graph& given) {
     const PatternLabels& labels = owner_.labels;
     std::vector<std::vector<std::uint32_t>> colours;
+    colours.reserve(labels.choices.size());
     for (const auto& names : labels.choices)
       colours.push_back(places_among(given.colour_names(), names));
     std::shared_ptr<const ColourIndex> index;
