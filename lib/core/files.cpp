@@ -55,6 +55,12 @@ void write_all(int file, const fs::path& path, std::string_view bytes) {
   }
 }
 
+using Writer = std::function<void(const PutBytes&)>;
+
+void write_all(int file, const fs::path& path, const Writer& writer) {
+  writer([&](std::string_view bytes) { write_all(file, path, bytes); });
+}
+
 // A new file in the folder of the one that it may replace. Where the file system allows, it has no
 // name until it is whole, so a kill leaves nothing behind. Errors name `shown`.
 class Draft {
@@ -73,8 +79,8 @@ class Draft {
     fchmod(file_.number, old.st_mode & (same_group ? 0777 : 0707));
   }
 
-  void commit(std::string_view bytes) {
-    write_all(file_.number, shown_, bytes);
+  void commit(const Writer& writer) {
+    write_all(file_.number, shown_, writer);
     if (fsync(file_.number) != 0 || !take_place()) fail("write", shown_);
     // Some folders cannot be read, and some file systems cannot sync one.
     const Descriptor folder(openat(folder_, ".", O_RDONLY | O_CLOEXEC));
@@ -115,14 +121,14 @@ class Draft {
   Descriptor file_;
 };
 
-void replace_in(int folder, const std::string& name, const fs::path& shown, std::string_view bytes,
+void replace_in(int folder, const std::string& name, const fs::path& shown, const Writer& writer,
                 bool trusted) {
   struct stat old{};
   const bool inherits = fstatat(folder, name.c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0 &&
                         S_ISREG(old.st_mode) && (trusted || old.st_uid == geteuid());
   Draft draft(folder, name, shown, inherits ? 0600 : 0666);
   if (inherits) draft.take_rights_of(old);
-  draft.commit(bytes);
+  draft.commit(writer);
 }
 
 // Where a path leads: to one of this process's descriptors, or else to a name in a folder.
@@ -183,14 +189,18 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
+  write_file_in_parts(path, [&](const PutBytes& put) { put(bytes); });
+}
+
+void write_file_in_parts(const fs::path& path, const Writer& write) {
   const Destination to(path);
-  if (to.descriptor >= 0) return write_all(to.descriptor, path, bytes);
+  if (to.descriptor >= 0) return write_all(to.descriptor, path, write);
   if (std::error_code absent; fs::is_other(path, absent)) {
     const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (file.number < 0) fail("write", path);
-    return write_all(file.number, path, bytes);
+    return write_all(file.number, path, write);
   }
-  replace_in(Descriptor(to.open_folder(path)).number, to.name, path, bytes, /*trusted=*/true);
+  replace_in(Descriptor(to.open_folder(path)).number, to.name, path, write, /*trusted=*/true);
 }
 
 void FileKind::require_replaceable(const fs::path& path, Replace replace) const {
@@ -252,7 +262,9 @@ void UntrustedFolder::replace(const std::string& name, std::string_view bytes) c
     const auto aside = text("{}.aside{}", name, std::random_device{}());
     renameat(folder_.number, name.c_str(), folder_.number, aside.c_str());
   }
-  replace_in(folder_.number, name, path_ / name, bytes, /*trusted=*/false);
+  replace_in(
+      folder_.number, name, path_ / name, [&](const PutBytes& put) { put(bytes); },
+      /*trusted=*/false);
 }
 
 void UntrustedFolder::remove(const std::string& name) const noexcept {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ namespace camelot::detail {
 // pipe, a device or one of the process's descriptors, such as /dev/stdout, is written where it
 // stands. Throws ResourceError if the disk is full, and IoError otherwise.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+// The same for a file too long to hold. `write` gives its parts in turn to the function it is
+// passed.
+using PutBytes = std::function<void(std::string_view)>;
+void write_file_in_parts(const std::filesystem::path& path,
+                         const std::function<void(const PutBytes&)>& write);
 
 // A kind of output, and how to tell a regular file of it.
 struct FileKind {
