@@ -21,7 +21,7 @@ DOCS = ROOT / "docs"
 BLOCK = re.compile(r"(<!-- figures: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 # A heading says these.
 AREA = re.compile(
-    "^..u/((point|pays|count|terms|find|automatic|stop|census|forecast|check|matrix|poly|code|field)/)?"
+    "^..u/((point|pays|count|terms|find|automatic|stop|census|forecast|check|matrix|poly|code|field|large)/)?"
 )
 WORDS = {
     "_bits": " bits",

@@ -1,4 +1,8 @@
 camelot_sources(camelot
+  binary/cgraph_reader.cpp
+  binary/cgraph_writer.cpp
+  binary/checks.cpp
+  bulk.cpp
   digraphs.cpp
   edge_colours.cpp
   formats/adjacency_matrix.cpp
@@ -8,9 +12,11 @@ camelot_sources(camelot
   formats/graphml.cpp
   formats/lists.cpp
   formats/matching.cpp
+  formats/metis.cpp
   formats/numbered.cpp
   formats/pajek.cpp
   graph.cpp
+  lists.cpp
   pair_types.cpp
   pattern.cpp
   pattern_file.cpp
@@ -25,6 +31,7 @@ camelot_sources(camelot
   read/labelled.cpp
   read/labels.cpp
   read/lines.cpp
+  read/pieces.cpp
   read/read.cpp
   read/sizes.cpp
   read/weights.cpp
@@ -33,6 +40,7 @@ camelot_sources(camelot
   symmetry.cpp
   tables/colour_column.cpp
   tables/colour_table.cpp
+  tables/column.cpp
   tables/column_names.cpp
   tables/dialect.cpp
   tables/ends.cpp
@@ -43,4 +51,6 @@ camelot_sources(camelot
   tables/survey.cpp
   tables/weight_column.cpp
   term.cpp
+  write/text_writers.cpp
+  write/write.cpp
 )

@@ -1,90 +1,133 @@
 #include "camelot/graph/graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <map>
 #include <numeric>
 #include <string_view>
 
-#include "camelot/core/detail/huge_pages.hpp"
 #include "camelot/core/error.hpp"
 #include "core/sha256.hpp"
 #include "core/text.hpp"
 #include "graph/forms.hpp"
-#include "graph/graph_access.hpp"
+#include "graph/lists.hpp"
 
 namespace camelot {
+namespace {
 
-// An entry is a neighbour, with the link to it in the low `kLinkBits` bits, so one sort brings the
-// two arcs of a pair together.
-template <unsigned kLinkBits>
-std::shared_ptr<Graph::Lists> Graph::sorted_lists(std::size_t vertex_count,
-                                                  const std::vector<Edge>& edges) {
-  if (vertex_count > kMaxVertices) {
-    throw InvalidArgument(
-        detail::text("a graph may have at most {} vertices, got {}", kMaxVertices, vertex_count));
-  }
-  const auto entry = [](Vertex v, Link link) {
-    return v << kLinkBits | static_cast<Vertex>(link) % (1U << kLinkBits);
-  };
-  auto lists = std::make_shared<Lists>();
-  auto& [starts, entries] = *lists;
-  detail::resize_on_huge_pages(starts, vertex_count + 1);
-  for (const auto& [u, v] : edges) {
-    if (std::max(u, v) >= vertex_count) throw_not_vertex(std::max(u, v), vertex_count);
-    if (u == v) continue;
-    ++starts[u];
-    ++starts[v];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  detail::resize_on_huge_pages(entries, starts.back());
-  // Each list fills from its end, so sorted input gives sorted lists.
-  for (auto i = edges.size(); i-- > 0;) {
-    const auto [u, v] = edges[i];
-    if (u == v) continue;
-    entries[--starts[u]] = entry(v, Link::out);
-    entries[--starts[v]] = entry(u, Link::in);
-  }
-  std::size_t kept = 0;
-  for (std::size_t v = 0; v < vertex_count; ++v) {
-    Vertex* first = entries.data() + starts[v];
-    Vertex* last = entries.data() + starts[v + 1];
-    if (!std::is_sorted(first, last)) std::sort(first, last);
-    starts[v] = kept;
-    for (; first != last; ++first) {
-      if (kept == starts[v] || (entries[kept - 1] ^ *first) >> kLinkBits != 0) {
-        entries[kept++] = *first;
-      } else {
-        entries[kept - 1] |= *first;
-      }
-    }
-  }
-  starts.back() = kept;
-  entries.resize(kept);
-  entries.shrink_to_fit();
-  return lists;
+using detail::GraphAccess;
+using detail::PairKey;
+
+[[noreturn]] void refuse_vertex(Vertex v, std::size_t vertex_count) {
+  throw InvalidArgument(
+      detail::text("a graph of {} vertices, numbered from 0, has no vertex {}", vertex_count, v));
 }
 
+Graph of_pairs(std::size_t vertex_count, const std::vector<Edge>& pairs, bool directed) {
+  const auto keys = [&](std::size_t first, std::span<std::uint64_t> out) {
+    for (auto& key : out) {
+      const auto [u, v] = pairs[first++];
+      if (std::max(u, v) >= vertex_count) refuse_vertex(std::max(u, v), vertex_count);
+      key = PairKey::of(u, v, Link::out);
+    }
+  };
+  return detail::build_lists({vertex_count, pairs.size(), keys}, directed, {.threads = 1});
+}
+
+// Calls add() with each of the words that Graph::digest() describes.
+template <class Add>
+void each_word(const Graph& graph, const Add& add) {
+  const std::uint32_t kind = (graph.is_directed() ? GraphAccess::kDirected : 0) +
+                             (graph.is_coloured() ? GraphAccess::kColoured : 0) +
+                             (graph.has_edge_colours() ? GraphAccess::kEdgesColoured : 0);
+  if (kind != 0) add(GraphAccess::kNotPlain), add(kind);
+  add(graph.vertex_count());
+  if (kind != 0) add(GraphAccess::edge_count_word(graph.edge_count()));
+  const auto link_at = [&](Vertex u, std::size_t i) {
+    return graph.is_directed() ? graph.links(u)[i] : Link::mutual;
+  };
+  for (Vertex u = 0; u < graph.vertex_count(); ++u) {
+    const auto around = graph.neighbours(u);
+    for (std::size_t i = std::ranges::lower_bound(around, u) - around.begin(); i < around.size();
+         ++i) {
+      add(u), add(around[i]);
+      if (kind != 0) add(static_cast<std::uint32_t>(link_at(u, i)));
+    }
+  }
+  const auto add_names = [&](std::span<const std::string> names) {
+    add(names.size());
+    for (const auto& name : names) {
+      add(name.size());
+      for (const char byte : name) add(static_cast<unsigned char>(byte));
+    }
+  };
+  std::ranges::for_each(graph.colours(), add);
+  if (graph.is_coloured()) add_names(graph.colour_names());
+  if (!graph.has_edge_colours()) return;
+  for (Vertex u = 0; u < graph.vertex_count(); ++u) {
+    const auto around = graph.neighbours(u);
+    for (std::size_t i = 0; i < around.size(); ++i) {
+      if (link_at(u, i) == Link::in) continue;
+      const auto colours = graph.edge_colours(u, around[i]);
+      add(colours.size());
+      std::ranges::for_each(colours, add);
+    }
+  }
+  add_names(graph.edge_colour_names());
+}
+
+}  // namespace
+
 Graph::Graph(std::size_t vertex_count, const std::vector<Edge>& edges)
-    : lists_(sorted_lists<0>(vertex_count, edges)),
-      plain_forms_(std::make_shared<detail::GraphForms>()),
-      forms_(plain_forms_) {}
+    : Graph(of_pairs(vertex_count, edges, false)) {}
 
 Graph Graph::directed(std::size_t vertex_count, const std::vector<Edge>& arcs) {
-  constexpr unsigned kLinkBits = 2;
-  static_assert(kMaxVertices << kLinkBits <= std::numeric_limits<Vertex>::max());
-  auto lists = sorted_lists<kLinkBits>(vertex_count, arcs);
-  std::vector<Link> links(lists->neighbours.size());
-  for (auto link = links.begin(); Vertex& entry : lists->neighbours) {
-    *link++ = static_cast<Link>(entry % (1U << kLinkBits));
-    entry >>= kLinkBits;
+  return of_pairs(vertex_count, arcs, true);
+}
+
+Graph Graph::from_compressed_rows(std::span<const std::size_t> starts,
+                                  std::span<const Vertex> heads, bool directed,
+                                  const Context& context) {
+  if (starts.empty() || starts.front() != 0 || starts.back() != heads.size() ||
+      !std::ranges::is_sorted(starts)) {
+    throw InvalidArgument(detail::text(
+        "the starts of compressed rows must run from 0 to the {} heads, and never fall",
+        heads.size()));
   }
+  const std::size_t n = starts.size() - 1;
+  detail::require_vertex_count(n);
+  detail::require_memory(context, false, detail::lists_bytes(n, heads.size(), directed),
+                         "building the graph");
+  const auto keys = [&](std::size_t at, std::span<std::uint64_t> out) {
+    Vertex u = std::ranges::upper_bound(starts, at) - starts.begin() - 1;
+    for (auto& key : out) {
+      while (starts[u + 1] <= at) ++u;
+      const Vertex v = heads[at++];
+      if (v >= n) refuse_vertex(v, n);
+      key = PairKey::of(u, v, Link::out);
+    }
+  };
+  return detail::build_lists({n, heads.size(), keys}, directed, context);
+}
+
+Graph GraphAccess::adopt(std::span<const std::size_t> starts, std::span<const Vertex> neighbours,
+                         std::optional<std::span<const Link>> links,
+                         std::shared_ptr<const void> owner, bool lasting) {
+  struct Held {
+    Graph::Lists lists;
+    std::span<const Link> links;
+    std::shared_ptr<const void> owner;
+  };
+  const auto held = std::make_shared<const Held>(
+      Held{{starts, neighbours}, links.value_or(std::span<const Link>()), std::move(owner)});
   Graph graph;
-  graph.lists_ = std::move(lists);
-  graph.plain_forms_ = std::make_shared<detail::GraphForms>();
-  graph.forms_ = std::make_shared<detail::GraphForms>();
-  graph.links_ = std::make_shared<const std::vector<Link>>(std::move(links));
+  graph.lists_ = {held, &held->lists};
+  if (links) graph.links_ = {held, &held->links};
+  if (!lasting) return graph;
+  graph.plain_forms_ = std::make_shared<GraphForms>();
+  graph.forms_ = links ? std::make_shared<GraphForms>() : graph.plain_forms_;
   return graph;
 }
 
@@ -161,54 +204,29 @@ std::uint32_t detail::GraphAccess::edge_count_word(std::size_t edges) {
 }
 
 std::vector<std::uint32_t> detail::GraphAccess::words(const Graph& graph) {
-  const std::uint32_t kind = (graph.is_directed() ? kDirected : 0) +
-                             (graph.is_coloured() ? kColoured : 0) +
-                             (graph.has_edge_colours() ? kEdgesColoured : 0);
   std::vector<std::uint32_t> words;
-  const auto n = static_cast<std::uint32_t>(graph.vertex_count());
-  words = {n};
-  if (kind != 0) words = {kNotPlain, kind, n, edge_count_word(graph.edge_count())};
-  words.reserve(words.size() + (kind == 0 ? 2 : 3) * graph.edge_count());
-  for (Vertex u = 0; u < graph.vertex_count(); ++u) {
-    const auto around = graph.neighbours(u);
-    for (std::size_t i = 0; i < around.size(); ++i) {
-      if (around[i] < u) continue;
-      words.push_back(u);
-      words.push_back(around[i]);
-      if (kind == 0) continue;
-      words.push_back(
-          static_cast<std::uint32_t>(graph.is_directed() ? graph.links(u)[i] : Link::mutual));
-    }
-  }
-  const auto add_names = [&](std::span<const std::string> names) {
-    words.push_back(names.size());
-    for (const auto& name : names) {
-      words.push_back(name.size());
-      for (const char byte : name) words.push_back(static_cast<unsigned char>(byte));
-    }
-  };
-  words.insert(words.end(), graph.colours().begin(), graph.colours().end());
-  if (graph.is_coloured()) add_names(graph.colour_names());
-  if (!graph.has_edge_colours()) return words;
-  for (const auto& [u, v] : graph.arcs()) {
-    const auto colours = graph.edge_colours(u, v);
-    words.push_back(colours.size());
-    words.insert(words.end(), colours.begin(), colours.end());
-  }
-  add_names(graph.edge_colour_names());
+  words.reserve(1 + 2 * graph.edge_count());
+  each_word(graph, [&](std::uint32_t word) { words.push_back(word); });
   return words;
 }
 
 Digest Graph::digest() const {
   static_assert(std::endian::native == std::endian::little);
-  const auto words = detail::GraphAccess::words(*this);
-  return detail::sha256(std::as_bytes(std::span(words)));
+  detail::Sha256 hash;
+  std::array<std::uint32_t, 1 << 12> block;
+  std::size_t size = 0;
+  const auto flush = [&] {
+    hash.add(std::as_bytes(std::span(block).first(std::exchange(size, 0))));
+  };
+  each_word(*this, [&](std::uint32_t word) {
+    block[size++] = word;
+    if (size == block.size()) flush();
+  });
+  flush();
+  return hash.finish();
 }
 
-void Graph::throw_not_vertex(Vertex v, std::size_t vertex_count) {
-  throw InvalidArgument(
-      detail::text("a graph of {} vertices, numbered from 0, has no vertex {}", vertex_count, v));
-}
+void Graph::throw_not_vertex(Vertex v, std::size_t vertex_count) { refuse_vertex(v, vertex_count); }
 
 void Graph::throw_not_square(std::size_t side, std::size_t row, std::size_t length) {
   throw InvalidArgument(detail::text(
@@ -217,68 +235,78 @@ void Graph::throw_not_square(std::size_t side, std::size_t row, std::size_t leng
 }
 
 Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
-  auto lists = std::make_shared<Graph::Lists>(Graph::Lists{{0}, {}});
-  std::vector<Link> all_links;
+  OwnLists lists{{0}, {}, {}};
   std::vector<std::string> colours, edge_colours;
   std::vector<Edge> coloured;
   for (const Graph& graph : graphs) {
-    const std::size_t vertices = lists->starts.size() - 1, arcs = lists->neighbours.size();
-    for (const auto end : starts(graph).subspan(1)) lists->starts.push_back(arcs + end);
-    for (const Vertex v : neighbours(graph)) lists->neighbours.push_back(vertices + v);
-    all_links.insert(all_links.end(), links(graph).begin(), links(graph).end());
+    const std::size_t vertices = lists.starts.size() - 1, arcs = lists.neighbours.size();
+    for (const auto end : starts(graph).subspan(1)) lists.starts.push_back(arcs + end);
+    for (const Vertex v : neighbours(graph)) lists.neighbours.push_back(vertices + v);
+    lists.links.insert(lists.links.end(), links(graph).begin(), links(graph).end());
     for (const auto colour : graph.colours()) colours.push_back(graph.colour_names()[colour]);
     list_edge_colours(graph, vertices, coloured, edge_colours);
   }
-  Graph all;
-  all.lists_ = std::move(lists);
-  all.plain_forms_ = std::make_shared<GraphForms>();
-  all.forms_ = graphs[0].is_directed() ? std::make_shared<GraphForms>() : all.plain_forms_;
-  if (graphs[0].is_directed())
-    all.links_ = std::make_shared<const std::vector<Link>>(std::move(all_links));
+  Graph all = std::move(lists).graph(graphs[0].is_directed());
   if (graphs[0].has_edge_colours()) all = all.with_edge_colours(coloured, edge_colours);
   return graphs[0].is_coloured() ? all.with_colours(colours) : all;
 }
 
-// Each vertex in turn is appended to its neighbours' lists, so those come out sorted.
-Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex> order) {
-  auto lists = std::make_shared<Graph::Lists>();
-  auto& [starts, neighbours] = *lists;
-  std::vector<std::size_t> ends;  // By the old numbers.
-  resize_on_huge_pages(ends, order.size());
-  resize_on_huge_pages(starts, order.size() + 1);
-  for (std::size_t v = 0; v < order.size(); ++v) {
-    ends[order[v]] = starts[v];
-    starts[v + 1] = starts[v] + graph.neighbours(order[v]).size();
-  }
-  resize_on_huge_pages(neighbours, starts.back());
-  std::vector<Link> links(graph.is_directed() ? starts.back() : 0);
+// A task sorts the arcs of some consecutive lists by their new heads, and then deals them back.
+Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex> order,
+                                      const Context& context) {
+  constexpr std::size_t kTaskArcs = 1 << 14, kAhead = 4;
+  constexpr unsigned kHeadShift = 32;
+  const std::size_t n = order.size(), arcs = 2 * graph.edge_count();
+  const auto old_starts = starts(graph);
+  const auto old_heads = neighbours(graph);
+  const auto old_links = links(graph);
+  OwnLists lists{Bulk<std::size_t>(n + 1), Bulk<Vertex>(arcs), Bulk<Link>(old_links.size())};
+  Bulk<Vertex> ranks(n);
+  lists.starts[0] = 0;
+  parallel_ranges(context, n, kBulkGrain, [&](std::size_t begin, std::size_t end) {
+    for (auto v = begin; v < end; ++v) {
+      ranks[order[v]] = v;
+      lists.starts[v + 1] = old_starts[order[v] + 1] - old_starts[order[v]];
+    }
+  });
+  std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
   const Graph::EdgeColouring* const painted = graph.edge_colouring_.get();
   const auto repainted = painted ? std::make_shared<Graph::EdgeColouring>(*painted) : nullptr;
-  for (Vertex v = 0; v < order.size(); ++v) {
-    // In a large graph each end is a miss in the cache, and so is the place that it points to.
-    if (order.size() > kCachedVertices && v + 4 < order.size()) {
-      __builtin_prefetch(graph.neighbours(order[v + 4]).data());
-      for (const Vertex u : graph.neighbours(order[v + 2])) __builtin_prefetch(&ends[u]);
-      for (const Vertex u : graph.neighbours(order[v + 1]))
-        __builtin_prefetch(&neighbours[ends[u]], 1);
+  const bool has_more = painted != nullptr || !old_links.empty();
+  const auto first_from = [&](std::size_t arc) -> std::size_t {
+    return std::ranges::lower_bound(lists.starts, arc) - lists.starts.begin();
+  };
+  parallel_ranges(context, arcs, kTaskArcs, [&](std::size_t begin, std::size_t end) {
+    const std::size_t first = first_from(begin), past = first_from(end), base = lists.starts[first];
+    const std::size_t count = lists.starts[past] - base;
+    // A key holds an arc's new head, and its place among the task's.
+    Bulk<std::uint64_t> room(2 * count);
+    Bulk<Vertex> rows(count);
+    std::span keys(room.data(), count), spare(room.data() + count, count);
+    for (std::size_t v = first, at = 0; v < past; ++v) {
+      if (v + kAhead < past) __builtin_prefetch(old_heads.data() + old_starts[order[v + kAhead]]);
+      for (const Vertex u : graph.neighbours(order[v])) {
+        keys[at] = std::uint64_t{ranks[u]} << kHeadShift | at;
+        rows[at++] = v - first;
+      }
     }
-    const auto around = graph.neighbours(order[v]);
-    const auto kinds = graph.links(order[v]);
-    for (std::size_t i = 0; i < kinds.size(); ++i) links[ends[around[i]]] = reversed(kinds[i]);
-    for (std::size_t i = 0; painted != nullptr && i < around.size(); ++i) {
-      repainted->kinds[ends[around[i]]] =
-          painted->reverses[painted->kinds[graph.lists_->starts[order[v]] + i]];
+    radix_sort(keys, spare, kHeadShift, std::bit_width(n - 1));
+    std::vector<std::size_t> ends(lists.starts.begin() + first, lists.starts.begin() + past);
+    for (const auto key : keys) {
+      const auto at = static_cast<std::uint32_t>(key);
+      const std::size_t place = ends[rows[at]]++, v = first + rows[at];
+      lists.neighbours[place] = key >> kHeadShift;
+      if (!has_more) continue;
+      const std::size_t old = old_starts[order[v]] + (base + at - lists.starts[v]);
+      if (!old_links.empty()) lists.links[place] = old_links[old];
+      if (painted != nullptr) repainted->kinds[place] = painted->kinds[old];
     }
-    for (const Vertex u : around) neighbours[ends[u]++] = v;
-  }
-  Graph result;
-  result.lists_ = std::move(lists);
+  });
+  Graph result = std::move(lists).graph(graph.is_directed(), /*lasting=*/false);
   result.edge_colouring_ = repainted;
-  if (graph.is_directed())
-    result.links_ = std::make_shared<const std::vector<Link>>(std::move(links));
   if (graph.is_coloured()) {
     auto colouring = std::make_shared<Graph::Colouring>(*graph.colouring_);
-    for (Vertex v = 0; v < order.size(); ++v) colouring->colours[v] = graph.colours()[order[v]];
+    for (Vertex v = 0; v < n; ++v) colouring->colours[v] = graph.colours()[order[v]];
     result.colouring_ = std::move(colouring);
   }
   return result;

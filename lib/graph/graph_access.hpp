@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "camelot/core/host_device.hpp"
 #include "camelot/graph/graph.hpp"
@@ -68,10 +69,24 @@ struct GraphAccess {
   // Throws ResourceError if it does not fit.
   [[nodiscard]] static std::uint32_t edge_count_word(std::size_t edges);
 
+  // The graph of these arrays, which are valid and live as long as `owner`. It has links if it is
+  // directed. One that is not `lasting` keeps no other forms.
+  [[nodiscard]] static Graph adopt(std::span<const std::size_t> starts,
+                                   std::span<const Vertex> neighbours,
+                                   std::optional<std::span<const Link>> links,
+                                   std::shared_ptr<const void> owner, bool lasting = true);
+  // The graph with only some of its kinds of colour. It keeps no other forms.
+  [[nodiscard]] static Graph with_only(Graph graph, bool colours, bool edge_colours) {
+    if (!colours) graph.colouring_ = nullptr;
+    if (!edge_colours) graph.edge_colouring_ = nullptr;
+    graph.forms_ = nullptr;
+    return graph;
+  }
   // One graph of all these, which agree in whether they have directions and each kind of colour.
   [[nodiscard]] static Graph side_by_side(std::span<const Graph> graphs);
   // The graph whose vertex i is order[i], which is a permutation, in time O(n + edges).
-  [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order);
+  [[nodiscard]] static Graph renumbered(const Graph& graph, std::span<const Vertex> order,
+                                        const Context& context = {.threads = 1});
 };
 
 }  // namespace camelot::detail

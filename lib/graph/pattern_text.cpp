@@ -195,7 +195,8 @@ std::optional<Pattern> pattern_from_text(std::string_view text) {
   if (auto named = pattern_named(text)) return named;
   if (!text.starts_with(kGraph6Prefix)) return from_numbered_edges(text);
   const auto list = decode_graph6(text.substr(kGraph6Prefix.size()));
-  return Pattern(static_cast<unsigned>(list.vertex_count), list.edges);
+  return Pattern(static_cast<unsigned>(list.vertex_count),
+                 std::vector(list.edges.begin(), list.edges.end()));
 }
 
 std::optional<Pattern> pattern_from_named_edges(std::string_view text) {

@@ -1,9 +1,11 @@
 #include "graph/ranked_graph.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
 #include "core/execution.hpp"
+#include "graph/bulk.hpp"
 #include "graph/forms.hpp"
 
 namespace camelot::detail {
@@ -57,18 +59,26 @@ RankedGraph::RankedGraph(const Graph& graph, Ranking ranking, const Context& con
   const std::size_t n = graph.vertex_count();
   require_memory(context, false, 24.0 * n + 10.0 * graph.edge_count(), "ordering the graph");
   order_ = rank_order(graph, ranking);
-  graph_ = ranking == Ranking::by_number ? graph : GraphAccess::renumbered(graph, order_);
+  graph_ = ranking == Ranking::by_number ? graph : GraphAccess::renumbered(graph, order_, context);
   check_cancelled(context);
   starts_ = GraphAccess::starts(graph_).data();
   lists_ = GraphAccess::neighbours(graph_).data();
   earlier_.resize(n);
-  for (Vertex v = 0; v < n; ++v) {
-    const auto around = neighbours(v);
-    earlier_[v] = std::ranges::lower_bound(around, v) - around.begin();
-    most_earlier_ = std::max<std::size_t>(most_earlier_, earlier_[v]);
-    most_later_ = std::max(most_later_, around.size() - earlier_[v]);
-    most_neighbours_ = std::max(most_neighbours_, around.size());
-  }
+  std::mutex mutex;
+  parallel_ranges(context, n, kBulkGrain / 8, [&](std::size_t begin, std::size_t end) {
+    std::size_t most_before = 0, most_after = 0, most = 0;
+    for (Vertex v = begin; v < end; ++v) {
+      const auto around = neighbours(v);
+      earlier_[v] = std::ranges::lower_bound(around, v) - around.begin();
+      most_before = std::max<std::size_t>(most_before, earlier_[v]);
+      most_after = std::max(most_after, around.size() - earlier_[v]);
+      most = std::max(most, around.size());
+    }
+    const std::scoped_lock lock(mutex);
+    most_earlier_ = std::max(most_earlier_, most_before);
+    most_later_ = std::max(most_later_, most_after);
+    most_neighbours_ = std::max(most_neighbours_, most);
+  });
 }
 
 std::shared_ptr<const RankedGraph> RankedGraph::of(const Graph& graph, Ranking ranking,

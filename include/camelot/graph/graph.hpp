@@ -2,6 +2,7 @@
 /// @brief Simple graphs, with directions and colours if wanted.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "camelot/core/context.hpp"
 #include "camelot/core/digest.hpp"
 
 namespace camelot {
@@ -44,11 +46,11 @@ enum class Link : std::uint8_t {
 class Graph {
  public:
   /// @brief The most vertices that a graph may have.
-  static constexpr std::size_t kMaxVertices = std::size_t{1} << 28;
+  static constexpr std::size_t kMaxVertices = std::size_t{1} << 31;
 
   /// @brief The graph with no vertices.
   Graph() = default;
-  /// @brief The graph with these edges, in time O(n + edges log degree). Loops are dropped and
+  /// @brief The graph with these edges, in time O(n + edges) on one thread. Loops are dropped and
   /// repeated edges merged.
   /// @throws InvalidArgument if `vertex_count` exceeds kMaxVertices, or an edge names a vertex that
   /// is not below `vertex_count`.
@@ -73,6 +75,20 @@ class Graph {
     }
     return {side, edges};
   }
+
+  /// @brief The graph that joins each vertex v to `heads[i]`, for i from `starts[v]` up to
+  /// `starts[v + 1]`, as in a sparse matrix's compressed rows. An edge may be listed from either
+  /// end or both, in any order. Loops are dropped and repeats merged, in time O(n + heads) on all
+  /// threads, and the arrays are not kept.
+  /// @param starts n + 1 places, which run from 0 to the number of heads and never fall.
+  /// @param heads The rows, end to end.
+  /// @param directed Whether each entry is an arc from its row's vertex.
+  /// @param context Its threads, memory budget and cancellation flag apply.
+  /// @throws InvalidArgument if `starts` is not so, n exceeds kMaxVertices, or a head is no vertex.
+  [[nodiscard]] static Graph from_compressed_rows(std::span<const std::size_t> starts,
+                                                  std::span<const Vertex> heads,
+                                                  bool directed = false,
+                                                  const Context& context = {});
 
   /// @brief The directed graph with an arc from the first vertex of each pair to the second. It
   /// has the constructor's cost and errors, and takes 2 more bytes an edge.
@@ -129,7 +145,7 @@ class Graph {
   /// @throws InvalidArgument if `v` is not a vertex.
   [[nodiscard]] std::span<const Link> links(Vertex v) const {
     const auto degree = neighbours(v).size();
-    return links_ ? std::span(*links_).subspan(lists_->starts[v], degree) : std::span<const Link>();
+    return links_ ? links_->subspan(lists_->starts[v], degree) : std::span<const Link>();
   }
   /// @brief The arcs, sorted, in time O(n + edges). An undirected edge gives two.
   [[nodiscard]] std::vector<Edge> arcs() const;
@@ -160,7 +176,7 @@ class Graph {
   [[nodiscard]] const std::vector<bool>* sides() const noexcept { return sides_.get(); }
 
   /// @brief SHA-256 of n and the sorted pairs u < v, all as little-endian 32-bit words. It takes
-  /// time O(n + edges).
+  /// time O(n + edges), and makes no copy of them.
   ///
   /// With directions or colours, the words are instead: 2^32 - 1, which no n is; 1 if directed plus
   /// 2 if coloured plus 4 if its edges are; n; the number of edges; u, v and link(u, v) for each
@@ -174,17 +190,23 @@ class Graph {
   /// edges).
   friend bool operator==(const Graph& a, const Graph& b) noexcept {
     return a.vertex_count() == b.vertex_count() &&
-           (a.vertex_count() == 0 || *a.lists_ == *b.lists_) && same(a.links_, b.links_) &&
+           (a.vertex_count() == 0 || *a.lists_ == *b.lists_) &&
+           (a.links_ && b.links_ ? std::ranges::equal(*a.links_, *b.links_)
+                                 : a.links_ == b.links_) &&
            same(a.colouring_, b.colouring_) && same(a.edge_colouring_, b.edge_colouring_);
   }
 
  private:
   friend struct detail::GraphAccess;
 
+  // The pointers to these and to the links also own the arrays, which may be a mapped file.
   struct Lists {
-    std::vector<std::size_t> starts;
-    std::vector<Vertex> neighbours;
-    bool operator==(const Lists&) const = default;
+    std::span<const std::size_t> starts;
+    std::span<const Vertex> neighbours;
+    bool operator==(const Lists& other) const {
+      return std::ranges::equal(starts, other.starts) &&
+             std::ranges::equal(neighbours, other.neighbours);
+    }
   };
 
   struct Colouring {
@@ -205,14 +227,11 @@ class Graph {
   static bool same(const Pointer& a, const Pointer& b) noexcept {
     return a && b ? *a == *b : a == b;
   }
-  template <unsigned kLinkBits>
-  static std::shared_ptr<Lists> sorted_lists(std::size_t vertex_count,
-                                             const std::vector<Edge>& edges);
   [[noreturn]] static void throw_not_vertex(Vertex v, std::size_t vertex_count);
   [[noreturn]] static void throw_not_square(std::size_t side, std::size_t row, std::size_t length);
 
   std::shared_ptr<const Lists> lists_;
-  std::shared_ptr<const std::vector<Link>> links_;  // Beside the neighbours.
+  std::shared_ptr<const std::span<const Link>> links_;  // Beside the neighbours.
   std::shared_ptr<const Colouring> colouring_;
   std::shared_ptr<const EdgeColouring> edge_colouring_;
   std::shared_ptr<const std::vector<bool>> sides_;

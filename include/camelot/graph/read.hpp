@@ -36,7 +36,8 @@ enum class GraphFormat {
   sif,               ///< `sif`: Cytoscape's rows of a vertex, a relation and its targets.
   lgl,               ///< `lgl`: a line `# VERTEX`, then a line for each neighbour.
   lad,               ///< `lad`: the number of vertices, then each one's degree and neighbours.
-  tve,  ///< `tve`: a line `t` for each graph, then lines `v` and `e`, whose labels are colours.
+  tve,     ///< `tve`: a line `t` for each graph, then lines `v` and `e`, whose labels are colours.
+  cgraph,  ///< `cgraph`: Camelot's binary form, which write_graph() makes. A large one is mapped.
 };
 
 /// @brief The format's name, as listed with GraphFormat.
@@ -152,15 +153,20 @@ struct GraphFile {
 
 /// @brief Reads a graph file, in memory proportional to its size and time O(size log size).
 ///
+/// Edge lists, tables, Matrix Market, METIS and `.cgraph` are read on all threads. A large file is
+/// mapped, and must not be changed in place while it is read; a `.cgraph` file, while its graph
+/// lives. Text from a pipe or from gzip goes to a nameless temporary file once it is too long to
+/// hold.
+///
 /// Weights, colours and directions are dropped unless `options` keeps them. Vertices are numbered
 /// in the order of their labels: numerically if all are integers, else bytewise.
 /// @param path The file, or `-` for standard input. If no such file exists, `FILE#K` means graph
 /// number K of FILE.
 /// @param options The format, and the choices within it.
-/// @param context Its cancellation flag and memory budget apply.
+/// @param context Its threads, progress, cancellation flag and memory budget apply.
 /// @throws IoError if the file cannot be read.
 /// @throws ParseError, naming the file and the line, if it is malformed or ambiguous, or is past a
-/// limit: 16 GiB of text; gzip that grows past 16 MiB plus 200 times its size; more vertices than
+/// limit: gzip that grows past 16 MiB plus 200 times its size; more vertices than
 /// ten million or the text's bytes, whichever is greater; nesting deeper than 100. If options would
 /// settle it, Error::advice() names them.
 /// @throws InvalidArgument if an option does not apply to the file's format.

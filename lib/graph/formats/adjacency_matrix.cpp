@@ -222,7 +222,7 @@ class MatrixFile {
   const Survey& survey_;
   Frame frame_;
   std::vector<std::string> row_names_, column_names_;
-  std::vector<Edge> entries_;     // Those that are not zero, in order.
+  Pairs entries_;                 // Those that are not zero, in order.
   std::vector<EdgeValue> cells_;  // The same as written, if weights are kept.
   std::size_t missing_ = 0;
   bool binary_ = true, zero_diagonal_ = true, negative_ = false;

@@ -1,6 +1,7 @@
 // Edge lists. They declare nothing, so the whole table is surveyed before two of its columns are
 // taken for the ends.
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 
@@ -19,6 +20,7 @@ Survey survey_of(const Source& source) {
   auto words = survey.lone->text;
   const auto first = take_word(words);
   if (!is_integer(first) || !is_integer(take_word(words))) return survey;
+  source.budget.release(survey.plain_pairs);
   // Spaces take the place of tabs further down.
   return {source, {kBlanks, survey.dialect.width}};
 }
@@ -29,6 +31,30 @@ Header header_of(const Source& source, Survey& survey, Parsed& parsed) {
   header.colours = named_column(source.options, Setting::edge_colours, survey, header);
   return header;
 }
+
+// A row whose labels have no codes yet, and the place of its pair.
+struct Waiting {
+  std::size_t line, place, from_bytes, to_bytes;
+  double weight;
+  bool directed;
+};
+
+struct WaitingRows {
+  std::vector<Waiting> rows;
+  std::string labels;  // Theirs, end to end.
+
+  void add(const Waiting& row, std::string_view from, std::string_view to) {
+    rows.push_back(row);
+    labels.append(from).append(to);
+  }
+  template <class Visit>
+  void each(const Visit& visit) const {
+    for (std::string_view rest = labels; const Waiting& row : rows) {
+      visit(row, rest.substr(0, row.from_bytes), rest.substr(row.from_bytes, row.to_bytes));
+      rest.remove_prefix(row.from_bytes + row.to_bytes);
+    }
+  }
+};
 
 class EdgeListReader {
  public:
@@ -109,28 +135,52 @@ class EdgeListReader {
                    text("{} vertices are declared, but the two sides have {}", n, graph.size()));
   }
 
-  // Calls visit(row, directed) for each row that is no header, with its fields up to `last`.
-  template <class Visit>
-  void each_row(std::size_t last, const Visit& visit) {
-    RowReader row(
-        source_, survey_.dialect,
-        std::max({ends_[0], ends_[1], way_.value_or(0), last, colours_ ? colours_->index() : 0}) +
-            1);
+  // How many fields to keep of each row, for those up to `last` to be among them.
+  [[nodiscard]] std::size_t fields_for(std::size_t last) const {
+    if (header_.is_first_row && survey_.copies != 0) return RowReader::kAllFields;
+    return std::max(
+               {ends_[0], ends_[1], way_.value_or(0), last, colours_ ? colours_->index() : 0}) +
+           1;
+  }
+
+  // Whether it is no title, header or copy of that.
+  [[nodiscard]] bool is_data(const RowReader& row) const {
     const Row& first = survey_.first();
-    const bool has_copies = header_.is_first_row && survey_.copies != 0;
-    RowReader whole(source_, survey_.dialect, Survey::kMaxColumns);
-    bool directed = declared_.directed.value_or(true);
-    if (!way_) source_.budget.reserve(directed ? parsed_.arcs : parsed_.edges, survey_.rows);
+    if (row.line() < first.line + header_.is_first_row) return false;
+    const Fields fields = row.fields();
+    return !header_.is_first_row || survey_.copies == 0 ||
+           !std::ranges::equal(fields.first(std::min(fields.size(), Survey::kMaxColumns)),
+                               first.fields);
+  }
+
+  [[nodiscard]] bool is_arc(const RowReader& row) const {
+    if (!way_) return declared_.directed.value_or(true);
+    return row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+  }
+
+  void reserve_rows() {
+    if (way_) return;
+    source_.budget.reserve(declared_.directed.value_or(true) ? parsed_.arcs : parsed_.edges,
+                           survey_.rows);
+  }
+
+  // Calls visit(row, directed) for each row of data, with its fields up to `last`. Returns where it
+  // stopped, which is after the first if `only_first`.
+  template <class Visit>
+  TextPlace each_row(std::size_t last, const Visit& visit, bool only_first = false) {
+    RowReader row(source_, survey_.dialect, fields_for(last));
+    reserve_rows();
     while (row.next()) {
-      if (has_copies && whole.next() && std::ranges::equal(whole.fields(), first.fields)) continue;
-      if (row.line() < first.line + header_.is_first_row) continue;
-      if (way_) directed = row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+      if (!is_data(row)) continue;
+      const bool directed = is_arc(row);
       const auto added = [&] { return parsed_.edges.size() + parsed_.arcs.size(); };
       const std::size_t before = added();
       visit(row, directed);
       if (colours_ && added() != before)
         parsed_.colour_last(source_, directed, colours_->read(row));
+      if (only_first) break;
     }
+    return row.place();
   }
 
   void add_exact_rows(LabelledGraph& graph) {
@@ -138,6 +188,8 @@ class EdgeListReader {
       throw LineError(0, "the rows of a dynamic graph are changes, with no weights");
     WeightColumn weights(source_.options, survey_, header_, ends_);
     const auto name = header_[weights.index()];
+    if (survey_.rows != 0 && !survey_.data()[0][weights.index()].starts_with('{'))
+      kept_weights_ = weights.index();
     if (!header_.weights && header_.is_first_row && !name.empty() && survey_.rows != 0) {
       parsed_.note(text("the weights are read from the column {}", excerpt(name)));
     }
@@ -155,20 +207,84 @@ class EdgeListReader {
     const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
     if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic &&
         !weighs && !colours_) {
-      // The first row was counted last.
-      auto& pairs = survey_.plain_pairs;
-      if (!header_.is_first_row) std::rotate(pairs.begin(), pairs.end() - 1, pairs.end());
-      return graph.add_plain(std::move(pairs), declared_.directed.value_or(true));
+      return graph.add_plain(std::move(survey_.plain_pairs),
+                             std::max(survey_.column(0).most, survey_.column(1).most),
+                             declared_.directed.value_or(true));
     }
+    source_.budget.release(survey_.plain_pairs);
     events_.clear();
-    each_row(std::max(weights_.value_or(0), kTimeColumn), [&](const RowReader& row, bool directed) {
-      if (weighs) {
-        const double weight = weight_in(row[*weights_]).value_or(1);
-        return graph.add_weighed(row[ends_[0]], row[ends_[1]], directed, weight, row.line());
-      }
-      const bool added = graph.add_edge(row[ends_[0]], row[ends_[1]], directed, row.line());
+    const auto add = [&](const RowReader& row, bool directed) {
+      const bool added = graph.add_weighed(row[ends_[0]], row[ends_[1]], directed,
+                                           weighs ? weight_of(row) : 1, row.line());
       if (added && declared_.dynamic) add_event(row);
+    };
+    const bool in_pieces = !colours_ && !declared_.dynamic;
+    const TextPlace rest = each_row(std::max(weights_.value_or(0), kTimeColumn), add, in_pieces);
+    if (in_pieces) add_pieces(graph, rest, weighs);
+  }
+
+  [[nodiscard]] double weight_of(const RowReader& row) const {
+    return weight_in(row[*weights_]).value_or(1);
+  }
+
+  // Threads list the rows whose labels are known. The others, which soon become few, wait for one
+  // thread to add them in order, so labels get the codes and the doubts that they would alone.
+  void add_pieces(LabelledGraph& graph, TextPlace start, bool weighs) {
+    struct Part {
+      Pairs edges, arcs;
+      WaitingRows waiting;
+      bool has_weight = false, has_sign = false;
+    };
+    // Rows are looked up in batches, so that their misses in the cache overlap.
+    const auto settle = [&](Part& part, WaitingRows& batch) {
+      batch.each([&](const Waiting& row, std::string_view from, std::string_view to) {
+        const auto known = row.weight == 0 ? std::nullopt : graph.known_edge(from, to);
+        if (!known) return part.waiting.add(row, from, to);
+        (row.directed ? part.arcs : part.edges)[row.place] = *known;
+        part.has_weight |= row.weight != 1, part.has_sign |= row.weight < 0;
+      });
+      batch.rows.clear(), batch.labels.clear();
+    };
+    const auto read = [&](const Piece& piece, Part& part) {
+      constexpr std::size_t kBatchRows = 32;
+      RowReader row(source_, survey_.dialect, fields_for(weighs ? *weights_ : 0), piece);
+      WaitingRows batch;
+      while (row.next()) {
+        if (!is_data(row)) continue;
+        const auto from = row[ends_[0]], to = row[ends_[1]];
+        const bool directed = is_arc(row);
+        Pairs& pairs = directed ? part.arcs : part.edges;
+        if (pairs.empty()) source_.budget.reserve(pairs, piece.most_rows());
+        graph.prefetch(from, to);
+        batch.add({row.line(), pairs.size(), from.size(), to.size(), weighs ? weight_of(row) : 1,
+                   directed},
+                  from, to);
+        source_.budget.push(pairs, Edge());
+        if (batch.rows.size() == kBatchRows) settle(part, batch);
+      }
+      settle(part, batch);
+      return row.place();
+    };
+    read_pieces<Part>(source_, cut_into_pieces(source_, start), parsed_, read, [&](Part& part) {
+      parsed_.file.weights_dropped |= part.has_weight;
+      if (part.has_sign) list_attribute(parsed_.file.edge_attributes, "sign");
+      std::array<std::vector<std::size_t>, 2> gaps;
+      part.waiting.each([&](const Waiting& row, std::string_view from, std::string_view to) {
+        const auto ends = graph.weighed_edge(from, to, row.weight, row.line);
+        if (ends) (row.directed ? part.arcs : part.edges)[row.place] = *ends;
+        if (!ends) gaps[row.directed].push_back(row.place);
+      });
+      close_gaps(part.edges, gaps[0]), close_gaps(part.arcs, gaps[1]);
     });
+  }
+
+  // Removes the pairs at these rising places.
+  static void close_gaps(Pairs& pairs, std::span<const std::size_t> gaps) {
+    for (std::size_t i = 0; i < gaps.size(); ++i) {
+      const std::size_t end = i + 1 < gaps.size() ? gaps[i + 1] : pairs.size();
+      std::copy(pairs.begin() + gaps[i] + 1, pairs.begin() + end, pairs.begin() + (gaps[i] - i));
+    }
+    pairs.resize(pairs.size() - gaps.size());
   }
 
   void add_event(const RowReader& row) {
@@ -191,7 +307,7 @@ class EdgeListReader {
     std::vector<std::size_t> order(pairs.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](auto i) { return std::tuple(pairs[i], events_[i].time, i); });
-    std::vector<Edge> left;
+    Pairs left;
     left.reserve(pairs.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
       const bool last = i + 1 == order.size() || pairs[order[i + 1]] != pairs[order[i]];
@@ -255,7 +371,7 @@ class EdgeListReader {
       const Column& column = survey_.column(i);
       const bool is_index = i < ends_[0] && column.is_key() && column.sort() == Sort::integer;
       const auto is_bare = [&](const Row& row) { return row[i] == "{}" || row[i].empty(); };
-      if (i == ends_[0] || i == ends_[1] || i == way_ || is_index ||
+      if (i == ends_[0] || i == ends_[1] || i == way_ || i == kept_weights_ || is_index ||
           std::ranges::all_of(survey_.data(), is_bare))
         continue;
       file.weights_dropped |= column.is_numeric();
@@ -282,7 +398,7 @@ class EdgeListReader {
   Parsed parsed_;
   Header header_;
   Ends ends_;
-  std::optional<std::size_t> way_, weights_;
+  std::optional<std::size_t> way_, weights_, kept_weights_;
   std::optional<ColourColumn> colours_;
   std::vector<Event> events_;
 };

@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "camelot/graph/read.hpp"
+#include "graph/bulk.hpp"
 #include "graph/read/budget.hpp"
 #include "graph/read/edge_values.hpp"
 #include "graph/read/lines.hpp"
@@ -23,6 +25,7 @@ struct Source {
   const ReadOptions& options;
   const Context& context;
   ReadBudget& budget;
+  std::shared_ptr<const void> mapping{};  // What keeps the text alive, if it is mapped.
 
   [[nodiscard]] Lines lines() const { return {text, context}; }
   [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
@@ -32,7 +35,7 @@ struct Source {
 // A graph as its file lists it, with any loops and repeats.
 struct Parsed {
   std::size_t vertex_count = 0;
-  std::vector<Edge> edges{}, arcs{};
+  Pairs edges{}, arcs{};
   // What goes unchanged to the caller. Without names, vertices are called 1 to n.
   GraphFile file{};
   // What `arcs` are, if there are any.
@@ -46,6 +49,7 @@ struct Parsed {
   std::vector<EdgeValue> edge_colours{};
   // Whether the format itself says that there are colours of vertices, and of edges.
   bool is_coloured = false, has_edge_colours = false;
+  std::optional<Graph> ready{};  // In place of the pairs, if the file holds a graph's own lists.
 
   // For what is as most users would expect.
   void routine_note(std::string_view remark) { file.notes.emplace_back(remark); }
@@ -61,6 +65,8 @@ struct Parsed {
   bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
   // Adds the edge with its exact weight, and returns true, unless that rule leaves it out.
   bool add_exact(const Source& source, EdgeValue weighted, bool is_loop);
+  // Takes what was found of weights in a later piece of the file.
+  void take_weights(ReadBudget& budget, Parsed& piece);
   // Gives the colours in `written` to the edge or arc that was added last.
   void colour_last(const Source& source, bool directed, std::string_view written);
 };
@@ -69,7 +75,9 @@ struct Parsed {
 void list_attribute(std::vector<std::string>& attributes, std::string_view name);
 
 // Applies the options that every format shares, and builds the graph.
-[[nodiscard]] GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& budget);
+[[nodiscard]] GraphFile build_graph(Parsed& parsed, const Source& source);
+
+[[nodiscard]] std::size_t count_loops(const Pairs& pairs, const Context& context);
 
 // A small file may not ask for much memory.
 void require_vertices_fit(std::size_t vertex_count, std::size_t text_bytes);
@@ -103,6 +111,10 @@ class GraphSink {
 [[nodiscard]] Parsed read_matrix_market(const Source& source);
 [[nodiscard]] Parsed read_metis(const Source& source);
 [[nodiscard]] Parsed read_lad(const Source& source);
+[[nodiscard]] Parsed read_cgraph(const Source& source);
+
+inline constexpr std::string_view kCgraphMagic = "CAMELOTG";
+[[nodiscard]] bool is_cgraph(std::string_view bytes);
 
 // Whether a number n is followed by n rows, which have `labels` numbers and then their own length.
 [[nodiscard]] bool is_lad(Lines lines, std::size_t labels);
@@ -110,7 +122,7 @@ class GraphSink {
 // One of nauty's graphs, with any loops and repeats.
 struct EdgeList {
   std::size_t vertex_count = 0;
-  std::vector<Edge> edges{};
+  Pairs edges{};
 };
 
 // One graph with no file header. Throws ParseError.
@@ -137,6 +149,9 @@ void read_pajek(const Source& source, GraphSink& sink);
 void read_gml(const Source& source, GraphSink& sink);
 void read_graphml(const Source& source, GraphSink& sink);
 
+// Automatic if it shows none.
+[[nodiscard]] GraphFormat format_by_extension(std::filesystem::path path);
+
 // The format that the content shows, else `by_extension` unless that is automatic, else METIS, LGL
 // or a table. Throws if it could be two of those, or is a format that Camelot does not read.
 [[nodiscard]] GraphFormat detect_format(const Source& source, GraphFormat by_extension);
@@ -146,6 +161,10 @@ void read_graphml(const Source& source, GraphSink& sink);
 
 // Whether the text is XML in UTF-16, which states its own encoding.
 [[nodiscard]] bool is_wide_xml(std::string_view text);
+
+// As read_graph_file(), with other sizes.
+[[nodiscard]] GraphFile read_in_sizes(const std::filesystem::path& path, const ReadOptions& options,
+                                      const Context& context, const ReadSizes& sizes);
 
 // Reads a file once, and builds its graph under any options. It may be a pipe.
 class GraphText {

@@ -125,7 +125,7 @@ void apply_changes(std::string_view line, EdgeList& list, ReadBudget& budget) {
   auto changes = decode_pairs(line, list.vertex_count, budget).edges;
   std::ranges::sort(changes);
   std::ranges::sort(list.edges);
-  std::vector<Edge> edges;
+  Pairs edges;
   budget.reserve(edges, list.edges.size() + changes.size());
   std::ranges::set_symmetric_difference(list.edges, changes, std::back_inserter(edges));
   list.edges = std::move(edges);

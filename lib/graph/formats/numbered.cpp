@@ -1,17 +1,13 @@
-// The line formats that declare how many vertices and edges follow: DIMACS, PACE, Matrix Market,
-// METIS and LAD.
+// The line formats that declare how many vertices and edges follow: DIMACS, PACE, Matrix Market
+// and LAD.
 #include <algorithm>
 
+#include "graph/read/pieces.hpp"
 #include "graph/read/sizes.hpp"
 #include "graph/read/weights.hpp"
 
 namespace camelot::detail {
 namespace {
-
-std::string mismatch(std::uint64_t declared, std::uint64_t found, const std::string& what) {
-  return text("{} {} are declared, but the file has {}{}", declared, what, found,
-              found < declared ? "; it may be cut short" : "");
-}
 
 enum class Symmetry { general, symmetric, skew };
 
@@ -53,10 +49,9 @@ void read_array(const Source& source, Lines& lines, Symmetry symmetry, Parsed& p
   if (lines.next_content("%")) lines.fail("the matrix has ended before this line");
 }
 
-void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Parsed& parsed) {
-  const auto n = parsed.vertex_count;
-  const auto declared = lines.natural("the number of entries");
-  const auto size_line = lines.number();
+// Returns how many there were.
+std::uint64_t read_entries(const Source& source, Lines lines, std::size_t n, Symmetry symmetry,
+                           Parsed& parsed) {
   std::uint64_t entries = 0;
   for (; lines.next_content("%"); ++entries) {
     const Vertex row = lines.vertex(n);
@@ -74,34 +69,29 @@ void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Par
       parsed.add(source.budget, {row, column}, symmetry == Symmetry::general);
     }
   }
-  if (declared != entries) throw LineError(size_line, mismatch(declared, entries, "entries"));
+  return entries;
 }
 
-// The 10th DIMACS challenge gives the code 100 to a multigraph, and counts every entry of its rows.
-bool is_multigraph(Lines lines, std::uint64_t declared) {
+void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Parsed& parsed) {
+  struct Part : Parsed {
+    std::uint64_t entries = 0;
+  };
+  const auto declared = lines.natural("the number of entries");
+  const auto pieces = cut_into_pieces(source, lines.place());
+  const auto pairs = symmetry == Symmetry::general ? &Parsed::arcs : &Parsed::edges;
+  if (pieces.size() > 1) source.budget.reserve(parsed.*pairs, most_rows(pieces));
   std::uint64_t entries = 0;
-  while (lines.next_content("%")) {
-    while (!lines.word().empty()) ++entries;
-  }
-  return entries == declared;
-}
-
-// `vertex_lines` has the line on which each vertex lists its arcs.
-void require_symmetric(const std::vector<Edge>& arcs, const std::vector<std::size_t>& vertex_lines,
-                       ReadBudget& budget) {
-  std::vector<Edge> upward, downward;
-  for (const auto& [u, v] : arcs) {
-    if (u != v) budget.push(u < v ? upward : downward, std::minmax(u, v));
-  }
-  std::sort(upward.begin(), upward.end());
-  std::sort(downward.begin(), downward.end());
-  const auto [up, down] = std::ranges::mismatch(upward, downward);
-  budget.give_back(sizeof(Edge) * (upward.capacity() + downward.capacity()));
-  if (up == upward.end() && down == downward.end()) return;
-  const bool unanswered_up = down == downward.end() || (up != upward.end() && *up < *down);
-  const auto [u, v] = unanswered_up ? *up : Edge(down->second, down->first);
-  throw LineError(vertex_lines[u],
-                  text("vertex {} lists vertex {}, which does not list it back", u + 1, v + 1));
+  const auto read = [&](const Piece& piece, Part& part) {
+    source.budget.reserve(part.*pairs, piece.most_rows());
+    part.entries =
+        read_entries(source, piece.lines(source.context), parsed.vertex_count, symmetry, part);
+    return piece.end;
+  };
+  read_pieces<Part>(source, pieces, parsed, read, [&](Part& part) {
+    entries += part.entries;
+    parsed.take_weights(source.budget, part);
+  });
+  if (declared != entries) throw LineError(lines.number(), mismatch(declared, entries, "entries"));
 }
 
 }  // namespace
@@ -178,67 +168,6 @@ Parsed read_matrix_market(const Source& source) {
     read_array(source, lines, symmetry, parsed);
   } else {
     read_coordinates(source, lines, symmetry, parsed);
-  }
-  return parsed;
-}
-
-Parsed read_metis(const Source& source) {
-  auto lines = source.lines();
-  if (!lines.next_content("%")) throw LineError(0, "there is no line with the graph's size");
-  Parsed parsed;
-  auto& n = parsed.vertex_count;
-  auto& arcs = parsed.edges;
-  const auto size_line = lines.number();
-  n = lines.vertex_count();
-  const auto declared = lines.natural("the number of edges");
-  // The code's three digits announce vertex sizes, vertex weights and edge weights.
-  const auto code = lines.line().empty() ? 0 : lines.natural("the format code");
-  if (code > 111 || code % 10 > 1 || code / 10 % 10 > 1) {
-    lines.fail(text("the format code must be up to three digits 0 or 1, not {}", code));
-  }
-  if (source.keeps_weights() && code % 10 != 1) {
-    lines.fail("the edges have no weights: no format code that ends in 1 follows the sizes");
-  }
-  const auto weights = lines.line().empty() ? 1 : lines.natural("the number of vertex weights");
-  const bool multigraph = code == 100 && is_multigraph(lines, declared);
-  const auto leading =
-      (multigraph ? 0 : code / 100) + code / 10 % 10 * std::max<std::uint64_t>(weights, 1);
-
-  // A blank line is a vertex with no neighbour. Those at the end may have been trimmed away.
-  std::vector<std::size_t> vertex_lines;
-  std::uint64_t dropped = 0;
-  while (lines.next()) {
-    if (lines.line().starts_with('%') || (vertex_lines.size() == n && lines.line().empty()))
-      continue;
-    if (vertex_lines.size() == n) lines.fail(text("all {} vertices have ended", n));
-    for (std::uint64_t i = 0; i < leading; ++i) lines.real("a vertex weight");
-    while (!lines.line().empty()) {
-      const Edge arc(vertex_lines.size(), lines.vertex(n));
-      if (source.keeps_weights()) {
-        // Both listings keep their weights, so that the two are compared.
-        const auto line = lines.number();
-        if (!parsed.add_exact(source, {arc, false, line, exact_weight(lines.word(), line)},
-                              arc.first == arc.second)) {
-          dropped += arc.first <= arc.second;
-        }
-        continue;
-      }
-      const double weight = code % 10 == 1 ? lines.real("an edge weight") : 1;
-      if (parsed.weigh(source.options, weight, arc.first == arc.second, lines.number())) {
-        source.budget.push(arcs, arc);
-      } else {
-        dropped += arc.first <= arc.second;
-      }
-    }
-    source.budget.push(vertex_lines, lines.number());
-  }
-  parsed.file.weights_dropped = code % 10 == 1;
-  require_symmetric(arcs, vertex_lines, source.budget);
-  std::erase_if(arcs, [](Edge arc) { return arc.first > arc.second; });
-  const auto proper = std::ranges::count_if(arcs, [](Edge arc) { return arc.first != arc.second; });
-  if (!multigraph &&
-      (declared < static_cast<std::size_t>(proper) || declared > arcs.size() + dropped)) {
-    throw LineError(size_line, mismatch(declared, arcs.size() + dropped, "edges"));
   }
   return parsed;
 }

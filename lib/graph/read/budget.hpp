@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 
 #include "camelot/core/context.hpp"
@@ -11,10 +12,21 @@
 
 namespace camelot::detail {
 
-// Whatever grows with the file asks here before it allocates.
+// Lengths of text at which reading changes its ways. Tests shrink them.
+struct ReadSizes {
+  std::size_t piece = 1 << 20;   // What one thread parses at a time.
+  std::size_t mapped = 1 << 20;  // A longer file is mapped, and not copied.
+  // More than this from a pipe or from gzip goes to disk. 0 stands for an eighth of free memory.
+  std::size_t held = 0;
+};
+
+// Whatever grows with the file asks here before it allocates. Threads may share it.
 class ReadBudget {
  public:
-  explicit ReadBudget(const Context& context) : context_(context) {}
+  explicit ReadBudget(const Context& context, const ReadSizes& sizes = {})
+      : context_(context), sizes_(sizes) {}
+
+  [[nodiscard]] const ReadSizes& sizes() const { return sizes_; }
 
   // Throws ResourceError unless `bytes` more may be held.
   void take(double bytes) {
@@ -47,6 +59,11 @@ class ReadBudget {
     give_back(kItemBytes * before);
   }
   template <class Container>
+  void release(Container& items) {
+    give_back(1.0 * sizeof(typename Container::value_type) * items.capacity());
+    Container().swap(items);
+  }
+  template <class Container>
   void push(Container& items, typename Container::value_type item) {
     make_room(items);
     items.push_back(std::move(item));
@@ -58,7 +75,8 @@ class ReadBudget {
 
  private:
   const Context& context_;
-  double held_ = 0;
+  ReadSizes sizes_;
+  std::atomic<double> held_{0};
 };
 
 }  // namespace camelot::detail

@@ -4,6 +4,7 @@
 
 #include "graph/formats/formats.hpp"
 #include "graph/graph_access.hpp"
+#include "graph/lists.hpp"
 #include "graph/tables/spelling.hpp"
 
 namespace camelot::detail {
@@ -12,8 +13,38 @@ namespace {
 // A file of any size may declare this many vertices, and a larger file one for each of its bytes.
 constexpr std::size_t kVertexAllowance = 10'000'000;
 
-std::uint64_t count_loops(const std::vector<Edge>& pairs) {
-  return std::ranges::count_if(pairs, [](Edge pair) { return pair.first == pair.second; });
+// Gives the file its graph, and says what the pairs had besides. They are released on the way.
+void build_from_pairs(Parsed& parsed, GraphFile& file, const Source& source) {
+  const bool directed = source.options.directed;
+  const std::size_t n = parsed.vertex_count, listed = parsed.edges.size() + parsed.arcs.size();
+  const std::uint64_t arcs = parsed.arcs.size() - count_loops(parsed.arcs, source.context);
+  const std::uint64_t two_way = parsed.edges.size() - count_loops(parsed.edges, source.context);
+  file.loops = listed - arcs - two_way;
+  const auto keys = [&parsed](std::size_t at, std::span<std::uint64_t> out) {
+    const std::span<const Edge> both_ways = parsed.edges, one_way = parsed.arcs;
+    for (auto& key : out) {
+      const bool is_edge = at < both_ways.size();
+      const auto [u, v] = is_edge ? both_ways[at] : one_way[at - both_ways.size()];
+      key = PairKey::of(u, v, is_edge ? Link::mutual : Link::out);
+      ++at;
+    }
+  };
+  const auto release = [&parsed] { parsed.edges = Pairs(), parsed.arcs = Pairs(); };
+  source.budget.take(lists_bytes(n, listed, directed) - sizeof(Edge) * listed);
+  file.graph = build_lists({n, listed, keys, release}, directed, source.context);
+  std::uint64_t kept = file.graph.edge_count();
+  // What is left is the graph.
+  source.budget.give_back(lists_bytes(n, listed, directed) - 8.0 * n -
+                          (directed ? 10.0 : 8.0) * kept);
+  if (directed && arcs != 0) {
+    const auto is_mutual = [](Link link) { return link == Link::mutual; };
+    const std::uint64_t mutual =
+        parallel_count(source.context, GraphAccess::links(file.graph), is_mutual) / 2;
+    kept += mutual - std::min(two_way, mutual);  // An edge gives both arcs at once.
+  }
+  file.repeats = arcs + two_way - kept;
+  const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
+  file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
 }
 
 void require_one_spelling(std::span<const std::string> colours) {
@@ -99,6 +130,14 @@ bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {
   return true;
 }
 
+void Parsed::take_weights(ReadBudget& budget, Parsed& piece) {
+  file.weights_dropped |= piece.file.weights_dropped;
+  for (const auto& name : piece.file.edge_attributes) list_attribute(file.edge_attributes, name);
+  if (values.empty()) return values.swap(piece.values);
+  for (EdgeValue& value : piece.values) budget.push(values, std::move(value));
+  budget.release(piece.values);
+}
+
 void Parsed::colour_last(const Source& source, bool directed, std::string_view written) {
   const Edge ends = (directed ? arcs : edges).back();
   const auto keep = [&](std::string colour) {
@@ -118,36 +157,20 @@ void require_vertices_fit(std::size_t vertex_count, std::size_t text_bytes) {
                           vertex_count, most));
 }
 
-GraphFile build_graph(Parsed& parsed, const ReadOptions& options, ReadBudget& budget) {
+std::size_t count_loops(const Pairs& pairs, const Context& context) {
+  return parallel_count(context, pairs, [](Edge pair) { return pair.first == pair.second; });
+}
+
+GraphFile build_graph(Parsed& parsed, const Source& source) {
+  const ReadOptions& options = source.options;
+  ReadBudget& budget = source.budget;
   GraphFile file = std::move(parsed.file);
   const auto n = parsed.vertex_count;
-  auto& edges = parsed.edges;
-  auto& pairs = parsed.arcs;
-  const auto arc_loops = count_loops(pairs);
-  const auto edge_loops = count_loops(edges);
-  const std::uint64_t arcs = pairs.size() - arc_loops;
-  const std::uint64_t two_way = edges.size() - edge_loops;
-  file.loops = arc_loops + edge_loops;
-  if (pairs.empty() && !options.directed) pairs.swap(edges);
-  budget.reserve(pairs, pairs.size() + (options.directed ? 2 : 1) * edges.size());
-  for (const auto& [u, v] : edges) {
-    pairs.emplace_back(u, v);
-    if (options.directed) pairs.emplace_back(v, u);
+  if (parsed.ready) {
+    file.graph = *parsed.ready;
+  } else {
+    build_from_pairs(parsed, file, source);
   }
-  // The lists hold each pair twice, and are copied if they shrink.
-  budget.take(8.0 * n + 16.0 * pairs.size());
-  file.graph = options.directed ? Graph::directed(n, pairs) : Graph(n, pairs);
-  std::uint64_t kept = file.graph.edge_count();
-  if (options.directed && arcs != 0) {
-    std::uint64_t mutual_ends = 0;
-    for (Vertex v = 0; v < n; ++v)
-      mutual_ends += std::ranges::count(file.graph.links(v), Link::mutual);
-    kept +=
-        mutual_ends / 2 - std::min(two_way, mutual_ends / 2);  // An edge gives both arcs at once.
-  }
-  file.repeats = arcs + two_way - kept;
-  const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
-  file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
   file.directions_dropped = !options.directed && file.directions >= Directions::named;
   if (parsed.has_edge_colours || !options.edge_colours.empty())
     add_edge_colours(parsed, file, options, budget);

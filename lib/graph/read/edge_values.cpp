@@ -15,11 +15,13 @@ namespace {
   if (first.directed && second.directed && first.ends != second.ends) {
     advice.push_back({Setting::directed, "", text("if each direction has its own {}", noun)});
   }
+  const auto where = [](const EdgeValue& value) {
+    return value.line == 0 ? value.text : text("{} on line {}", value.text, value.line);
+  };
   throw LineError(
       second.line,
-      text("{} and {} are joined with two {}s: {} on line {}, and {} on line {}",
-           excerpt(file.names[first.ends.first]), excerpt(file.names[first.ends.second]), noun,
-           first.text, first.line, second.text, second.line),
+      text("{} and {} are joined with two {}s: {}, and {}", excerpt(file.names[first.ends.first]),
+           excerpt(file.names[first.ends.second]), noun, where(first), where(second)),
       advice);
 }
 

@@ -60,6 +60,16 @@ std::optional<Labels::Code> LabelledGraph::code_of_value(std::size_t side, std::
   return found;
 }
 
+std::optional<Edge> LabelledGraph::known_edge(std::string_view from, std::string_view to) const {
+  const auto is_own_value = [](std::string_view label) {
+    return !is_missing(label) && plain_spelling(without_punctuation(label)) == label;
+  };
+  if (rule_ == LabelRule::values && !(is_own_value(from) && is_own_value(to))) return std::nullopt;
+  const auto u = sides_[0].find(from);
+  const auto v = sides_[bipartite_].find(to);
+  return u && v ? std::optional(Edge(*u, *v)) : std::nullopt;
+}
+
 void LabelledGraph::fill(std::size_t side, std::uint64_t count, std::size_t line) {
   std::size_t size = sides_[side].size();
   if (size > count)
@@ -182,7 +192,7 @@ std::optional<LabelledGraph::Doubt> LabelledGraph::doubt_sorts() const {
   };
   const auto has_name = [&](Edge edge) { return named(edge.first) || named(edge.second); };
   const auto& rows = parsed_.arcs.empty() ? parsed_.edges : parsed_.arcs;
-  const std::size_t count = std::ranges::count_if(rows, has_name);
+  const std::size_t count = parallel_count(source_.context, rows, has_name);
   const bool stands_alone = count == 1 && rows.size() > 2;
   const bool come_last =
       rows.size() > count + 2 && std::all_of(rows.end() - count, rows.end(), has_name);
@@ -217,7 +227,10 @@ void LabelledGraph::finish() {
   note_twins();
   const auto renumber = [&](const auto& vertex) {
     for (auto* pairs : {&parsed_.edges, &parsed_.arcs}) {
-      for (auto& [u, v] : *pairs) u = vertex(0, u), v = vertex(bipartite_, v);
+      parallel_ranges(source_.context, pairs->size(), kBulkGrain, [&](auto begin, auto end) {
+        for (auto& [u, v] : std::span(*pairs).subspan(begin, end - begin))
+          u = vertex(0, u), v = vertex(bipartite_, v);
+      });
     }
     for (auto* values : {&parsed_.values, &parsed_.edge_colours}) {
       for (EdgeValue& value : *values)
@@ -227,7 +240,7 @@ void LabelledGraph::finish() {
   GraphFile& file = parsed_.file;
   if (const auto first = sides_[0].first_of_run(); first && !bipartite_) {
     // Most large files are so, and need no table of vertices and no list of names.
-    renumber([&](bool, Labels::Code code) { return code - *first; });
+    if (*first != 0) renumber([least = *first](bool, Labels::Code code) { return code - least; });
     file.names = {sides_[0].size(), *first};
   } else {
     NameList names;

@@ -20,21 +20,22 @@ class LabelledGraph {
   void add_vertex(std::string_view label, std::size_t line) { code(0, label, line); }
   // False if an end is missing, so that there is no edge.
   bool add_edge(std::string_view from, std::string_view to, bool directed, std::size_t line) {
-    const auto u = code(0, from, line);
-    const auto v = code(bipartite_, to, line);
-    if (!u || !v) return false;
-    parsed_.add(source_.budget, {*u, *v}, directed);
-    return true;
+    const auto ends = new_edge(from, to, line);
+    if (ends) parsed_.add(source_.budget, *ends, directed);
+    return ends.has_value();
   }
-  // The same, but the rule for a weight of 0 may leave only its ends.
-  void add_weighed(std::string_view from, std::string_view to, bool directed, double weight,
+  // The same, but the rule for a weight of 0 may leave only its ends. The first lists nothing.
+  std::optional<Edge> weighed_edge(std::string_view from, std::string_view to, double weight,
+                                   std::size_t line) {
+    const bool kept = parsed_.weigh(source_.options, weight, !bipartite_ && from == to, line);
+    const auto ends = new_edge(from, to, line);
+    return kept ? ends : std::nullopt;
+  }
+  bool add_weighed(std::string_view from, std::string_view to, bool directed, double weight,
                    std::size_t line) {
-    if (parsed_.weigh(source_.options, weight, !bipartite_ && from == to, line)) {
-      add_edge(from, to, directed, line);
-    } else {
-      code(0, from, line);
-      code(bipartite_, to, line);
-    }
+    const auto ends = weighed_edge(from, to, weight, line);
+    if (ends) parsed_.add(source_.budget, *ends, directed);
+    return ends.has_value();
   }
   // The same with an exact weight, which `weight()` gives only if no end is missing.
   template <class Weight>
@@ -47,13 +48,23 @@ class LabelledGraph {
   }
   // Adds isolated vertices until the side has the `count` that is declared at `line`.
   void fill(std::size_t side, std::uint64_t count, std::size_t line);
-  // All the edges at once, as integers below Labels::plain_limit().
-  void add_plain(std::vector<Edge> pairs, bool directed) {
-    for (const auto& [u, v] : pairs) {
-      sides_[0].add_plain(u);
-      sides_[bipartite_].add_plain(v);
-    }
+  // All the edges at once, as integers up to `most`, which is below Labels::plain_limit().
+  void add_plain(Pairs pairs, Labels::Code most, bool directed) {
+    sides_[0].add_plain(pairs, most, true, !bipartite_);
+    if (bipartite_) sides_[1].add_plain(pairs, most, false, true);
     (directed ? parsed_.arcs : parsed_.edges) = std::move(pairs);
+  }
+  // What add_edge() would list, if it would do nothing else. Threads may ask while nothing is
+  // added.
+  [[nodiscard]] std::optional<Edge> known_edge(std::string_view from, std::string_view to) const;
+  void prefetch(std::string_view from, std::string_view to) const {
+    sides_[0].prefetch(from), sides_[bipartite_].prefetch(to);
+  }
+  // What it would list, with all else that it does.
+  std::optional<Edge> new_edge(std::string_view from, std::string_view to, std::size_t line) {
+    const auto u = code(0, from, line);
+    const auto v = code(bipartite_, to, line);
+    return u && v ? std::optional(Edge(*u, *v)) : std::nullopt;
   }
   [[nodiscard]] bool contains(std::string_view label) const {
     return sides_[0].contains(label) || sides_[1].contains(label);

@@ -1,6 +1,8 @@
 #include "graph/read/labels.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <compare>
 #include <functional>
 #include <numeric>
@@ -59,12 +61,30 @@ VertexNames to_names(NameList list) {
 }
 
 Labels::Labels(const Source& source)
-    : budget_(source.budget), plain_limit_(plain_limit(source)), slots_(2) {}
+    : context_(source.context),
+      budget_(source.budget),
+      plain_limit_(plain_limit(source)),
+      slots_(2, Slot()) {}
 
 void Labels::make_room_for(Code code) {
-  const std::size_t size = std::min<std::size_t>(2 * code + 1, plain_limit_);
-  budget_.take(static_cast<double>(size - plain_seen_.size()) / 8);
-  plain_seen_.resize(size);
+  const std::size_t size = std::min(2 * std::size_t{code}, plain_limit_) / kWordBits + 1;
+  budget_.reserve(plain_seen_, size);
+  plain_seen_.resize(std::max(size, plain_seen_.size()));
+}
+
+void Labels::add_plain(const Pairs& pairs, Code most, bool firsts, bool seconds) {
+  make_room_for(most);
+  parallel_ranges(context_, pairs.size(), kBulkGrain, [&](std::size_t begin, std::size_t end) {
+    const auto mark = [seen = plain_seen_.data()](Code code) {
+      const std::atomic_ref word(seen[code / kWordBits]);
+      const auto bit = std::uint64_t{1} << code % kWordBits;
+      if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit);
+    };
+    for (const auto& [u, v] : std::span(pairs).subspan(begin, end - begin)) {
+      if (firsts) mark(u);
+      if (seconds) mark(v);
+    }
+  });
 }
 
 std::size_t Labels::slot_of(std::string_view label, std::uint32_t hash) const {
@@ -82,13 +102,13 @@ Labels::Code Labels::add_name(std::string_view label) {
   const auto hash = hash_of(label);
   Slot& slot = slots_[slot_of(label, hash)];
   if (slot.code != 0) return slot.code;
-  if (names_.size() > 2 * Graph::kMaxVertices) throw LineError(0, "there are too many vertices");
+  if (names_.size() >= Graph::kMaxVertices) throw LineError(0, "there are too many vertices");
   const Code code = kNamed + names_.size();
   slot = {code, hash, start_of(label)};
   names_.add(label, budget_);
   if (2 * names_.size() >= slots_.size()) {
     budget_.take(2 * sizeof(Slot) * slots_.size());
-    const auto old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+    const auto old = std::exchange(slots_, Bulk<Slot>(2 * slots_.size(), Slot()));
     for (const Slot moved : old) {
       if (moved.code == 0) continue;
       auto at = moved.hash & (slots_.size() - 1);
@@ -100,10 +120,16 @@ Labels::Code Labels::add_name(std::string_view label) {
   return code;
 }
 
-bool Labels::contains(std::string_view label) const {
-  const auto code = plain_code(label);
-  return code ? *code < plain_seen_.size() && plain_seen_[*code]
-              : slots_[slot_of(label, hash_of(label))].code != 0;
+void Labels::prefetch(std::string_view label) const {
+  constexpr std::size_t kCachedSlots = 1 << 15;
+  if (slots_.size() > kCachedSlots)
+    __builtin_prefetch(&slots_[hash_of(label) & (slots_.size() - 1)]);
+}
+
+std::optional<Labels::Code> Labels::find(std::string_view label) const {
+  if (const auto code = plain_code(label)) return has_plain(*code) ? code : std::nullopt;
+  const Code code = slots_[slot_of(label, hash_of(label))].code;
+  return code == 0 ? std::nullopt : std::optional(code);
 }
 
 std::string Labels::label(Code code) const {
@@ -111,23 +137,34 @@ std::string Labels::label(Code code) const {
 }
 
 std::size_t Labels::size() const {
-  return names_.size() + std::count(plain_seen_.begin(), plain_seen_.end(), true);
+  std::size_t count = names_.size();
+  for (const auto word : plain_seen_) count += std::popcount(word);
+  return count;
+}
+
+std::size_t Labels::plain_end() const {
+  std::size_t words = plain_seen_.size();
+  while (words != 0 && plain_seen_[words - 1] == 0) --words;
+  return words == 0 ? 0 : words * kWordBits - std::countl_zero(plain_seen_[words - 1]);
 }
 
 std::optional<Labels::Code> Labels::first_of_run() const {
-  const auto end = plain_seen_.end(), first = std::find(plain_seen_.begin(), end, true);
-  if (names_.size() != 0 || std::find(std::find(first, end, false), end, true) != end) return {};
-  return first - plain_seen_.begin();
+  if (names_.size() != 0) return {};
+  const std::size_t end = plain_end(), first = end - size();
+  for (auto code = first; code < end; ++code) {
+    if (!has_plain(code)) return {};
+  }
+  return first;
 }
 
 std::size_t Labels::number(NameList& names) {
   const bool all_plain = names_.size() == 0;
-  while (!plain_seen_.empty() && !plain_seen_.back()) plain_seen_.pop_back();
-  budget_.reserve(plain_vertices_, plain_seen_.size());
-  plain_vertices_.resize(plain_seen_.size());
+  const std::size_t end = plain_end();
+  budget_.reserve(plain_vertices_, end);
+  plain_vertices_.resize(end);
   Vertex count = 0;
-  for (Code code = 0; code < plain_seen_.size(); ++code) {
-    if (!plain_seen_[code]) continue;
+  for (Code code = 0; code < end; ++code) {
+    if (!has_plain(code)) continue;
     plain_vertices_[code] = all_plain ? count++ : add_name(label(code));
     if (all_plain) names.add(label(code), budget_);
   }
@@ -138,7 +175,7 @@ std::size_t Labels::number(NameList& names) {
   std::vector<Code> order(names_.size());
   std::iota(order.begin(), order.end(), 0);
   const bool numeric = std::ranges::all_of(order, [&](Code i) { return is_integer(names_[i]); });
-  std::sort(order.begin(), order.end(), [&](Code a, Code b) {
+  parallel_sort(context_, std::span(order), [&](Code a, Code b) {
     const auto by_value =
         numeric ? compare_integers(names_[a], names_[b]) : std::strong_ordering::equal;
     return std::is_neq(by_value) ? std::is_lt(by_value) : names_[a] < names_[b];
@@ -148,8 +185,8 @@ std::size_t Labels::number(NameList& names) {
     named_vertices_[i] = count++;
     names.add(names_[i], budget_);
   }
-  for (Code code = 0; code < plain_seen_.size(); ++code) {
-    if (plain_seen_[code]) plain_vertices_[code] = vertex(plain_vertices_[code]);
+  for (Code code = 0; code < end; ++code) {
+    if (has_plain(code)) plain_vertices_[code] = vertex(plain_vertices_[code]);
   }
   return count;
 }

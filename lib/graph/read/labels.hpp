@@ -45,14 +45,20 @@ class Labels {
   }
   // For an integer below plain_limit().
   Code add_plain(Code code) {
-    if (code >= plain_seen_.size()) make_room_for(code);
-    plain_seen_[code] = true;
+    if (code / kWordBits >= plain_seen_.size()) make_room_for(code);
+    plain_seen_[code / kWordBits] |= std::uint64_t{1} << code % kWordBits;
     return code;
   }
+  // The same for the first or the second ends of all the pairs, or for both. None is above `most`.
+  void add_plain(const Pairs& pairs, Code most, bool firsts, bool seconds);
   [[nodiscard]] static std::size_t plain_limit(const Source& source) {
     return std::min<std::size_t>(source.text.size() / sizeof(Vertex), Graph::kMaxVertices);
   }
-  [[nodiscard]] bool contains(std::string_view label) const;
+  // Starts to load what find() will look at.
+  void prefetch(std::string_view label) const;
+  // Threads may call these two while nothing is added.
+  [[nodiscard]] std::optional<Code> find(std::string_view label) const;
+  [[nodiscard]] bool contains(std::string_view label) const { return find(label).has_value(); }
   [[nodiscard]] std::string label(Code code) const;
   // The labels that are not small plain integers, in order of appearance.
   [[nodiscard]] const NameList& spelled() const { return names_; }
@@ -70,6 +76,8 @@ class Labels {
   }
 
  private:
+  static constexpr unsigned kWordBits = 64;
+
   struct Slot {
     Code code = 0;  // 0 if the slot is free.
     std::uint32_t hash = 0;
@@ -81,15 +89,22 @@ class Labels {
     if (!value || *value >= plain_limit_ || (label.size() > 1 && label[0] == '0')) return {};
     return static_cast<Code>(*value);
   }
+  [[nodiscard]] bool has_plain(Code code) const {
+    return code / kWordBits < plain_seen_.size() &&
+           (plain_seen_[code / kWordBits] >> code % kWordBits & 1) != 0;
+  }
+  // One more than the greatest plain integer; 0 if there is none.
+  [[nodiscard]] std::size_t plain_end() const;
   void make_room_for(Code code);
   [[nodiscard]] std::size_t slot_of(std::string_view label, std::uint32_t hash) const;
   Code add_name(std::string_view label);
 
+  const Context& context_;
   ReadBudget& budget_;
   std::size_t plain_limit_;
-  std::vector<bool> plain_seen_;
+  std::vector<std::uint64_t> plain_seen_;  // A bit for each.
   NameList names_;
-  std::vector<Slot> slots_;  // Open addressing.
+  Bulk<Slot> slots_;  // Open addressing.
   std::vector<Vertex> plain_vertices_, named_vertices_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -74,6 +75,12 @@ inline std::size_t ending_length(std::string_view text) {
 
 inline constexpr std::size_t kLinesBetweenChecks = 1 << 16;  // For cancellation.
 
+// The start of a line.
+struct TextPlace {
+  const char* at = nullptr;
+  std::size_t lines_before = 0;
+};
+
 // Walks over lines that end in LF, CRLF or CR.
 class Lines {
  public:
@@ -89,6 +96,8 @@ class Lines {
   [[nodiscard]] std::string_view line() const { return line_; }
   // The line with its blanks, which matter between tabs.
   [[nodiscard]] std::string_view raw_line() const { return raw_; }
+  // Where the next line starts.
+  [[nodiscard]] TextPlace place() const { return {std::to_address(rest_.begin()), number_}; }
   // From 1.
   [[nodiscard]] std::size_t number() const { return number_; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "graph/formats/formats.hpp"
 #include "graph/read/input.hpp"
@@ -22,7 +23,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 17> kFormats{{
+constexpr std::array<Format, 18> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -42,6 +43,7 @@ constexpr std::array<Format, 17> kFormats{{
     {GraphFormat::lgl, "lgl", read_one<read_lgl>},
     {GraphFormat::lad, "lad", read_one<read_lad>},
     {GraphFormat::tve, "tve", read_tve},
+    {GraphFormat::cgraph, "cgraph", read_one<read_cgraph>},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -57,19 +59,19 @@ std::optional<GraphFormat> format_named(std::string_view name) {
   return std::nullopt;
 }
 
-GraphFormat format_by_extension(std::filesystem::path path) {
-  if (path.extension() == ".gz") path = path.stem();
-  const auto extension = path.extension().string();
-  return format_named(extension.substr(extension.empty() ? 0 : 1)).value_or(GraphFormat::automatic);
-}
-
 std::string_view without_byte_order_mark(std::string_view text) {
   constexpr std::string_view kMark = "\xef\xbb\xbf";
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
-void require_text(std::string_view text) {
-  if (text.find('\0') == text.npos) return;
+void require_text(std::string_view text, const Context& context) {
+  constexpr std::size_t kTaskBytes = 1 << 22;
+  std::atomic<bool> has_zero{false};
+  parallel_ranges(context, text.size(), kTaskBytes, [&](std::size_t begin, std::size_t end) {
+    if (!has_zero && text.substr(begin, end - begin).find('\0') != text.npos) has_zero = true;
+  });
+  if (!has_zero) return;
+  if (is_cgraph(text)) throw LineError(0, "this is a binary graph, in the format cgraph");
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw LineError(0, "this is UTF-16 or UTF-32 text; save it as UTF-8");
   }
@@ -105,11 +107,15 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   require(options.reading == 1 || !options.ignore_sizes || format == edge_list ||
               format == dimacs || format == pajek,
           "sizes that can be ignored");
+  require(options.reading == 1 || options.zeros == ZeroRule::refuse || format != cgraph,
+          "entries of weight 0 that may be no edge");
   require(options.colour_attribute.empty() || format == gml || format == graphml ||
-              format == pajek || (format == tve && options.colour_attribute == "label"),
+              format == pajek || format == cgraph ||
+              (format == tve && options.colour_attribute == "label"),
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
               .c_str());
-  const bool names_values = format == edge_list || format == gml || format == graphml;
+  const bool names_values =
+      format == edge_list || format == gml || format == graphml || format == cgraph;
   require(options.weights.empty() || names_values || has_one_value(format), "weights");
   if (has_one_value(format)) require_unnamed_weight(options.weights, to_string(format));
   if (!options.edge_colours.empty() && !names_values) {
@@ -161,8 +167,8 @@ class Reading {
  public:
   using Visit = std::function<void(GraphFile&)>;
 
-  Reading(const ReadOptions& options, const Context& context)
-      : options_(options), context_(context), budget_(context) {
+  Reading(const ReadOptions& options, const Context& context, const ReadSizes& sizes = {})
+      : options_(options), context_(context), budget_(context, sizes) {
     if (options.reading != 1 && options.reading != 2) {
       throw InvalidArgument(
           text("the rules of reading have the versions 1 and 2, not {}", options.reading));
@@ -241,7 +247,7 @@ class Reading {
               if (!options_.colour_table.empty()) add_colours(parsed);
               if (has_one_value(parsed.file.format) && !options_.edge_colours.empty())
                 parsed.edge_colours = parsed.values;
-              GraphFile file = build_graph(parsed, options_, budget_);
+              GraphFile file = build_graph(parsed, {text_, options_, context_, budget_});
               visit(file);
               budget_.restore(held_for_text_);
             }};
@@ -256,28 +262,28 @@ class Reading {
         held_for_text_ += colour_text_->capacity();
       }
       const auto table = without_byte_order_mark(*colour_text_);
-      require_text(table);
+      require_text(table, context_);
       const ReadOptions options{.labels = options_.labels, .colour_table = path};
       parsed.colours = read_colour_table({table, options, context_, budget_}, column, parsed);
     });
   }
 
   void read_whole(GraphSink& sink) {
-    if (input_) {
-      input_->append_all(buffer_);
-      text_ = buffer_;
-    }
+    const WholeText whole = input_ ? input_->whole(buffer_) : WholeText{text_};
     held_for_text_ = budget_.held();
-    text_ = without_byte_order_mark(text_);
+    text_ = without_byte_order_mark(whole.bytes);
     ReadOptions options = options_;
-    const Source source{text_, options, context_, budget_};
+    const Source source{text_, options, context_, budget_, whole.mapping};
     format_ = entry_of(options_.format).format;
     const bool guessing = format_ == GraphFormat::automatic;
-    // XML states its own encoding.
-    if ((guessing ? by_extension_ : format_) != GraphFormat::graphml && !is_wide_xml(text_)) {
-      require_text(text_);
+    const GraphFormat expected = guessing ? by_extension_ : format_;
+    if (expected == GraphFormat::cgraph || (guessing && is_cgraph(text_))) {
+      format_ = GraphFormat::cgraph;
+    } else {
+      // XML states its own encoding.
+      if (expected != GraphFormat::graphml && !is_wide_xml(text_)) require_text(text_, context_);
+      if (guessing) format_ = detect_format(source, by_extension_);
     }
-    if (guessing) format_ = detect_format(source, by_extension_);
     require_options_apply(options_, format_);
     if (has_one_value(format_) && source.keeps_edge_colours()) options.weights = "weight";
     try {
@@ -302,6 +308,7 @@ class Reading {
     std::size_t searched = 0;
     while (true) {
       const bool more = input_->append_some(buffer_);
+      if (is_cgraph(buffer_)) return false;
       const auto end = std::string_view(buffer_).substr(searched).find_last_of("\r\n");
       if (more && end == buffer_.npos) {
         searched = buffer_.size();
@@ -355,6 +362,19 @@ class Reading {
 
 }  // namespace
 
+GraphFormat format_by_extension(std::filesystem::path path) {
+  if (path.extension() == ".gz") path = path.stem();
+  const auto extension = path.extension().string();
+  return format_named(extension.substr(extension.empty() ? 0 : 1)).value_or(GraphFormat::automatic);
+}
+
+GraphFile read_in_sizes(const std::filesystem::path& path, const ReadOptions& options,
+                        const Context& context, const ReadSizes& sizes) {
+  Reading reading(options, context, sizes);
+  reading.open(path);
+  return reading.read_one();
+}
+
 GraphText::GraphText(std::string path) : path_(std::move(path)), index_(take_index(path_)) {
   const Context context;
   ReadBudget budget(context);
@@ -389,9 +409,7 @@ GraphFormat parse_graph_format(std::string_view name) {
 
 GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& options,
                           const Context& context) {
-  detail::Reading reading(options, context);
-  reading.open(path);
-  return reading.read_one();
+  return detail::read_in_sizes(path, options, context, {});
 }
 
 std::size_t read_each_graph(const std::filesystem::path& path,

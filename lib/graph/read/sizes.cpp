@@ -1,6 +1,7 @@
 #include "graph/read/sizes.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace camelot::detail {
@@ -33,6 +34,11 @@ void read_sizes(std::string_view remark, std::size_t line, Sizes& sizes) {
   if (counted == nullptr && !number) sizes = found;
 }
 
+std::string mismatch(std::uint64_t declared, std::uint64_t found, const std::string& what) {
+  return text("{} {} are declared, but the file has {}{}", declared, what, found,
+              found < declared ? "; it may be cut short" : "");
+}
+
 void refuse_sizes(std::size_t line, const std::string& cause) {
   throw LineError(line, cause, {{Setting::ignore_sizes, "", "if the rows are the whole graph"}});
 }
@@ -42,13 +48,12 @@ void require_edges(const Source& source, const Parsed& parsed, std::uint64_t row
   if (declared == rows || source.options.ignore_sizes) return;
   const auto cause = text("{} edges are declared, but the file has {}", declared, rows);
   if (declared > rows) refuse_sizes(line, cause + "; it may be cut short");
-  const auto is_loop = [](Edge pair) { return pair.first == pair.second; };
   std::uint64_t loops =
-      std::ranges::count_if(parsed.edges, is_loop) + std::ranges::count_if(parsed.arcs, is_loop);
+      count_loops(parsed.edges, source.context) + count_loops(parsed.arcs, source.context);
   for (const auto fair : {rows - loops, rows / 2, (rows - loops) / 2, (rows + loops) / 2}) {
     if (declared == fair) return;
   }
-  std::vector<Edge> pairs;
+  Pairs pairs;
   source.budget.reserve(pairs, parsed.edges.size() + parsed.arcs.size());
   for (const auto* some : {&parsed.edges, &parsed.arcs})
     pairs.insert(pairs.end(), some->begin(), some->end());
@@ -56,9 +61,9 @@ void require_edges(const Source& source, const Parsed& parsed, std::uint64_t row
     for (auto& [u, v] : pairs) {
       if (!as_arcs && u > v) std::swap(u, v);
     }
-    std::sort(pairs.begin(), pairs.end());
+    parallel_sort(source.context, std::span(pairs), std::less());
     pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-    loops = std::ranges::count_if(pairs, is_loop);
+    loops = count_loops(pairs, source.context);
     if (declared == pairs.size() || declared == pairs.size() - loops ||
         declared == pairs.size() - (loops + 1) / 2) {
       return source.budget.give_back(sizeof(Edge) * pairs.capacity());

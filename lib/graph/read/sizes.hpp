@@ -17,6 +17,10 @@ struct Sizes {
 // From a comment that says nothing else, such as "Nodes: 5 Edges: 3" or "5 vertices, 3 edges".
 void read_sizes(std::string_view remark, std::size_t line, Sizes& sizes);
 
+// Such as "3 edges are declared, but the file has 2; it may be cut short".
+[[nodiscard]] std::string mismatch(std::uint64_t declared, std::uint64_t found,
+                                   const std::string& what);
+
 // Refuses a file that disagrees with what it declares at `line`.
 [[noreturn]] void refuse_sizes(std::size_t line, const std::string& cause);
 

@@ -40,11 +40,23 @@ Quoted find_closing(const char* open, const char* end, char escape) {
 }  // namespace
 
 RowReader::RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields)
-    : source_(source), dialect_(dialect), kept_fields_(kept_fields), rest_(source.text) {
+    : source_(source),
+      dialect_(dialect),
+      kept_fields_(kept_fields),
+      rest_(source.text),
+      limit_(rest_.data() + rest_.size()) {
   for (std::size_t i = 0; i < stops_.size(); ++i) {
     const auto c = static_cast<char>(i);
     stops_[i] = is_line_end(c) || (dialect.is_table() ? c == dialect.separator : is_blank(c));
   }
+}
+
+RowReader::RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields,
+                     const Piece& piece)
+    : RowReader(source, dialect, kept_fields) {
+  move_to(piece.start);
+  limit_ = piece.end.at;
+  started_ = true;
 }
 
 RowReader::~RowReader() { source_.budget.give_back(sizeof(std::string_view) * fields_.capacity()); }
@@ -137,7 +149,7 @@ bool RowReader::is_row_despite_mark(std::string_view line) {
 }
 
 bool RowReader::next() {
-  while (!rest_.empty()) {
+  while (rest_.data() < limit_) {
     line_ = ++lines_passed_;
     if (line_ % kLinesBetweenChecks == 0) check_cancelled(source_.context);
     const char* const begin = rest_.data();
@@ -169,8 +181,13 @@ Row RowReader::copy() const {
 }
 
 void RowReader::record(LineSample& sample) const {
-  constexpr std::size_t kKeptLines = 100;
-  if (++sample.count <= kKeptLines) sample.rows.push_back(copy());
+  if (++sample.count <= LineSample::kKeptLines) sample.rows.push_back(copy());
+}
+
+void LineSample::append(const LineSample& later) {
+  count += later.count;
+  rows.insert(rows.end(), later.rows.begin(),
+              later.rows.begin() + std::min(later.rows.size(), kKeptLines - rows.size()));
 }
 
 void refuse_rows(std::span<const Row> rows, std::size_t line, const std::string& cause,

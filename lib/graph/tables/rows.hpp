@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/formats/formats.hpp"
+#include "graph/read/pieces.hpp"
 
 namespace camelot::detail {
 
@@ -54,6 +54,9 @@ struct Row {
 struct LineSample {
   std::size_t count = 0;
   std::vector<Row> rows{};
+
+  static constexpr std::size_t kKeptLines = 100;
+  void append(const LineSample& later);
 };
 
 class RowReader {
@@ -61,12 +64,21 @@ class RowReader {
   static constexpr std::size_t kAllFields = std::numeric_limits<std::size_t>::max();
 
   RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields = kAllFields);
+  // For the rows that start in a piece below the first row.
+  RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields,
+            const Piece& piece);
   RowReader(const RowReader&) = delete;
   RowReader& operator=(const RowReader&) = delete;
   ~RowReader();
 
   // Moves to the next row that has a field that is not empty.
   bool next();
+  // The line that next() would look at first. A caller that has read some lines itself may move on.
+  [[nodiscard]] TextPlace place() const { return {std::to_address(rest_.begin()), lines_passed_}; }
+  void move_to(TextPlace place) {
+    rest_ = {place.at, rest_.data() + rest_.size()};
+    lines_passed_ = place.lines_before;
+  }
 
   // The first `kept_fields`, without their quotes. Valid until next().
   [[nodiscard]] Fields fields() const { return fields_; }
@@ -110,6 +122,7 @@ class RowReader {
   std::size_t kept_fields_;
   std::array<bool, 256> stops_{};  // What ends a field that has no quotes.
   std::string_view rest_, text_, preamble_;
+  const char* limit_;  // No row starts here or later.
   std::vector<std::string_view> fields_;
   std::deque<std::string> unescaped_;
   std::size_t width_ = 0, reach_ = 0, line_ = 0, lines_passed_ = 0, line_breaks_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
+#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -12,7 +12,6 @@
 namespace camelot::detail {
 namespace {
 
-constexpr std::size_t kSampleValues = 1024;
 constexpr std::size_t kSampledColumns = 32;
 constexpr std::size_t kHeadRows = 256;
 constexpr std::size_t kMaxTitleRows = 10;
@@ -54,110 +53,67 @@ std::size_t count_titles(const Source& source, const Dialect& dialect) {
 Row copy_of(const RowReader& row) { return row.copy(); }
 Row copy_of(const Row& row) { return row; }
 
+// Takes 1 to 15 digits with no leading zero, where 16 bytes may be read. Otherwise `at` stays.
+inline std::uint64_t take_digits(const char*& at) {
+  constexpr std::uint64_t kBytes = 0x0101010101010101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  word ^= '0' * kBytes;
+  const std::uint64_t others = (word | (word + 0x76 * kBytes)) & 0x80 * kBytes;
+  unsigned length = std::countr_zero(others) / 8;
+  if (length == 0 || (*at == '0' && length > 1)) return 0;
+  // Neighbouring digits are joined, and then neighbouring pairs and fours.
+  word <<= 64 - 8 * length;
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+  word = (word * 10'000 + (word >> 32)) & 0xffffffff;
+  if (others == 0) {
+    for (; length < 15 && is_digit(at[length]); ++length) word = 10 * word + (at[length] - '0');
+  }
+  at += length;
+  return word;
+}
+
 }  // namespace
 
-void ValueSample::insert(std::uint64_t hash) {
-  hash = std::max<std::uint64_t>(hash, 1);
-  if (2 * size_ >= slots_.size()) {
-    const bool full = size_ == kSampleValues;
-    if (full) most_ /= 2;
-    const auto size = full ? slots_.size() : std::max<std::size_t>(2 * slots_.size(), 8);
-    size_ = 0;
-    for (const auto kept : std::exchange(slots_, std::vector<std::uint64_t>(size))) {
-      if (kept != 0) add(kept);
+// Adds rows to some figures, and their first two fields to some pairs while those are plain.
+class Survey::Counter {
+ public:
+  Counter(const Survey& survey, RowFigures& figures, Pairs& pairs, std::size_t& plain_limit)
+      : survey_(survey), figures_(figures), pairs_(pairs), plain_limit_(plain_limit) {}
+
+  // False for a copy of the first row, as joined files have of their header.
+  bool admit(const RowReader& row) {
+    const Row& top = survey_.first();
+    if (survey_.may_be_header_ && std::ranges::equal(row.fields(), top.fields)) {
+      ++figures_.copies;
+      return false;
     }
-    return add(hash);
-  }
-  auto at = hash & (slots_.size() - 1);
-  while (slots_[at] != 0 && slots_[at] != hash) at = (at + 1) & (slots_.size() - 1);
-  has_repeat_ |= slots_[at] == hash;
-  size_ += std::exchange(slots_[at], hash) == 0;
-}
-
-double ValueSample::distinct() const { return std::ldexp(size_, std::countl_zero(most_)); }
-
-double ValueSample::shared_with(const ValueSample& other) const {
-  auto both = slots_;
-  both.insert(both.end(), other.slots_.begin(), other.slots_.end());
-  std::erase(both, 0);
-  std::ranges::sort(both);
-  return std::ldexp(std::ranges::unique(both).size(),
-                    std::countl_zero(std::min(most_, other.most_)));
-}
-
-std::size_t Column::filled() const {
-  return count(Sort::integer) + count(Sort::measure) + count(Sort::symbol) + count(Sort::word);
-}
-
-Sort Column::sort() const {
-  for (const Sort sort : {Sort::word, Sort::measure, Sort::integer, Sort::symbol}) {
-    if (count(sort) != 0) return sort;
-  }
-  return Sort::missing;
-}
-
-bool Column::is_counter() const {
-  return sort() == Sort::integer && is_key() && least <= 1 && most - least + 1 == filled();
-}
-
-Survey::Survey(const Source& source, const Dialect& chosen)
-    : dialect(chosen), budget_(&source.budget), plain_limit_(Labels::plain_limit(source)) {
-  RowReader reader(source, dialect, kMaxColumns);
-  const bool may_have_header = source.options.header.value_or(true);
-  for (auto left = may_have_header ? count_titles(source, dialect) : 0; left != 0 && reader.next();
-       --left) {
-    titles.push_back(reader.copy());
-  }
-  if (reader.next()) {
-    const Row top = reader.copy();
-    head.push_back(top);
-    first_width = reader.width();
-    const bool may_be_header =
-        source.options.header.value_or(!is_integer(top[0]) || !is_integer(top[1]));
-    // Two bare columns leave nothing to compare, and are most of the large files.
-    sample_integers_ = dialect.width > 2 || may_be_header;
     const auto is_top_label = [&](auto field) { return field == top[0] || field == top[1]; };
-    while (reader.next()) {
-      if (may_be_header && std::ranges::equal(reader.fields(), top.fields)) {
-        ++copies;  // Joined files repeat their header.
-        continue;
-      }
-      first_is_reused = first_is_reused || is_top_label(reader[0]) || is_top_label(reader[1]);
-      if (head.size() < kHeadRows) head.push_back(reader.copy());
-      const bool breaks_off =
-          reader.text().end() == source.text.end() && is_rectangular && rows > 1;
-      if (breaks_off && reader.width() < width) broken_line = reader.line();
-      count(reader, reader.width(), reader.reach());
-    }
+    figures_.first_is_reused =
+        figures_.first_is_reused || is_top_label(row[0]) || is_top_label(row[1]);
+    return true;
   }
-  last_preamble = reader.last_preamble();
-  set_aside = reader.set_aside();
-  marked = reader.marked();
-  continued = reader.continued();
-}
 
-void Survey::count_first_row() {
-  const Row& top = first();
-  auto top_reach = first_width;
-  while (top_reach <= top.size() && top[top_reach - 1].empty()) --top_reach;
-  for (std::size_t i = 0; i <= copies; ++i) count(top, first_width, top_reach);
-  first_counted_ = true;
-}
+  template <class AnyRow>
+  void count(const AnyRow& row, std::size_t row_width, std::size_t row_reach);
 
-const Column& Survey::column(std::size_t i) const {
-  static const Column kNone;
-  return i < columns_.size() ? columns_[i] : kNone;
-}
+  // Admits and counts lines that are two plain numbers and nothing else, up to the first other
+  // line, several times as fast as a RowReader. A row of two full fields has been counted before.
+  TextPlace count_bare_pairs(TextPlace place, const char* limit);
 
-void Survey::drop_plain_pairs() {
-  budget_->give_back(sizeof(Edge) * plain_pairs.capacity());
-  plain_pairs = std::vector<Edge>();
-  plain_limit_ = 0;
-}
+ private:
+  Sort count_field(std::size_t i, std::string_view field, std::optional<std::uint64_t> natural);
 
-inline Sort Survey::count_field(std::size_t i, std::string_view field,
-                                std::optional<std::uint64_t> natural) {
-  Column& column = columns_[i];
+  const Survey& survey_;
+  RowFigures& figures_;
+  Pairs& pairs_;
+  std::size_t& plain_limit_;
+};
+
+inline Sort Survey::Counter::count_field(std::size_t i, std::string_view field,
+                                         std::optional<std::uint64_t> natural) {
+  Column& column = figures_.columns[i];
   const Sort sort = natural ? Sort::integer : sort_of(field);
   ++column.by_sort[static_cast<int>(sort)];
   if (!natural && sort == Sort::integer) {
@@ -169,21 +125,23 @@ inline Sort Survey::count_field(std::size_t i, std::string_view field,
     column.least = std::min(column.least, *natural);
     column.most = std::max(column.most, *natural);
     column.zeros += *natural == 0;
-    if (i < kSampledColumns && (sample_integers_ || i >= 2)) column.values.add(mixed(*natural));
+    if (i < kSampledColumns && (survey_.sample_integers_ || i >= 2))
+      column.values.add(mixed(*natural));
     return sort;
   }
   column.empties += field.empty();
   column.may_weigh_zero |= sort == Sort::measure && weight_in(field).value_or(1) <= 0;
   column.arrows += sort == Sort::symbol && is_arrow(field);
-  const bool sampled = sort == Sort::measure ? i < 3 : sort != Sort::missing && dialect.width > 2;
+  const bool sampled =
+      sort == Sort::measure ? i < 3 : sort != Sort::missing && survey_.dialect.width > 2;
   if (sampled && i < kSampledColumns) column.values.add(std::hash<std::string_view>{}(field));
   return sort;
 }
 
 template <class AnyRow>
-void Survey::count(const AnyRow& row, std::size_t row_width, std::size_t row_reach) {
+void Survey::Counter::count(const AnyRow& row, std::size_t row_width, std::size_t row_reach) {
   const auto kept = std::min(row_width, kMaxColumns);
-  if (columns_.size() < kept) columns_.resize(kept);
+  if (figures_.columns.size() < kept) figures_.columns.resize(kept);
   // Words after two integers are a remark, and so are numbers after a table's names. Any other
   // field may be a neighbour, or a part of a name.
   std::size_t integers = 0, last_word = 2;
@@ -197,29 +155,189 @@ void Survey::count(const AnyRow& row, std::size_t row_width, std::size_t row_rea
     if (i >= 2 && sort >= Sort::symbol) last_word = i + 1;
   }
   if (std::max(plain[0], plain[1]) < plain_limit_) {
-    budget_->push(plain_pairs, {plain[0], plain[1]});
+    survey_.budget_->push(pairs_, {plain[0], plain[1]});
   } else if (plain_limit_ != 0) {
-    drop_plain_pairs();
+    survey_.budget_->release(pairs_);
+    plain_limit_ = 0;
   }
-  ++rows;
+  ++figures_.rows;
   if (row_width == 1) {
-    if (!lone) lone = copy_of(row);
+    if (!figures_.lone) figures_.lone = copy_of(row);
     return;
   }
-  is_rectangular &= width == 0 || width == row_width;
-  width = std::max(width, row_width);
-  reach = std::max(reach, row_reach);
+  figures_.is_rectangular &= figures_.width == 0 || figures_.width == row_width;
+  figures_.width = std::max(figures_.width, row_width);
+  figures_.reach = std::max(figures_.reach, row_reach);
   if (integers == 2 && row_reach > 2) return;
   auto labels = std::max<std::size_t>(row_reach, 2);
   if (integers < 2 && row_reach > 2) {
     const auto last = row[row_reach - 1];
     const bool annotated = last.starts_with('{') && last.ends_with('}');
-    labels = dialect.is_table() ? last_word : row_reach - annotated;
+    labels = survey_.dialect.is_table() ? last_word : row_reach - annotated;
     // NetworkX puts attributes right after the ends.
-    if (annotated && labels > 2 && !dialect.is_table() && !odd) odd = copy_of(row);
+    if (annotated && labels > 2 && !survey_.dialect.is_table() && !figures_.odd)
+      figures_.odd = copy_of(row);
   }
-  if (usual_labels_ == 0) usual_labels_ = labels;
-  if (labels != usual_labels_ && !odd) odd = copy_of(row);
+  if (!figures_.first_labelled)
+    figures_.usual_labels = labels, figures_.first_labelled = copy_of(row);
+  if (labels != figures_.usual_labels && !figures_.odd) figures_.odd = copy_of(row);
+}
+
+TextPlace Survey::Counter::count_bare_pairs(TextPlace place, const char* limit) {
+  const char separator = survey_.dialect.separator, other = separator == kBlanks ? '\t' : separator;
+  static constexpr std::uint64_t kNone = ~std::uint64_t{0};
+  const auto plain_value = [](std::string_view field) {
+    return field.size() > 1 && field[0] == '0' ? kNone : to_natural(field).value_or(kNone);
+  };
+  const std::uint64_t top0 = plain_value(survey_.first()[0]),
+                      top1 = plain_value(survey_.first()[1]);
+  const std::size_t before = place.lines_before, plain_limit = plain_limit_;
+  const bool samples = survey_.sample_integers_;
+  bool reused = false;
+  while (place.at < limit) {
+    const char* at = place.at;
+    const std::uint64_t u = take_digits(at);
+    if (at == place.at || (*at != separator && *at != other)) break;
+    const char* const second = ++at;
+    const std::uint64_t v = take_digits(at);
+    if (at == second) break;
+    at += *at == '\r';
+    if (*at != '\n' || (u == top0 && v == top1)) break;
+    if (plain_limit != 0) {
+      if (std::max(u, v) >= plain_limit) break;
+      survey_.budget_->push(pairs_, {u, v});
+    }
+    reused |= u == top0 || u == top1 || v == top0 || v == top1;
+    for (Column* column = figures_.columns.data(); const auto value : {u, v}) {
+      column->least = std::min(column->least, value);
+      column->most = std::max(column->most, value);
+      column->zeros += value == 0;
+      if (samples) column->values.add(mixed(value));
+      ++column;
+    }
+    place = {at + 1, place.lines_before + 1};
+  }
+  const std::size_t rows = place.lines_before - before;
+  figures_.rows += rows;
+  for (const std::size_t i : {0, 1})
+    figures_.columns[i].by_sort[static_cast<int>(Sort::integer)] += rows;
+  figures_.first_is_reused |= reused;
+  return place;
+}
+
+void RowFigures::append(const RowFigures& later) {
+  rows += later.rows, copies += later.copies;
+  first_is_reused |= later.first_is_reused;
+  is_rectangular &=
+      later.is_rectangular && (width == 0 || later.width == 0 || width == later.width);
+  width = std::max(width, later.width), reach = std::max(reach, later.reach);
+  if (!lone) lone = later.lone;
+  if (!first_labelled) usual_labels = later.usual_labels, first_labelled = later.first_labelled;
+  if (!odd) odd = later.usual_labels == usual_labels ? later.odd : later.first_labelled;
+  set_aside.append(later.set_aside), marked.append(later.marked), continued.append(later.continued);
+  columns.resize(std::max(columns.size(), later.columns.size()));
+  for (std::size_t i = 0; i < later.columns.size(); ++i) columns[i].append(later.columns[i]);
+}
+
+Survey::Survey(const Source& source, const Dialect& chosen)
+    : dialect(chosen), budget_(&source.budget), plain_limit_(Labels::plain_limit(source)) {
+  RowReader reader(source, dialect, kMaxColumns);
+  const bool may_have_header = source.options.header.value_or(true);
+  for (auto left = may_have_header ? count_titles(source, dialect) : 0; left != 0 && reader.next();
+       --left) {
+    titles.push_back(reader.copy());
+  }
+  if (reader.next()) {
+    head.push_back(reader.copy());
+    first_width = reader.width();
+    may_be_header_ =
+        source.options.header.value_or(!is_integer(first()[0]) || !is_integer(first()[1]));
+    // Two bare columns leave nothing to compare, and are most of the large files.
+    sample_integers_ = dialect.width > 2 || may_be_header_;
+  }
+  Counter counter(*this, *this, plain_pairs, plain_limit_);
+  while (head.size() < kHeadRows && reader.next()) {
+    if (!counter.admit(reader)) continue;
+    head.push_back(reader.copy());
+    if (reader.text().end() == source.text.end()) note_if_broken(reader.line(), reader.width());
+    counter.count(reader, reader.width(), reader.reach());
+  }
+  last_preamble = reader.last_preamble();
+  set_aside = reader.set_aside();
+  marked = reader.marked();
+  continued = reader.continued();
+  count_below_head(source, reader.place());
+}
+
+void Survey::note_if_broken(std::size_t line, std::size_t row_width) {
+  if (is_rectangular && rows > 1 && row_width < width) broken_line = line;
+}
+
+void Survey::count_below_head(const Source& source, TextPlace start) {
+  struct Part {
+    RowFigures figures;
+    Pairs edges, arcs;
+    std::size_t plain_limit = 0;
+    // A last row with no line end is judged against all the others.
+    std::optional<Row> unended;
+    std::size_t unended_width = 0, unended_reach = 0;
+  };
+  const auto pieces = cut_into_pieces(source, start);
+  Parsed plain{.edges = std::move(plain_pairs)};
+  if (plain_limit_ != 0 && !pieces.empty())
+    budget_->reserve(plain.edges, plain.edges.size() + most_rows(pieces) + 1);
+  const auto read = [&](const Piece& piece, Part& part) {
+    for (const Column& column : columns) part.figures.columns.push_back(column.continuation());
+    part.plain_limit = plain_limit_;
+    if (plain_limit_ != 0) budget_->reserve(part.edges, piece.most_rows());
+    Counter counter(*this, part.figures, part.edges, part.plain_limit);
+    constexpr std::size_t kLookAhead = 40;
+    const char* const last_bare = std::min(
+        piece.end.at, source.text.data() + std::max(source.text.size(), kLookAhead) - kLookAhead);
+    RowReader reader(source, dialect, kMaxColumns, piece);
+    while (reader.next()) {
+      if (!counter.admit(reader)) continue;
+      if (reader.text().end() == source.text.end()) {
+        part.unended = reader.copy();
+        part.unended_width = reader.width(), part.unended_reach = reader.reach();
+        continue;
+      }
+      while (part.figures.columns.size() < std::min(reader.width(), kMaxColumns))
+        part.figures.columns.push_back(Column().continuation());
+      counter.count(reader, reader.width(), reader.reach());
+      if (reader.width() == 2 && reader.reach() == 2 && is_digit(reader[1][0]))
+        reader.move_to(counter.count_bare_pairs(reader.place(), last_bare));
+    }
+    part.figures.set_aside = reader.set_aside();
+    part.figures.marked = reader.marked();
+    part.figures.continued = reader.continued();
+    return reader.place();
+  };
+  read_pieces<Part>(source, pieces, plain, read, [&](Part& part) {
+    append(part.figures);
+    if (part.plain_limit == 0) plain_limit_ = 0;
+    if (part.unended) {
+      note_if_broken(part.unended->line, part.unended_width);
+      Counter(*this, *this, part.edges, plain_limit_)
+          .count(*part.unended, part.unended_width, part.unended_reach);
+    }
+  });
+  if (plain_limit_ == 0) budget_->release(plain.edges);
+  plain_pairs = std::move(plain.edges);
+}
+
+void Survey::count_first_row() {
+  const Row& top = first();
+  auto top_reach = first_width;
+  while (top_reach <= top.size() && top[top_reach - 1].empty()) --top_reach;
+  Counter counter(*this, *this, plain_pairs, plain_limit_);
+  for (std::size_t i = 0; i <= copies; ++i) counter.count(top, first_width, top_reach);
+  first_counted_ = true;
+}
+
+const Column& Survey::column(std::size_t i) const {
+  static const Column kNone;
+  return i < columns.size() ? columns[i] : kNone;
 }
 
 }  // namespace camelot::detail

@@ -1,0 +1,1 @@
+camelot_benchmark(reading reading.cpp)
