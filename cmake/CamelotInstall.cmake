@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 set(camelot_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Camelot)
 
 install(TARGETS camelot EXPORT CamelotTargets)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/camelot TYPE INCLUDE PATTERN mpi.hpp EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/camelot TYPE INCLUDE PATTERN mpi*.hpp EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(EXPORT CamelotTargets NAMESPACE Camelot:: DESTINATION ${camelot_package_dir})
 if(CAMELOT_CUDA)
@@ -15,7 +15,7 @@ endif()
 if(CAMELOT_MPI)
   install(TARGETS camelot_mpi EXPORT CamelotMpiTargets)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/camelot TYPE INCLUDE
-          FILES_MATCHING PATTERN mpi.hpp)
+          FILES_MATCHING PATTERN mpi*.hpp)
   install(EXPORT CamelotMpiTargets NAMESPACE Camelot:: DESTINATION ${camelot_package_dir})
 endif()
 

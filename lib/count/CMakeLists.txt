@@ -22,6 +22,7 @@ camelot_sources(camelot
   kernels/link_sums.cpp
   kernels/local_matrices.cu
   kernels/pace.cpp
+  kernels/peers.cpp
   kernels/roots.cpp
   kernels/rules.cpp
   kernels/tasks.cu

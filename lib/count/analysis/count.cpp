@@ -2,7 +2,7 @@
 #include "camelot/count/count.hpp"
 
 #include "camelot/count/local.hpp"
-#include "count/plan/searcher.hpp"
+#include "count/plan/planner.hpp"
 
 namespace camelot {
 namespace {
@@ -44,10 +44,14 @@ std::vector<Natural> arc_counts(const Graph& graph, const Pattern& pattern,
 }
 
 std::vector<Natural> clique_counts(const Graph& graph, const Context& context) {
-  detail::Searcher searcher(graph.plain(), context);
-  detail::Work work(context, 1);
-  const auto sizes = every_size(searcher);
-  auto counts = searcher.count_cliques(sizes, work.pass(1)).counts(sizes.most);
+  return detail::shared_clique_counts(graph, context, nullptr);
+}
+
+std::vector<Natural> detail::shared_clique_counts(const Graph& graph, const Context& context,
+                                                  Peers* peers) {
+  Searcher searcher(graph.plain(), context, peers);
+  Work work(context, 1, "counting", peers);
+  auto counts = searcher.count_cliques(every_size(searcher), work.pass(1));
   work.finish();
   if (!counts.empty()) counts.erase(counts.begin());
   return counts;

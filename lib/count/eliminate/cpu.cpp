@@ -204,7 +204,7 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
   try {
     run(threads);
   } catch (const ResourceError&) {
-    if (threads == 1) throw;
+    if (threads == 1 || pass.peers != nullptr) throw;
     run(1);  // Each thread may have had a hub.
   }
 }

@@ -2,6 +2,7 @@
 // caches, and goes over to lanes where a batch turns out to be dense.
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "core/integer.hpp"
@@ -136,13 +137,21 @@ struct TermEvaluator {
     const auto done = [&](Index place) {
       return static_cast<std::uint64_t>(units * std::cbrt(1.0 * place / places));
     };
+    Peers* const peers = is_top ? pass.peers : nullptr;
+    std::vector<Index> cuts;
+    if (peers != nullptr) cuts = cuts_for(*peers, places, peers->most(!fits) == 0 ? kLanes : 1);
     const auto work = [&](Hand& hand) {
       Scope frame(program, round.scope, &parent, hand);
       Batches batches{*this,         round,       frame,    sort, hand.batches[id],
                       dense.seconds, most_groups, hands > 1};
       if (fits && job.lanes == Elimination::Lanes::always) batches.dense_left = kNowhere;
       for (Index begin = next, end = 0; begin < places; begin = next) {
-        if (hands == 1) {
+        if (peers != nullptr) {
+          const std::size_t task = peers->claim();
+          if (task + 1 >= cuts.size()) break;
+          begin = cuts[task], end = cuts[task + 1];
+          for (Index at = begin; at < end;) at = batches.attempt(at, end);
+        } else if (hands == 1) {
           next = end = batches.attempt(begin, places);
         } else {
           end = std::min(batches.good_end(begin),
@@ -154,18 +163,54 @@ struct TermEvaluator {
         if (is_top && done(end) != done(begin)) pass.meter.advance(done(end) - done(begin));
       }
     };
-    if (hands == 1) return work(static_cast<Hand&>(parent.worker));
-    parallel_for(inner_context(pass.context, hands), hands, [&](std::size_t, unsigned) {
-      if (next >= places) return;
-      auto hand = swap_hand(nullptr);
-      try {
-        work(*hand);
-      } catch (...) {
-        next = places;
-        throw;
-      }
-      swap_hand(std::move(hand));
-    });
+    const auto work_on_all_hands = [&] {
+      if (hands == 1) return work(static_cast<Hand&>(parent.worker));
+      parallel_for(inner_context(pass.context, hands), hands, [&](std::size_t, unsigned) {
+        if (next >= places) return;
+        auto hand = swap_hand(nullptr);
+        try {
+          work(*hand);
+        } catch (...) {
+          next = places;
+          throw;
+        }
+        swap_hand(std::move(hand));
+      });
+    };
+    if (peers == nullptr) return work_on_all_hands();
+    // What the tables held before must be in the sum once.
+    const auto tables = tables_above(round, parent);
+    for (const auto table : tables) {
+      if (!peers->is_first()) std::ranges::fill(table, 0);
+    }
+    peers->require_same(std::uint64_t{id} << 32 | places);
+    peers->share(cuts.size() - 1, work_on_all_hands);
+    for (const auto table : tables) peers->add_up(table);
+  }
+
+  // The parent's tables to which a round adds.
+  std::vector<std::span<Word>> tables_above(const Program::Round& round, Scope& parent) const {
+    std::map<Id, std::span<Word>> found;
+    for (const auto& [kind, id, step] : round.actions) {
+      if ((kind == Do::add || kind == Do::set) &&
+          (step.target == Map::up || step.target == Map::via))
+        found[id] = {parent.table(id).get(), parent[program.tables[id].space].count};
+    }
+    std::vector<std::span<Word>> tables;
+    tables.reserve(found.size());
+    for (const auto& entry : found) tables.push_back(entry.second);
+    return tables;
+  }
+
+  // Where each task of some processes starts, and then `places`. The first pins are much of the
+  // work, and the last tasks decide how long the others wait, so tasks are shortest at both ends.
+  static std::vector<Index> cuts_for(const Peers& peers, Index places, Index multiple) {
+    const std::size_t shares = 4 * peers.size() * peers.threads;
+    std::vector<Index> cuts{0};
+    for (std::size_t at = 0; at < places; cuts.push_back(at))
+      at = std::min<std::size_t>(places,
+                                 round_up(at + 1 + std::min(at, places - at) / shares, multiple));
+    return cuts;
   }
 
   // Takes back one that is given, or else gives one.

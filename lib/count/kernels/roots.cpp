@@ -15,6 +15,8 @@ namespace camelot::detail {
 namespace {
 
 constexpr std::size_t kMaxTasks = 2048;
+// Among many processes, there are enough for each thread to have this many.
+constexpr std::size_t kTasksOfAThread = 64;
 // Roots are dealt to tasks in runs of this many in a large graph, to share cache lines.
 constexpr std::size_t kMaxRun = 16;
 // Smaller visitors fit on any number of threads.
@@ -70,14 +72,19 @@ double thread_seconds() {
   return now.tv_sec + 1e-9 * now.tv_nsec;
 }
 
-Work::Work(const Context& context, double seconds, std::string_view stage)
-    : context_(context), stage_(stage), meter_(context, stage, kUnits), seconds_(seconds) {}
+Work::Work(const Context& context, double seconds, std::string_view stage, Peers* peers)
+    : context_(context),
+      stage_(stage),
+      meter_(context, stage, kUnits),
+      seconds_(seconds),
+      peers_(peers) {}
 
 Pass Work::pass(double seconds) {
   const double share = seconds < seconds_ ? seconds / seconds_ : 1;
   const auto units = std::min(left_, static_cast<std::uint64_t>(share * kUnits));
   left_ -= units;
-  return {context_, meter_, seconds, units};
+  const bool shared = peers_ != nullptr && seconds >= peers_->least_seconds;
+  return {context_, meter_, seconds, units, shared ? peers_ : nullptr};
 }
 
 void Work::finish() const {
@@ -94,10 +101,14 @@ Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
     threads = static_cast<unsigned>(std::clamp<double>(room, 1, threads));
   }
   // Neighbouring roots cost about the same, so dealing them out balances the tasks.
-  const auto tasks = std::min(roots, kMaxTasks);
-  const auto run = std::clamp<std::size_t>(roots / (kMaxTasks * kMaxRun), 1, kMaxRun);
+  const auto tasks = std::min(
+      roots, pass.peers == nullptr
+                 ? kMaxTasks
+                 : std::max(kMaxTasks, kTasksOfAThread * pass.peers->size() * pass.peers->threads));
+  const auto run =
+      std::clamp<std::size_t>(roots / (std::max(tasks, kMaxTasks) * kMaxRun), 1, kMaxRun);
   std::vector<std::unique_ptr<RootVisitor>> visitors(threads);
-  parallel_for(inner_context(pass.context, threads), tasks, [&](std::size_t task, unsigned worker) {
+  const auto perform = [&](std::size_t task, unsigned worker) {
     auto& visitor = visitors[worker];
     if (!visitor) visitor = search.make_visitor(pass.context);
     for (auto first = task * run; first < roots; first += tasks * run) {
@@ -105,12 +116,24 @@ Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
     }
     const auto units = pass.units * (task + 1) / tasks - pass.units * task / tasks;
     if (units != 0) pass.meter.advance(units);
-  });
-  Natural sum;
-  for (const auto& visitor : visitors) {
-    if (visitor) sum += visitor->finish();
+  };
+  const Context own = inner_context(pass.context, threads);
+  if (pass.peers == nullptr) {
+    parallel_for(own, tasks, perform);
+  } else {
+    pass.peers->require_same(roots);
+    pass.peers->share(tasks, [&] {
+      parallel_for(own, threads, [&](std::size_t, unsigned worker) {
+        for (std::size_t task = 0; (task = pass.peers->claim()) < tasks;) perform(task, worker);
+      });
+    });
   }
-  return sum;
+  std::vector<Natural> sum(1);
+  for (const auto& visitor : visitors) {
+    if (visitor) sum[0] += visitor->finish();
+  }
+  if (pass.peers != nullptr) pass.peers->add_up(sum);
+  return sum[0];
 }
 
 Estimate sample_roots(const RootSearch& search, const Context& context, double worth_seconds) {

@@ -11,6 +11,7 @@
 #include "camelot/graph/graph.hpp"
 #include "core/execution.hpp"
 #include "count/kernels/pace.hpp"
+#include "count/kernels/peers.hpp"
 
 namespace camelot::detail {
 
@@ -28,17 +29,20 @@ struct Pass {
   ProgressMeter& meter;
   double seconds;       // Predicted.
   std::uint64_t units;  // Its share of the progress.
+  // If other processes take some of its tasks, what it finds must be added up with theirs.
+  Peers* peers = nullptr;
 
   // A pass that takes this share of the time and the progress.
   [[nodiscard]] Pass part(double share) const {
-    return {context, meter, seconds * share, static_cast<std::uint64_t>(units * share)};
+    return {context, meter, seconds * share, static_cast<std::uint64_t>(units * share), peers};
   }
 };
 
 // Reports the progress of a series of passes, weighted by their predicted times.
 class Work {
  public:
-  Work(const Context& context, double seconds, std::string_view stage = "counting");
+  Work(const Context& context, double seconds, std::string_view stage = "counting",
+       Peers* peers = nullptr);
   [[nodiscard]] Pass pass(double seconds);
   // Passes need not report all their units.
   void finish() const;
@@ -50,6 +54,7 @@ class Work {
   std::string_view stage_;
   ProgressMeter meter_;
   double seconds_;
+  Peers* peers_;
   std::uint64_t left_ = kUnits;
 };
 
@@ -81,8 +86,9 @@ struct RootSearch {
   std::size_t node_steps = 0;
 };
 
-// Visits each root once. It uses fewer threads if their visitors would not fit in memory, and
-// throws ResourceError if one would not.
+// Visits each root once, here or in one of the pass's peers, and gives the sum of all. It uses
+// fewer threads if their visitors would not fit in memory, and throws ResourceError if one would
+// not.
 Natural sum_over_roots(const RootSearch& search, const Pass& pass);
 
 struct Estimate {

@@ -237,7 +237,7 @@ class FormulaWay final : public Way {
         cost_ = {kUnlikelySeconds,
                  std::vector<double>(program.rounds.size())};  // A search may fit.
       }
-      seconds = cost_->seconds;
+      seconds = searcher_.agreed(cost_->seconds);
     }
     double sums = 0;
     for (const auto& node : recipe_->formula.nodes)

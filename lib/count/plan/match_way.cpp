@@ -28,7 +28,10 @@ class MatchWay final : public Way {
  public:
   explicit MatchWay(Question& question)
       : question_(question), query_(question.query), context_(question.searcher.context()) {
-    for (const Pattern& pattern : query_.patterns) jobs_.push_back(forecast(pattern));
+    for (const Pattern& pattern : query_.patterns) {
+      Job& job = jobs_.emplace_back(forecast(pattern));
+      job.seconds = question.searcher.agreed(job.seconds);
+    }
   }
 
   double seconds() override {
@@ -111,7 +114,9 @@ class MatchWay final : public Way {
   Natural search(const Pattern& pattern, const Matcher::Take* take, const Pass& pass) const {
     const Candidates candidates = candidates_for(pattern);
     MatchPlan plan(candidates);
-    plan.split_for(pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(context_));
+    const unsigned threads =
+        pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(context_);
+    plan.split_for(threads * (pass.peers == nullptr ? 1 : pass.peers->size()));
     return sum_over_roots(roots_of(plan, take), pass);
   }
 
@@ -134,6 +139,7 @@ class MatchWay final : public Way {
     };
     const Matcher::Take add = [&](const Matcher::Copies& some) { return some.all_of(add_one); };
     search(pattern, &add, pass);
+    if (pass.peers != nullptr) pass.peers->add_up(std::span(copies));
     if (by_vertex) return copies;
     // Rows are in the order of the arcs, and no more of them.
     for (std::size_t row = 0; const auto& [u, v] : by_edge ? graph.edges() : graph.arcs())

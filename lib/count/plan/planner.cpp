@@ -138,7 +138,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
   const auto fits = [&](const Way& formula) {
     constexpr double kNotWorthAsking = 1 << 26;
     return !few || (formula.bytes() < kNotWorthAsking && context.memory_budget == 0) ||
-           2 * formula.bytes() < available_memory(context, context.device == Device::gpu);
+           2 * formula.bytes() < searcher.free_memory(context.device == Device::gpu);
   };
   if (formulas && context.device == Device::gpu &&
       (!first.is_induced() || !few || question.most_vertices() <= 5) && !may_be_long) {
@@ -250,10 +250,13 @@ CountTable empty_table(const Query& query, bool directed_graph) {
 Planner::Planner(const Graph& graph, const Query& query, Context context, const Tactics& tactics,
                  const Collection* batch)
     : context_(std::move(context)),
+      running_(context_),
+      peers_(tactics.peers),
       graph_(graph),
       query_(query),
       rows_(batch != nullptr && query.per == Per::graph ? batch->count
                                                         : row_count(graph, query.per)) {
+  if (peers_ != nullptr) context_.threads = peers_->threads;
   if (batch == nullptr) require_answerable({&graph, 1}, query, context_);
   for (std::size_t column = 0; column < query.patterns.size(); ++column)
     place(column, tactics, batch);
@@ -324,7 +327,7 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
     own.patterns.clear();
     const Graph graph = same == parts_.end() ? graph_in(form) : same->question.searcher.graph();
     part = parts_.insert(
-        part, {form, {std::move(own), graph_, Searcher(graph, context_), tactics, batch}});
+        part, {form, {std::move(own), graph_, Searcher(graph, context_, peers_), tactics, batch}});
   }
   part->question.query.patterns.push_back(pattern);
   part->columns.push_back(column);
@@ -346,11 +349,11 @@ void Planner::try_opposite_cliques(Part& part) {
     return;
   const Searcher& searcher = part.question.searcher;
   const double n = graph_.vertex_count(), building = 10 * kProfile.count.ordered_word * n * n;
-  if (part.way->seconds() < building || 24 * n * n > available_memory(context_, false)) return;
+  if (part.way->seconds() < building || 24 * n * n > searcher.free_memory()) return;
   query.patterns = {complement(pattern)};
   Part& other = parts_.emplace_back(
       Part{Form::opposite,
-           {query, graph_, Searcher(complement(searcher.graph(), context_), context_), {}},
+           {query, graph_, Searcher(complement(searcher.graph(), context_), context_, peers_), {}},
            part.columns});
   other.question.searcher.target_gpu(searcher.on_gpu());
   plan_part(other.question, other.way);
@@ -395,7 +398,7 @@ CountTable Planner::run() {
   for (Part& part : parts_)
     seconds += part.way->seconds(), bytes += query_.per == Per::graph ? 0 : part.way->bytes();
   require_memory(context_, false, bytes, "counting");
-  Work work(context_, seconds);
+  Work work(running_, seconds, "counting", peers_);
   CountTable table = empty_table(query_, graph_.is_directed());
   table.offsets = {0, rows_};
   const bool whole = parts_.size() == 1 && constants_.empty();

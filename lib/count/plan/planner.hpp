@@ -17,6 +17,10 @@ void require_query(std::span<const Graph> graphs, const Query& query);
 // With no values or offsets.
 [[nodiscard]] CountTable empty_table(const Query& query, bool directed_graph);
 
+// As clique_counts(), with any peers.
+[[nodiscard]] std::vector<Natural> shared_clique_counts(const Graph& graph, const Context& context,
+                                                        Peers* peers);
+
 class Planner {
  public:
   // If there is a `batch`, the query has been checked. It refers to the batch.
@@ -46,6 +50,8 @@ class Planner {
   void try_opposite_cliques(Part& part);
 
   Context context_;
+  Context running_;  // With all of this process's threads, where its peers have fewer.
+  Peers* peers_;
   Graph graph_;
   Query query_;
   std::size_t rows_;

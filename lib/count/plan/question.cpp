@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "camelot/core/error.hpp"
 #include "count/plan/ways.hpp"
 #include "graph/graph_access.hpp"
 
@@ -52,6 +53,8 @@ RowPlaces::RowPlaces(Question& question, Per per) {
     forward = std::move(ranks);
     return;
   }
+  if (searcher.graph().edge_count() > kMaxEliminatedEdges)
+    throw ResourceError("a row for each edge or arc takes graphs of at most 2^31 - 2 edges");
   const GraphView view = searcher.ranked().view();
   const auto arc = [&](Vertex u, Vertex v) -> Index {
     const Vertex place = view.place(u, v);

@@ -1,7 +1,10 @@
 // Answers from searches and pivoting. A search whose first one or two slots have no order
 // conditions finds, from each root or arc, the copies in which that takes their place.
 #include <algorithm>
+#include <cstring>
+#include <type_traits>
 
+#include "core/integer.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
 #include "count/kernels/link_sums.hpp"
@@ -142,7 +145,9 @@ class SearchWay final : public Way {
     const RankedGraph& ranked = searcher_.ranked();
     const unsigned size = search.pattern.vertex_count();
     std::vector<Natural> by_arc(2 * ranked.graph().edge_count()), by_vertex;
-    sum_over_roots(edge_clique_search(ranked, size, by_arc), work.pass(searcher_.seconds(search)));
+    const Pass pass = work.pass(searcher_.seconds(search));
+    sum_over_roots(edge_clique_search(ranked, size, by_arc), pass);
+    if (pass.peers != nullptr) pass.peers->add_up(by_arc);
     by_vertex.resize(query_.per == Per::vertex ? ranked.vertex_count() : 0);
     for (Vertex v = 0; v < by_vertex.size(); ++v) {
       std::size_t arc = ranked.start(v);
@@ -189,6 +194,25 @@ class PassWay final : public Way {
   Run run_;
 };
 
+// Each process has met its own shapes.
+void add_up_shapes(Peers& peers, ShapeCounts& counts) {
+  static_assert(std::is_trivially_copyable_v<Shape>);
+  constexpr std::size_t kWords = ceil_div(sizeof(Shape), sizeof(std::uint64_t)) + 1;
+  std::vector<std::uint64_t> words(kWords * counts.size());
+  for (auto* at = words.data(); const auto& [shape, count] : counts) {
+    *at = count;
+    std::memcpy(at + 1, &shape, sizeof shape);
+    at += kWords;
+  }
+  words = peers.gather(words);
+  counts.clear();
+  for (std::size_t at = 0; at < words.size(); at += kWords) {
+    Shape shape;
+    std::memcpy(static_cast<void*>(&shape), &words[at + 1], sizeof shape);
+    counts[shape] += words[at];
+  }
+}
+
 // Whether it asks for the totals of induced patterns of one size, with no colours.
 bool is_census(const Query& query) {
   return query.per == Per::graph && std::ranges::all_of(query.patterns, [&](const Pattern& one) {
@@ -219,12 +243,14 @@ std::unique_ptr<Way> by_one_pass(Question& question, double to_beat) {
     const auto search = connected_set_search(searcher.ranked().graph(), size, unused);
     const double worth =
         searcher.worth(std::min({pass, to_beat, 100 * Searcher::formula_seconds(size)}));
-    pass = searcher.host_seconds(sample_roots(search, searcher.context(), worth).seconds);
+    pass = searcher.host_seconds(
+        searcher.agreed(sample_roots(search, searcher.context(), worth).seconds));
   }
   if (pass + clusters > to_beat) return nullptr;
   const auto run = [&searcher, shapes, size](const Pass& whole) {
     ShapeCounts connected;
     sum_over_roots(connected_set_search(searcher.ranked().graph(), size, connected), whole);
+    if (whole.peers != nullptr) add_up_shapes(*whole.peers, connected);
     std::vector<Natural> copies(shapes.size());
     for (std::size_t i = 0; i < shapes.size(); ++i)
       copies[i] = induced_copies(canonical(shapes[i]), connected, whole.context);
@@ -251,6 +277,7 @@ std::unique_ptr<Way> by_link_sums(Question& question) {
     sum_over_roots(
         link_search(*RankedGraph::of(graph, Ranking::rising_degree, pass.context), size, sums),
         pass);
+    if (pass.peers != nullptr) sums.resize(code_count(size)), pass.peers->add_up(std::span(sums));
     sums = induced_digraphs(std::move(sums), graph.vertex_count(), size);
     std::vector<Natural> copies(patterns.size());
     for (std::size_t i = 0; i < copies.size(); ++i)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "camelot/core/error.hpp"
 #include "core/gpu.hpp"
 #include "core/profile.hpp"
 #include "count/kernels/wedges.hpp"
@@ -33,6 +34,13 @@ Rules rules_of(const Search& search, const Graph& graph) {
   for (VertexMask& above : rules.above) above &= ~((1U << rooted_slots(search.rooting)) - 1);
   if (search.rooting == Rooting::edge) rules.above[1] = 1;
   return rules;
+}
+
+// Searches in two orders would share out the copies in two ways.
+void require_same_search(const Search& search, const Pass& pass) {
+  if (pass.peers == nullptr) return;
+  pass.peers->require_same(std::hash<std::string>{}(search.pattern.text()) +
+                           static_cast<int>(search.kind));
 }
 
 }  // namespace
@@ -74,6 +82,9 @@ const AdjacencyBits& Searcher::bits(const Rules& rules) {
 }
 
 const DeviceGraph& Searcher::on_device() {
+  constexpr std::size_t kMostOnGpu = 1 << 28;
+  if (graph_.vertex_count() > kMostOnGpu)
+    throw ResourceError("a GPU takes graphs of at most 2^28 vertices", {{Setting::device, "cpu"}});
   if constexpr (kWithCuda) {
     const auto make = [&](const Context& own) {
       return std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, own);
@@ -152,7 +163,7 @@ void Searcher::sample(Search& search, double worth_seconds) {
     const Rules rules = rules_of(search, graph_);
     search.sample = estimate(backtracking(search.kind, rules));
   }
-  search.seconds = search.sample->seconds;
+  search.seconds = search.sample->seconds = agreed(search.sample->seconds);
 }
 
 RootSearch Searcher::backtracking(Kind kind, const Rules& rules, RootedTotals totals) {
@@ -224,6 +235,7 @@ Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_b
 }
 
 void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass) {
+  require_same_search(search, pass);
   const Rules rules = rules_of(search, graph_);
   const bool by_root = search.rooting == Rooting::vertex;
   if constexpr (kWithCuda) {
@@ -240,18 +252,23 @@ void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, cons
   }
   const RootedTotals places{by_root ? totals.data() : nullptr, by_root ? nullptr : totals.data()};
   sum_over_roots(backtracking(search.kind, rules, places), pass);
+  if (pass.peers != nullptr) pass.peers->add_up(std::span(totals));
 }
 
-CliqueWays Searcher::count_cliques(CliqueSizes sizes, const Pass& pass) {
+std::vector<Natural> Searcher::count_cliques(CliqueSizes sizes, const Pass& pass) {
   // The better order takes about as long again as the first, and repays that in a deep search.
   const bool deep = sizes.most > 5 && pass.seconds > 20 * setup_seconds();
+  if (pass.peers != nullptr) pass.peers->require_same(deep);
   const auto graph = deep ? RankedGraph::of(graph_, Ranking::degeneracy, context_) : nullptr;
   CliqueWays ways;
   sum_over_roots(clique_search(deep ? *graph : ranked(), sizes, ways), pass);
-  return ways;
+  auto counts = ways.counts(sizes.most);
+  if (pass.peers != nullptr) pass.peers->add_up(counts);
+  return counts;
 }
 
 Natural Searcher::count(const Search& search, const Pass& pass) {
+  require_same_search(search, pass);
   const unsigned size = search.pattern.vertex_count();
   if (search.kind == Kind::cliques) {
     if (size < 3) return size == 1 ? graph_.vertex_count() : graph_.edge_count();
@@ -259,7 +276,7 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
     if constexpr (kWithCuda) {
       if (on_gpu_) counts = gpu_count_cliques(on_device(), size, pass).counts(size);
     }
-    if (!on_gpu_) counts = count_cliques({size, size}, pass).counts(size);
+    if (!on_gpu_) counts = count_cliques({size, size}, pass);
     return size < counts.size() ? counts[size] : 0;
   }
   if (search.kind == Kind::wedges) {
@@ -268,6 +285,9 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
       if (on_gpu_) sums = gpu_sum_cycles(on_device(), size, pass);
     }
     if (!on_gpu_) sum_over_roots(cycle_search(ranked(), size, sums), pass);
+    for (Tally* sum : {&sums.plus, &sums.minus}) {
+      if (pass.peers != nullptr) pass.peers->add_up(std::span(sum, 1));
+    }
     return as_natural(sums.copies());
   }
   const Rules rules = rules_of(search, graph_);

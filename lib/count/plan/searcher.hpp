@@ -25,8 +25,9 @@ class Searcher {
  public:
   static constexpr double kNever = std::numeric_limits<double>::infinity();
 
-  // It refers to the context.
-  Searcher(Graph graph, const Context& context) : graph_(std::move(graph)), context_(context) {}
+  // It refers to the context, and to the peers that plan in step with it.
+  Searcher(Graph graph, const Context& context, Peers* peers = nullptr)
+      : graph_(std::move(graph)), context_(context), peers_(peers) {}
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Context& context() const { return context_; }
@@ -48,6 +49,14 @@ class Searcher {
   // plan made is for the target chosen.
   void choose_target(const std::function<void()>& plan, const std::function<double()>& seconds);
   [[nodiscard]] bool on_gpu() const { return on_gpu_; }
+
+  // A measurement, made the same for all peers.
+  [[nodiscard]] double agreed(double own) const {
+    return peers_ == nullptr ? own : peers_->most(own);
+  }
+  [[nodiscard]] double free_memory(bool on_gpu = false) const {
+    return -agreed(-1.0 * available_memory(context_, on_gpu));
+  }
 
   // The time by which to size the planning of work that takes `seconds`.
   [[nodiscard]] double worth(double seconds) const { return std::min(seconds, most_worth_); }
@@ -71,7 +80,8 @@ class Searcher {
   [[nodiscard]] Natural count(const Search& search, const Pass& pass);
   // Adds the copies from each root or arc of ranked(), as the search is rooted.
   void add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass);
-  [[nodiscard]] CliqueWays count_cliques(CliqueSizes sizes, const Pass& pass);
+  // Entry k is the number of cliques of k vertices.
+  [[nodiscard]] std::vector<Natural> count_cliques(CliqueSizes sizes, const Pass& pass);
 
  private:
   [[nodiscard]] std::vector<Search::Kind> kinds(SearchKinds allowed);
@@ -82,6 +92,7 @@ class Searcher {
 
   Graph graph_;
   const Context& context_;
+  Peers* peers_;
   bool on_gpu_ = false, samples_ = true;
   double most_worth_ = kNever;
   std::shared_ptr<const CostModel> model_;

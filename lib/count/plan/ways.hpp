@@ -18,6 +18,7 @@ struct Tactics {
   bool one_pass = false;
   std::optional<Splitting> splitting{};
   Elimination::Lanes lanes = Elimination::Lanes::where_dense;
+  Peers* peers = nullptr;  // Who share the work, on their CPUs.
 };
 
 // Several graphs that lie side by side as one, and where their weights start. If the question has

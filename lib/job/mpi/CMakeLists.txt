@@ -1,5 +1,5 @@
 # The optional component Camelot::mpi.
-add_library(camelot_mpi STATIC mpi.cpp)
+add_library(camelot_mpi STATIC count.cpp mpi.cpp ranks.cpp)
 add_library(Camelot::mpi ALIAS camelot_mpi)
 camelot_configure_target(camelot_mpi)
 set_target_properties(camelot_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)

@@ -1,0 +1,56 @@
+// MPI's ranks as the peers of a count.
+#pragma once
+
+#include <mpi.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "count/plan/ways.hpp"
+
+namespace camelot::detail {
+
+// Only the thread that made it makes MPI calls. The first rank hands out the tasks.
+class MpiPeers final : public Peers {
+ public:
+  explicit MpiPeers(MPI_Comm parent);
+  ~MpiPeers() override;
+
+  // Runs `steps`, which make the other calls. If they throw on one rank, they do on all.
+  void together(const std::function<void()>& steps);
+
+  [[nodiscard]] std::size_t size() const override { return size_; }
+  [[nodiscard]] bool is_first() const override { return rank_ == 0; }
+  [[nodiscard]] double most(double value) override;
+  void require_same(std::uint64_t value) override { meet(Call::same, value); }
+  void share(std::size_t tasks, const std::function<void()>& work) override;
+  [[nodiscard]] std::size_t claim() override;
+  using Peers::add_up;
+  void add_up(std::span<std::uint64_t> words) override;
+  [[nodiscard]] std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) override;
+
+ private:
+  enum class Call : std::uint64_t { most, same, share, add_up, gather, end, failure };
+
+  // Every call starts with this, so no rank waits for one that has failed or gone another way.
+  void meet(Call call, std::uint64_t detail = 0);
+  void hand_out_tasks();
+  void fetch_tasks();
+
+  MPI_Comm ranks_ = MPI_COMM_NULL;
+  int rank_ = 0, size_ = 1;
+  bool broken_ = false;  // All ranks know of a failure.
+
+  // Within share(). This rank may give out the tasks from `next_` to `past_`.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t tasks_ = 0, next_ = 0, past_ = 0, waiting_ = 0;
+  bool none_left_ = false, working_ = false, failed_ = false;
+};
+
+// As mpi::count(), with the choices that tests pin.
+[[nodiscard]] Counts count_among(MpiPeers& peers, const Graph& graph, const Query& query,
+                                 const Context& context, Tactics tactics,
+                                 const std::function<void(const Forecast&)>& admit);
+
+}  // namespace camelot::detail
