@@ -55,3 +55,25 @@ says 'from\xc2\x9b, to\x9b'
 refuses 2 'absent\x1b[2J\x0a\xc2\x85' camelot info $'absent\e[2J\n\xc2\x85'
 run 2 camelot info --json $'absent\xc2\x9b'
 shows 'absent\u009b'
+
+# Converting loses and replaces nothing by default, and every command reads the binary form.
+printf 'source,target,weight,kind\na,b,2,x\nb,c,3,y\nc,a,0.5,x\n' >rich.csv
+refuses 2 "its directions, which --directed keeps" camelot convert rich.csv -o rich.cgraph
+says "its weights"
+says 'attribute "kind"'
+absent rich.cgraph
+keep=(--directed --weights weight --edge-colours kind)
+run 0 camelot convert rich.csv "${keep[@]}" -o rich.cgraph
+run 0 camelot count rich.cgraph --pattern '0>1:x,1>2,2>0:y' "${keep[@]}"
+prints 3
+run 0 camelot count - --pattern K3 < <(gzip <rich.cgraph)
+prints 1
+refuses 2 --force camelot convert rich.csv --lossy -o rich.cgraph
+refuses 2 "also an input" camelot convert rich.cgraph --lossy --force -o rich.cgraph
+refuses 2 "its vertices' names" camelot convert rich.cgraph "${keep[@]}" -o rich.mtx
+run 0 camelot convert rich.cgraph "${keep[@]}" -o back.csv
+[[ $(<back.csv) == "$(sed 1s/kind/colour/ rich.csv)" ]] || fail "the table changed"
+run 0 camelot convert rich.csv --lossy --to metis -o /dev/stdout
+prints $'3 3\n2 3\n1 3\n1 2'
+flip rich.cgraph 60
+refuses 2 "checksum is wrong" camelot info rich.cgraph

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "sharing.hpp"
+
 namespace camelot::cli {
 namespace {
 
@@ -208,8 +210,10 @@ int answer_graphs(const GraphArguments& arguments, bool each, const Context& con
   return kDone;
 }
 
-int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& context,
+int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& whole,
                  const Asking& asking) {
+  Sharing* const sharing = arguments.sharing;
+  const Context context = sharing == nullptr ? whole : sharing->join(arguments);
   Query query;
   Waiting waiting(arguments, context, asking);
   const auto ask = [&](const Answer& answer) {
@@ -217,6 +221,12 @@ int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, cons
     query.method = flags.method;
     if (flags.each && asking.same && !flags.explain) return waiting.add(answer.file(), query);
     if (!arguments.read.weights.empty()) query.weights = Weights::decimals(answer.file().weights);
+    if (sharing != nullptr) {
+      const auto admitting = [&](const Forecast& forecast) { admit(arguments, forecast, context); };
+      const Counts counts = sharing->count(answer.graph(), query, context, admitting);
+      if (sharing->is_first()) asking.print(answer, query, counts, 0);
+      return;
+    }
     const QueryPlan plan(answer.graph(), query, context);
     if (flags.explain) answer.explain(plan, plan.forecast());
     if (!flags.explain)

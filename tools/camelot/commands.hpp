@@ -9,6 +9,8 @@
 
 namespace camelot::cli {
 
+class Sharing;
+
 // The arguments of every command. They may also stand before its name.
 struct Common {
   DeviceFlags device;
@@ -16,7 +18,10 @@ struct Common {
   std::string format;
   std::optional<double> max_seconds;
   std::vector<std::string> given;  // The flags.
+  Sharing* sharing = nullptr;      // Set if other processes run the same command.
 
+  // Under --json, an error is the result.
+  void report(const std::string& error) const;
   // Throws if one of the blank-separated `flags` was given, since it would be ignored.
   void refuse(std::string_view flags, std::string_view where) const;
   // Throws if `work` is forecast to take more than --max-seconds.
@@ -25,7 +30,7 @@ struct Common {
 
 class Commands {
  public:
-  explicit Commands(Common& common);
+  explicit Commands(Common& common, const char* program = "camelot");
 
   // declare() adds the command's own flags, and action() returns its exit status.
   template <class Arguments>
@@ -54,5 +59,6 @@ void add_network_commands(Commands& commands);
 void add_proof_commands(Commands& commands);
 void add_job_commands(Commands& commands);
 void add_info_command(Commands& commands);
+void add_convert_command(Commands& commands);
 
 }  // namespace camelot::cli

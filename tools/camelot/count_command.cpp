@@ -47,6 +47,7 @@ void print_counts(const CountArguments& arguments, const std::vector<std::string
 
 int run_count(const CountArguments& arguments) {
   const Context context = arguments.device.context();
+  if (arguments.sharing != nullptr) arguments.refuse("--form", "a count that ranks share");
   if (!arguments.form.empty()) return count_form(arguments, context);
   return answer_query(arguments, arguments.answer, context, count_asking(arguments));
 }

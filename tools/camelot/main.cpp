@@ -1,58 +1,5 @@
 // The `camelot` command. docs/command.md is its manual.
-#include <iostream>
-
 #include "commands.hpp"
-#include "graph/read/lines.hpp"
-#include "output.hpp"
-
-namespace camelot::cli {
-namespace {
-
-void add_common(CommandLine& line, Common& common) {
-  common.device.add_to(line);
-  line.flag("--json", common.json, "Write the result as one JSON object");
-  line.text("--format", common.format, "The graph file's format, if it is ambiguous");
-  line.seconds(
-      "--max-seconds", [&common](double limit) { common.max_seconds = limit; },
-      "Refuse work that is forecast to take longer, and stop work that does");
-}
-
-}  // namespace
-
-Commands::Commands(Common& common)
-    : common_(common), program_("camelot", "Exact subgraph counts that come with a proof.") {
-  add_common(program_, common_);
-}
-
-CommandLine Commands::subcommand(const char* name, const char* help, std::function<int()> action) {
-  auto line = program_.subcommand(name, help, chosen_, std::move(action));
-  add_common(line, common_);
-  return line;
-}
-
-int Commands::run(int argc, char** argv) {
-  if (!program_.parse(argc, argv)) return kDone;
-  common_.given = program_.given_flags();
-  if (common_.max_seconds) stop_after(*common_.max_seconds);
-  return chosen_();
-}
-
-void Common::require_time(double seconds, std::string_view work) const {
-  if (!max_seconds || seconds <= *max_seconds) return;
-  throw ResourceError(
-      detail::text("{} is forecast to take {}, which is past the limit of {} s", work,
-                   time_text(seconds), *max_seconds),
-      {{Setting::max_seconds, detail::text("{:.0f}", 1 + 3 * seconds), "to allow that"}});
-}
-
-void Common::refuse(std::string_view flags, std::string_view where) const {
-  for (const auto& flag : given) {
-    if (detail::is_among(flag, flags))
-      throw InvalidArgument(detail::text("{} does not apply to {}", flag, where));
-  }
-}
-
-}  // namespace camelot::cli
 
 int main(int argc, char** argv) {
   namespace cli = camelot::cli;
@@ -65,9 +12,9 @@ int main(int argc, char** argv) {
     add_proof_commands(commands);
     add_job_commands(commands);
     add_info_command(commands);
+    add_convert_command(commands);
     return commands.run(argc, argv);
   };
-  return cli::run_program("camelot", run, [&](const std::string& message) {
-    if (common.json) std::cout << cli::dumped({{"error", message}}) << '\n';
-  });
+  return cli::run_program("camelot", run,
+                          [&](const std::string& message) { common.report(message); });
 }

@@ -7,6 +7,7 @@
 #include "camelot/count/find.hpp"
 #include "camelot/count/orbits.hpp"
 #include "count/analysis/drawing.hpp"
+#include "sharing.hpp"
 
 namespace camelot::cli {
 namespace {
@@ -92,15 +93,25 @@ void print_largest(const CliqueArguments& arguments, const Answer& answer, const
 
 int run_cliques(const CliqueArguments& arguments) {
   arguments.refuse("--directed --colours --edge-colours", "cliques");
-  const Context context = arguments.device.cpu_context(
-      arguments.largest ? "a largest clique" : "the cliques of every size");
+  Sharing* const sharing = arguments.sharing;
+  const Context context =
+      sharing != nullptr
+          ? sharing->join(arguments)
+          : arguments.device.cpu_context(arguments.largest ? "a largest clique"
+                                                           : "the cliques of every size");
   return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
     if (arguments.largest) return print_largest(arguments, answer, context);
-    if (!arguments.answer.each)
-      admit(arguments, clique_counts_forecast(answer.graph(), context), context);
+    if (!arguments.answer.each) {
+      Forecast forecast = clique_counts_forecast(answer.graph(), context);
+      if (sharing != nullptr) forecast.seconds /= sharing->size();
+      admit(arguments, forecast, context);
+    }
+    const auto counts = sharing != nullptr ? sharing->cliques(answer.graph(), context)
+                                           : clique_counts(answer.graph(), context);
+    if (sharing != nullptr && !sharing->is_first()) return;
     Json json{{"counts", Json::object()}};
     std::vector<std::string> rows;
-    for (const auto& count : clique_counts(answer.graph(), context)) {
+    for (const auto& count : counts) {
       const auto size = rows.size() + 1;
       if (arguments.json) json["counts"][std::to_string(size)] = to_string(count);
       rows.push_back(detail::text("{}\t{}", size, to_string(count)));

@@ -1,6 +1,7 @@
 // `mpirun -n RANKS camelot-mpi JOB`: what `camelot work JOB` does, spread over MPI ranks.
 #include "camelot/job/mpi.hpp"
 #include "core/integer.hpp"
+#include "mpi/counting.hpp"
 #include "support/program.hpp"
 
 namespace camelot::cli {
@@ -10,7 +11,10 @@ int run(int argc, char** argv) {
   std::string folder;
   DeviceFlags device;
   WorkOptions options;
-  CommandLine line("camelot-mpi", "Compute a job's due shards on MPI ranks.");
+  CommandLine line(
+      "camelot-mpi",
+      "Compute a job's due shards on MPI ranks. In place of JOB, count, census, orbits or cliques "
+      "shares that command of camelot among them.");
   line.text("JOB", folder, "The job's folder: shared, or a copy on each machine", Need::required);
   line.seconds(
       "--save-every", [&](double seconds) { options.save_every = seconds; },
@@ -43,8 +47,14 @@ int run(int argc, char** argv) {
 }  // namespace camelot::cli
 
 int main(int argc, char** argv) {
-  const int status =
-      camelot::cli::run_program("camelot-mpi", [&] { return camelot::cli::run(argc, argv); });
+  namespace cli = camelot::cli;
+  cli::Common common;
+  const auto run = [&] {
+    return cli::asks_for_count(argc, argv) ? cli::count_on_ranks(common, argc, argv)
+                                           : cli::run(argc, argv);
+  };
+  const int status = cli::run_program("camelot-mpi", run,
+                                      [&](const std::string& message) { common.report(message); });
   int begun = 0;
   int ended = 0;
   MPI_Initialized(&begun);

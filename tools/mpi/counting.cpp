@@ -1,0 +1,69 @@
+#include "mpi/counting.hpp"
+
+#include <filesystem>
+#include <iostream>
+
+#include "camelot/job/mpi.hpp"
+#include "camelot/job/mpi_count.hpp"
+#include "camelot/sharing.hpp"
+#include "graph/read/lines.hpp"
+
+namespace camelot::cli {
+namespace {
+
+class RankSharing final : public Sharing {
+ public:
+  // Each rank reports its own failure.
+  ~RankSharing() override { std::cerr.clear(); }
+
+  Context join(const GraphArguments& arguments) override {
+    constexpr const char* kWork = "a count that ranks share";
+    arguments.refuse("--each --explain --largest", kWork);
+    if (arguments.input == "-")
+      throw InvalidArgument(
+          "every rank reads the graph, so it must be a file and not standard input");
+    const Context asked = arguments.device.cpu_context(kWork);
+    int threading = 0;  // The library's threads make no MPI calls.
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    if (!is_first()) std::cerr.setstate(std::ios::badbit);  // Its notes would be the first's again.
+    Context context = asked;
+    context.device = Device::cpu;
+    return mpi::share_machine(MPI_COMM_WORLD, context);
+  }
+  [[nodiscard]] bool is_first() const override { return rank_ == 0; }
+  [[nodiscard]] std::size_t size() const override { return size_; }
+  Counts count(const Graph& graph, const Query& query, const Context& context,
+               const std::function<void(const Forecast&)>& admit) override {
+    return mpi::count(graph, query, MPI_COMM_WORLD, context, admit);
+  }
+  std::vector<Natural> cliques(const Graph& graph, const Context& context) override {
+    return mpi::clique_counts(graph, MPI_COMM_WORLD, context);
+  }
+
+ private:
+  int rank_ = 0, size_ = 0;
+};
+
+}  // namespace
+
+bool asks_for_count(int argc, char** argv) {
+  std::error_code absent;
+  return argc > 1 && detail::is_among(argv[1], "count census orbits cliques") &&
+         !(std::filesystem::is_regular_file(std::filesystem::path(argv[1]) / "job", absent) &&
+           (argc == 2 || argv[2][0] == '-'));
+}
+
+int count_on_ranks(Common& common, int argc, char** argv) {
+  RankSharing sharing;
+  common.sharing = &sharing;
+  Commands commands(common, "camelot-mpi");
+  add_count_command(commands);
+  add_network_commands(commands);
+  const int status = commands.run(argc, argv);
+  if (sharing.size() != 0) MPI_Finalize();
+  return status;
+}
+
+}  // namespace camelot::cli
