@@ -3,6 +3,7 @@
 from . import _core
 from ._certificates import Certificate, Verdict, certify, prove, verify
 from ._codes import Decoded, ReedSolomon
+from ._converting import convert
 from ._counting import census, cliques, count, motifs, orbit_pattern, orbits
 from ._errors import (
     DeviceError,
@@ -52,6 +53,7 @@ __all__ = [
     "census_each",
     "certify",
     "cliques",
+    "convert",
     "count",
     "count_each",
     "find",

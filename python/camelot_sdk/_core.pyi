@@ -57,9 +57,25 @@ class GraphFile:
     weights: list[str]
     first_side: int
     directions_dropped: bool
+    def unread_parts(self, weights: str, /) -> list[tuple[str, str]]: ...
     def names(self) -> list[str]: ...
 
 def graph_from(size: int, tails: _Vertices, heads: _Vertices, directed: bool, /) -> Graph: ...
+def graph_from_rows(runner: Runner, starts: NDArray[np.uint64], heads: _Vertices, /) -> Graph: ...
+def write_file(
+    runner: Runner,
+    path: str,
+    graph: Graph,
+    source: GraphFile | None,
+    names: list[str],
+    colour_name: str,
+    edge_colour_name: str,
+    weights: list[str],
+    format: str,
+    lossy: bool,
+    force: bool,
+    /,
+) -> list[str]: ...
 def read_file(
     runner: Runner,
     path: str,

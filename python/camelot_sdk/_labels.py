@@ -4,7 +4,7 @@ import numbers
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,16 @@ _INTEGER = re.compile(r"[+-]?[0-9]+(\.0*)?")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+>")
 _UNNAMED = "<object>"  # Such labels stay in the order in which they appear.
+
+
+class Coded(NamedTuple):
+    """A column as its distinct labels, and the place of each row's among them."""
+
+    distinct: Labels
+    codes: NDArray[np.intp]
+
+
+Column: TypeAlias = Labels | Coded
 
 
 def objects(items: Iterable[Any]) -> Labels:
@@ -82,6 +92,17 @@ def checked(labels: Labels, where: str) -> Labels:
     return objects(labels) if kind in "mM" else labels.astype(object, copy=False)
 
 
+def column_of(series: Any) -> Column:
+    """checked() of a Series. Of categories and Arrow's strings, only distinct ones are objects."""
+    where = f"column {series.name!r}"
+    in_arrow = getattr(series.dtype, "storage", "") == "pyarrow" and series.dtype.kind in "OUS"
+    if in_arrow or series.dtype.name == "category":
+        codes, distinct = series.array.factorize()
+        if codes.min(initial=0) >= 0:  # Otherwise the error names the first that is missing.
+            return Coded(checked(np.asarray(distinct), where), codes)
+    return checked(np.asarray(series), where)
+
+
 def listed(items: Iterable[Hashable], where: str) -> Labels:
     """checked() of any collection."""
     if isinstance(items, range):
@@ -138,8 +159,14 @@ def places_in(order: NDArray[np.intp]) -> Vertices:
     return places
 
 
-def number(columns: Sequence[Labels]) -> tuple[Labels, list[Vertices]]:
+def number(columns: Sequence[Column]) -> tuple[Labels, list[Vertices]]:
     """The distinct labels of checked() columns in order, and each column as vertex numbers."""
+    names, places = _number([one.distinct if isinstance(one, Coded) else one for one in columns])
+    pairs = zip(columns, places, strict=True)
+    return names, [own[one.codes] if isinstance(one, Coded) else own for one, own in pairs]
+
+
+def _number(columns: Sequence[Labels]) -> tuple[Labels, list[Vertices]]:
     labels = np.concatenate(columns)
     least = int(labels.min()) if labels.dtype != object and len(labels) else None
     if least is not None and (span := int(labels.max()) - least + 1) <= 4 * len(labels) + 1024:

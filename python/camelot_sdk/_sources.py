@@ -12,6 +12,7 @@ import numpy as np
 from . import _core, _labels
 from ._errors import FilePath, InvalidArgument, choice, existing_path, warn, whole
 from ._labels import Labels, Vertices
+from ._running import DEFAULT
 
 Columns: TypeAlias = Sequence[Hashable]
 VertexList: TypeAlias = int | Iterable[Hashable]
@@ -29,6 +30,7 @@ class Reading:
     colour_name: str = ""  # Of the attribute or the column that gave the colours.
     edge_colour_name: str = ""
     indexes: dict[bool, Any] = field(default_factory=dict)  # Of tables by vertex, and by edge.
+    file: _core.GraphFile | None = None  # If it was read from one.
 
     def labels(self) -> Labels:
         if isinstance(file := self.names, _core.GraphFile):
@@ -152,7 +154,7 @@ def from_network(
 
 def _vertex_labels(vertices: VertexList) -> Labels:
     if isinstance(vertices, int | np.integer):
-        return np.arange(whole("vertices", vertices, bits=28))
+        return np.arange(whole("vertices", vertices, bits=31))
     if isinstance(vertices, str):
         raise TypeError("vertices must be a number or a collection of labels, not a string")
     return _labels.listed(vertices, "vertices")
@@ -252,7 +254,7 @@ def _array_weights(array: Labels, a: int, b: int) -> Any:
 
 def _end_labels(
     edges: Any, columns: Columns | None, bipartite: bool, directed: bool
-) -> tuple[list[Labels], Any]:
+) -> tuple[list[_labels.Column], Any]:
     """The two columns of ends, and the weights or None."""
     if columns is not None and (
         isinstance(columns, str) or not len(columns) == len({*columns}) == 2
@@ -264,8 +266,7 @@ def _end_labels(
     elif is_frame:
         places = frame_columns(edges, columns, bipartite, directed)
         ends = [edges.iloc[:, place] for place in places]
-        labels = [_labels.checked(np.asarray(end), f"column {end.name!r}") for end in ends]
-        return labels, _frame_weights(edges, *places)
+        return [_labels.column_of(end) for end in ends], _frame_weights(edges, *places)
     if np.ma.is_masked(edges):
         raise InvalidArgument("some ends of the edges are masked; drop or fill them")
     is_array = hasattr(edges, "__array__") and not is_a(edges, "pandas", "MultiIndex")
@@ -281,7 +282,7 @@ def _end_labels(
         )
     places = _array_columns(array, columns)
     labels = [_labels.checked(array[:, i], f"column {i}") for i in places]
-    return labels, _array_weights(array, *places)
+    return [*labels], _array_weights(array, *places)
 
 
 def from_edges(
@@ -346,6 +347,28 @@ def _entries(matrix: Any) -> tuple[Any, Any, Any, tuple[int, ...]]:
     return rows, columns, None, matrix.shape
 
 
+def _from_rows(matrix: Any, directed: bool | None) -> Reading | None:
+    """SciPy's own arrays, if they are a square matrix's rows and every entry is simply an arc."""
+    if not is_sparse(matrix) or matrix.format != "csr" or matrix.ndim != 2:
+        return None
+    count, values = matrix.shape[0], matrix.data[: matrix.nnz]
+    if count != matrix.shape[1] or count >= 2**31 or values.dtype.kind not in "biuf":
+        return None
+    if not matrix.has_canonical_format or not values.all() or np.isnan(values.min(initial=1)):
+        return None
+    heads = np.ascontiguousarray(matrix.indices[: matrix.nnz])
+    heads = heads.view(np.uint32) if heads.itemsize == 4 else heads.astype(np.uint32)
+    graph = _core.graph_from_rows(DEFAULT, matrix.indptr.astype(np.uint64), heads)
+    return _oriented(Reading(graph, np.arange(count), len(heads) - graph.arc_count()), directed)
+
+
+def _oriented(arcs: Reading, directed: bool | None) -> Reading:
+    """A matrix is directed unless it is symmetric."""
+    if directed is None:
+        directed = arcs.graph.arc_count() != 2 * arcs.graph.edge_count
+    return Reading(redirected(arcs, directed).graph, arcs.names, arcs.loops)
+
+
 def from_matrix(
     matrix: Any,
     directed: bool | None,
@@ -357,6 +380,9 @@ def from_matrix(
     is_frame = is_a(matrix, "pandas", "DataFrame")
     if vertices is not None and (is_frame or bipartite):
         raise InvalidArgument("vertices cannot be given for a DataFrame or a bipartite matrix")
+    is_plain = vertices is None and not bipartite and zeros is None
+    if is_plain and (direct := _from_rows(matrix, directed)) is not None:
+        return direct
     tails, heads, weights, (height, width) = _entries(matrix)
     if weights is None and zeros == "keep":
         raise InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept")
@@ -379,9 +405,7 @@ def from_matrix(
             f"{height} by {width} has not; pass bipartite=True if they are different vertices"
         )
     reading = _build(names, *_weighed(rows[tails], columns[heads], weights, zeros), directed=True)
-    if directed is None:
-        directed = reading.graph.arc_count() != 2 * reading.graph.edge_count
-    return Reading(redirected(reading, directed).graph, names, reading.loops)
+    return _oriented(reading, directed)
 
 
 def from_file(
@@ -438,4 +462,4 @@ def from_file(
     # The vertices of Pajek's two modes are numbered together, and so have distinct names.
     two_sides = file.first_side != 0 and file.format != "pajek"
     names = file.colour_name, file.edge_colour_name
-    return Reading(file.graph, file, file.loops, file.repeats, two_sides, *names)
+    return Reading(file.graph, file, file.loops, file.repeats, two_sides, *names, file=file)

@@ -3,12 +3,15 @@
 
 #include "camelot/count/display.hpp"
 #include "camelot/graph/read.hpp"
+#include "camelot/graph/write.hpp"
 #include "graph/graph_access.hpp"
 #include "graph/pattern_file.hpp"
 #include "graph/pattern_text.hpp"
+#include "graph/read/labels.hpp"
 #include "graph/symmetry.hpp"
 #include "graph/tables/column_names.hpp"
 #include "graph/tables/spelling.hpp"
+#include "graph/write/writers.hpp"
 #include "runner.hpp"
 
 namespace camelot::python {
@@ -22,6 +25,17 @@ Graph graph_from(std::size_t vertex_count, const Ends& tails, const Ends& heads,
   std::vector<Edge> pairs(tails.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {tails(i), heads(i)};
   return directed ? Graph::directed(vertex_count, pairs) : Graph(vertex_count, pairs);
+}
+
+template <class T>
+using Packed = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+Graph graph_from_rows(const Runner& runner, const Packed<std::size_t>& starts,
+                      const Packed<Vertex>& heads) {
+  return runner(kUnbounded, [&](const Context& context) {
+    return Graph::from_compressed_rows({starts.data(), starts.size()}, {heads.data(), heads.size()},
+                                       true, context);
+  });
 }
 
 auto pair_array(const std::vector<Edge>& pairs) {
@@ -86,6 +100,7 @@ Graph with_directions(const Graph& graph, bool directed) {
 void bind_graph(nb::module_& module) {
   const auto unlocked = nb::call_guard<Unlocked>();
   module.def("graph_from", graph_from);
+  module.def("graph_from_rows", graph_from_rows);
   nb::class_<Graph>(module, "Graph")
       .def_prop_ro("vertex_count", &Graph::vertex_count)
       .def_prop_ro("edge_count", &Graph::edge_count)
@@ -147,7 +162,36 @@ GraphFile read_file(const Runner& runner, const std::string& path, const std::st
                 [&](const Context& context) { return read_graph_file(path, options, context); });
 }
 
+// A file's own names are taken as they are. Returns what the format does not hold, and writes
+// nothing if there is any such loss and it is not allowed.
+std::vector<std::string> write_file(const Runner& runner, const std::string& path,
+                                    const Graph& graph, const GraphFile* source,
+                                    const std::vector<std::string>& names,
+                                    const std::string& colour_name,
+                                    const std::string& edge_colour_name,
+                                    const std::vector<std::string>& weights,
+                                    const std::string& format, bool lossy, bool force) {
+  const WriteOptions options{parse_graph_format(format), lossy,
+                             force ? Replace::anything : Replace::own_kind};
+  return runner(kUnbounded, [&](const Context& context) {
+    detail::ReadBudget budget(context);
+    detail::NameList list;
+    for (const auto& name : names) list.add(name, budget);
+    const GraphFile file{
+        .graph = graph,
+        .names = source != nullptr ? source->names : detail::to_names(std::move(list)),
+        .colour_name = colour_name,
+        .weights = weights,
+        .edge_colour_name = edge_colour_name};
+    auto losses = write_losses(file, path, options);
+    if (lossy || losses.empty()) write_graph(file, path, options, context);
+    return losses;
+  });
+}
+
 void bind_files(nb::module_& module) {
+  module.def("write_file", write_file, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   module.def("read_file", read_file);
   nb::class_<GraphFile>(module, "GraphFile")
       .def_prop_ro("graph", [](const GraphFile& file) { return file.graph; })
@@ -160,6 +204,13 @@ void bind_files(nb::module_& module) {
       .def_ro("edge_colour_name", &GraphFile::edge_colour_name)
       .def_ro("weights", &GraphFile::weights)
       .def_ro("first_side", &GraphFile::first_side)
+      .def("unread_parts",
+           [](const GraphFile& file, const std::string& weights) {
+             std::vector<std::pair<std::string, std::string>> parts;
+             for (const auto& [part, setting] : detail::unread_parts(file, weights))
+               parts.emplace_back(part, to_string(setting));
+             return parts;
+           })
       .def_ro("directions_dropped", &GraphFile::directions_dropped)
       .def("names", [](const GraphFile& file) {
         nb::list names;
