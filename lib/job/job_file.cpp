@@ -26,7 +26,7 @@ constexpr std::string_view kSumcheckJob = "CAMELOTK";
 // Isolated vertices take memory but no bytes of the file, so a tiny file could ask for gigabytes.
 void require_vertices(std::size_t vertices, std::size_t file_bytes, const Context& context) {
   constexpr std::size_t kMostIsolated = std::size_t{1} << 24;
-  if (vertices > Graph::kMaxVertices) throw ParseError("its graph has over 2^28 vertices");
+  if (vertices > Graph::kMaxVertices) throw ParseError("its graph has over 2^31 vertices");
   const double bytes = 2.0 * sizeof(std::size_t) * vertices + 3.0 * file_bytes;
   if (context.memory_budget == 0 && vertices > file_bytes / sizeof(Vertex) + kMostIsolated) {
     throw ResourceError(

@@ -23,6 +23,8 @@ struct ArcRule {
   /// @brief If it is there, it has none of these colours. They are sorted.
   std::vector<std::string> banned{};
 
+  /// @brief Whether they ask the same.
+  friend bool operator==(const ArcRule& a, const ArcRule& b) = default;
   /// @brief Some order, for sorting.
   friend std::strong_ordering operator<=>(const ArcRule& a, const ArcRule& b) = default;
 };

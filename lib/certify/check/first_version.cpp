@@ -27,8 +27,8 @@ std::size_t part_bytes(std::size_t primes, std::size_t pairs, unsigned bits) {
   return sizeof(Element) * primes * (1 + pairs * (4 * bits + 1));
 }
 
-// The primes of a part of this size, or 0. Under five vertices the bound is below (2^28)^4, and one
-// serves. From five on there are more pairs than primes, so part_bytes() fits only one number.
+// The primes of a part of this size, or 0. Under five vertices the bound is at most (2^31)^4, and
+// one serves. From five on there are more pairs than primes, so part_bytes() fits only one number.
 unsigned primes_of(std::size_t size, std::size_t pairs) {
   for (unsigned primes = 1; primes <= (pairs < 10 ? 1 : kGaps.size()); ++primes) {
     for (unsigned bits = 1; bits <= rank_bits(Graph::kMaxVertices); ++bits) {
