@@ -62,8 +62,25 @@ Element127 SparseRows::weighted_dot(Field127 field, std::size_t first, std::size
 }
 
 void SparseRows::add_to(Field127 field, Vertex row, Element127 factor, SparseVector& sum) const {
-  for (std::size_t at = begin(row), last = end(row); at < last; ++at)
-    sum.add(field, columns[at], values.empty() ? factor : field.mul(factor, values[at]));
+  if (factor == 0) return;
+  if (!values.empty()) {
+    for (std::size_t at = begin(row), last = end(row); at < last; ++at)
+      sum.add(field, columns[at], field.mul(factor, values[at]));
+    return;
+  }
+  // As SparseVector::add(), but with no branch: whether an entry is new cannot be predicted.
+  const std::size_t listed = sum.support.size();
+  sum.support.resize(listed + length(row));
+  Vertex* next = sum.support.data() + listed;
+  Element127* const sums = sum.values.data();
+  const Element127 prime = field.prime(), gap = prime - factor;
+  for (const Vertex v : std::span(columns).subspan(begin(row), length(row))) {
+    const Element127 before = sums[v], room = gap - before;
+    sums[v] = (prime & ~static_cast<Element127>(static_cast<__int128>(room) >> 127)) - room;
+    *next = v;
+    next += before == 0 ? 1 : 0;
+  }
+  sum.support.resize(next - sum.support.data());
 }
 
 SparseRows SparseRows::transposed() const {
