@@ -7,6 +7,7 @@ camelot_sources(camelot
   edge_colours.cpp
   formats/adjacency_matrix.cpp
   formats/edge_list.cpp
+  formats/gexf.cpp
   formats/gml.cpp
   formats/graph6.cpp
   formats/graphml.cpp
@@ -15,6 +16,7 @@ camelot_sources(camelot
   formats/metis.cpp
   formats/numbered.cpp
   formats/pajek.cpp
+  formats/xml.cpp
   graph.cpp
   lists.cpp
   pair_types.cpp

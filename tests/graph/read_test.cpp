@@ -155,7 +155,7 @@ TEST_CASE("a malformed or ambiguous file is refused with its line and the cause"
       {"(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}", "Python"},
       {"/* igraph */\ngraph {\n1 -- 2;\n}", "DOT"},
       {"digraph G { a -> b; }", "DOT"},
-      {"<?xml version='1.0'?><gexf/>", "GEXF"},
+      {"<?xml version='1.0'?><gexf/>", "no <graph>"},
       {"0 2\n1 {}\n2 {}\n1 0\n2 0", "multiline"},
       {"<!DOCTYPE graphml SYSTEM 'x'><graphml><graph><node id='a&b;'/>", "undefined entity"},
       {"<graphml><graph><node id='a&b;'/>", "undefined entity"},

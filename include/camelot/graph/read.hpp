@@ -38,6 +38,9 @@ enum class GraphFormat {
   lad,               ///< `lad`: the number of vertices, then each one's degree and neighbours.
   tve,     ///< `tve`: a line `t` for each graph, then lines `v` and `e`, whose labels are colours.
   cgraph,  ///< `cgraph`: Camelot's binary form, which write_graph() makes. A large one is mapped.
+  gexf,    ///< `gexf`: Gephi's XML, for a graph that does not change in time.
+  node_link,  ///< `json`: arrays of nodes and links, as NetworkX and D3 have them.
+  tudataset,  ///< `tudataset`: a folder of many graphs, or its file `DS_A.txt`.
 };
 
 /// @brief The format's name, as listed with GraphFormat.
@@ -93,7 +96,7 @@ struct ReadOptions {
   /// @brief Whether to keep directions. An edge that has none becomes a mutual pair, and a row of
   /// an edge list is an arc unless the file says that it is undirected.
   bool directed = false;
-  /// @brief The vertex attribute of a GML, GraphML or Pajek file that gives colours; empty for
+  /// @brief The vertex attribute that gives colours, in a format that has attributes; empty for
   /// none.
   std::string colour_attribute{};
   /// @brief A table of each vertex and its colour; empty for none. `FILE#NAME` takes the colours
@@ -109,7 +112,7 @@ struct ReadOptions {
   /// 1 may need it to verify.
   unsigned reading = 2;
   /// @brief Where the edges' weights are; empty to drop them. It is a column, by its name in any
-  /// letter case or by its number from 1, or an edge attribute of GML, GraphML or NetworkX's lists.
+  /// letter case or by its number from 1, or an edge attribute, as in GraphML or NetworkX's lists.
   /// Where an edge has one value with no name, as in a matrix, that is called `weight`.
   std::string weights{};
   /// @brief Where the edges' colours are, named as for #weights; empty to drop them. SIF's are

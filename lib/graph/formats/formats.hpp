@@ -148,6 +148,9 @@ void read_tve(const Source& source, GraphSink& sink);
 void read_pajek(const Source& source, GraphSink& sink);
 void read_gml(const Source& source, GraphSink& sink);
 void read_graphml(const Source& source, GraphSink& sink);
+void read_gexf(const Source& source, GraphSink& sink);
+// The name of the first element, without its prefix; empty if the text is faulty before it.
+[[nodiscard]] std::string xml_root(const Source& source);
 
 // Automatic if it shows none.
 [[nodiscard]] GraphFormat format_by_extension(std::filesystem::path path);

@@ -133,6 +133,10 @@ std::optional<bool> is_lgl(Lines lines) {
   return weighted ? std::nullopt : std::optional(true);
 }
 
+GraphFormat xml_format(const Source& source) {
+  return xml_root(source) == "gexf" ? GraphFormat::gexf : GraphFormat::graphml;
+}
+
 GraphFormat by_content(const Source& source) {
   auto lines = source.lines();
   if (!lines.next_content("")) return GraphFormat::automatic;
@@ -141,8 +145,9 @@ GraphFormat by_content(const Source& source) {
     return GraphFormat::matrix_market;
   }
   if (starts_with_any(start, "<?xml <graphml <! <gexf") ||
-      (start.starts_with('<') && start.find(":graphml ") != start.npos)) {
-    return GraphFormat::graphml;
+      (start.starts_with('<') &&
+       (start.find(":graphml ") != start.npos || start.find(":gexf ") != start.npos))) {
+    return xml_format(source);
   }
   lines = source.lines();
   if (!lines.next_content("#%")) return GraphFormat::automatic;
@@ -196,7 +201,7 @@ bool is_wide_xml(std::string_view text) {
 
 GraphFormat detect_format(const Source& source, GraphFormat by_extension) {
   using enum GraphFormat;
-  if (is_wide_xml(source.text)) return graphml;
+  if (is_wide_xml(source.text)) return xml_format(source);
   // Their labels are free to spell what other formats start with.
   if (by_extension == sif || by_extension == lgl) return by_extension;
   if (const auto format = by_content(source); format != automatic) return format;

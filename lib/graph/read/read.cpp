@@ -23,7 +23,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 18> kFormats{{
+constexpr std::array<Format, 19> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -44,6 +44,7 @@ constexpr std::array<Format, 18> kFormats{{
     {GraphFormat::lad, "lad", read_one<read_lad>},
     {GraphFormat::tve, "tve", read_tve},
     {GraphFormat::cgraph, "cgraph", read_one<read_cgraph>},
+    {GraphFormat::gexf, "gexf", read_gexf},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -109,13 +110,13 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
           "sizes that can be ignored");
   require(options.reading == 1 || options.zeros == ZeroRule::refuse || format != cgraph,
           "entries of weight 0 that may be no edge");
-  require(options.colour_attribute.empty() || format == gml || format == graphml ||
-              format == pajek || format == cgraph ||
+  const bool has_attributes =
+      format == gml || format == graphml || format == cgraph || format == gexf;
+  require(options.colour_attribute.empty() || has_attributes || format == pajek ||
               (format == tve && options.colour_attribute == "label"),
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
               .c_str());
-  const bool names_values =
-      format == edge_list || format == gml || format == graphml || format == cgraph;
+  const bool names_values = format == edge_list || has_attributes;
   require(options.weights.empty() || names_values || has_one_value(format), "weights");
   if (has_one_value(format)) require_unnamed_weight(options.weights, to_string(format));
   if (!options.edge_colours.empty() && !names_values) {
@@ -281,7 +282,8 @@ class Reading {
       format_ = GraphFormat::cgraph;
     } else {
       // XML states its own encoding.
-      if (expected != GraphFormat::graphml && !is_wide_xml(text_)) require_text(text_, context_);
+      if (expected != GraphFormat::graphml && expected != GraphFormat::gexf && !is_wide_xml(text_))
+        require_text(text_, context_);
       if (guessing) format_ = detect_format(source, by_extension_);
     }
     require_options_apply(options_, format_);
