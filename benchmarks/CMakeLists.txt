@@ -1,4 +1,3 @@
-find_package(nlohmann_json REQUIRED)
 
 add_library(camelot_bench_support STATIC support/bench.cpp)
 target_include_directories(camelot_bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -7,6 +7,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED)
 set(camelot_dependencies TBB::tbb hwy::hwy OpenSSL::Crypto ZLIB::ZLIB EXPAT::EXPAT)
 
 # A shared library goes by the name that the loader uses, which its run-time package holds.

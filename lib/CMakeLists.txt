@@ -14,6 +14,9 @@ target_include_directories(camelot
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE $<TARGET_PROPERTY:camelot_internal,INTERFACE_INCLUDE_DIRECTORIES>)
+# Only its headers are used, so an installed copy does not depend on it.
+target_include_directories(camelot SYSTEM PRIVATE
+  $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(camelot PRIVATE
   $<TARGET_PROPERTY:camelot_internal,INTERFACE_COMPILE_DEFINITIONS>
   CAMELOT_VERSION="${PROJECT_VERSION}"

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # The commands only parse and print, so optimising them would gain nothing and slow the build.
 add_library(camelot_cli STATIC support/command_line.cpp support/program.cpp)

@@ -14,6 +14,7 @@ camelot_sources(camelot
   formats/lists.cpp
   formats/matching.cpp
   formats/metis.cpp
+  formats/node_link.cpp
   formats/numbered.cpp
   formats/pajek.cpp
   formats/xml.cpp

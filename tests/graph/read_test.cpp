@@ -150,7 +150,7 @@ TEST_CASE("a malformed or ambiguous file is refused with its line and the cause"
       {"1 2\n2 3\n3 4\n4 5\nTotal 4", ":5: expected two integers"},
       {"1 2 3 4\n2 3\n", ":1: the rows hold different numbers of labels"},
       {"1,2\n3;4\n4,5", ":2: expected two vertex labels"},
-      {"{\"nodes\": [{\"id\": 1}], \"links\": []}", "JSON"},
+      {"{\"nodes\": [{\"id\": 1}], \"adjacency\": [[]]}", "JSON"},
       {"[[1, 2], [2, 3], [3, 1]]", "JSON"},
       {"(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}", "Python"},
       {"/* igraph */\ngraph {\n1 -- 2;\n}", "DOT"},

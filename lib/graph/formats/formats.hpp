@@ -17,7 +17,7 @@
 
 namespace camelot::detail {
 
-// Of GML lists and XML elements.
+// Of GML lists, XML elements and JSON values.
 inline constexpr std::size_t kMaxNesting = 100;
 
 struct Source {
@@ -112,6 +112,8 @@ class GraphSink {
 [[nodiscard]] Parsed read_metis(const Source& source);
 [[nodiscard]] Parsed read_lad(const Source& source);
 [[nodiscard]] Parsed read_cgraph(const Source& source);
+[[nodiscard]] Parsed read_node_link(const Source& source);
+[[nodiscard]] bool is_node_link(std::string_view text);
 
 inline constexpr std::string_view kCgraphMagic = "CAMELOTG";
 [[nodiscard]] bool is_cgraph(std::string_view bytes);

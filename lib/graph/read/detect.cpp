@@ -80,7 +80,7 @@ const char* foreign_format(const Source& source) {
       (starts("{") && tight.find(':') != tight.npos) ||
       (starts("[ (") && line.find(", ") < line.find_first_of("])\t") &&
        std::ranges::count(line, ',') + std::ranges::count(line, line[0]) > 3)) {
-    return "JSON or a Python literal";
+    return "a Python literal or JSON with no \"nodes\"";
   }
   const auto word = lower_case(lines.word().substr(0, kKeywordBytes));
   const auto brace = start.find('{');
@@ -149,6 +149,7 @@ GraphFormat by_content(const Source& source) {
        (start.find(":graphml ") != start.npos || start.find(":gexf ") != start.npos))) {
     return xml_format(source);
   }
+  if (source.options.separator == 0 && is_node_link(source.text)) return GraphFormat::node_link;
   lines = source.lines();
   if (!lines.next_content("#%")) return GraphFormat::automatic;
   const auto line = lines.line();
