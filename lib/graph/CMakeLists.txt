@@ -17,6 +17,7 @@ camelot_sources(camelot
   formats/node_link.cpp
   formats/numbered.cpp
   formats/pajek.cpp
+  formats/tudataset.cpp
   formats/xml.cpp
   graph.cpp
   lists.cpp

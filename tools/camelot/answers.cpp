@@ -25,7 +25,8 @@ class Waiting {
   Waiting(const GraphArguments& arguments, const Context& context, const Asking& asking)
       : arguments_(arguments), context_(context), asking_(asking) {
     std::error_code absent;
-    is_file_ = std::filesystem::is_regular_file(arguments.input, absent);
+    is_file_ = std::filesystem::is_regular_file(arguments.input, absent) ||
+               std::filesystem::is_directory(arguments.input, absent);
   }
 
   void add(const GraphFile& file, Query& query) {

@@ -1,4 +1,5 @@
 // The command that describes a file or a job, and verifies nothing.
+#include "graph/formats/formats.hpp"
 #include "graph/graph_access.hpp"
 #include "graph_input.hpp"
 #include "proof_output.hpp"
@@ -21,7 +22,8 @@ void add_info(CommandLine& line, InfoArguments& arguments) {
 Json describe_path(const InfoArguments& arguments, const Context& context) {
   Json json;
   std::error_code absent;
-  const bool is_job = std::filesystem::is_directory(arguments.input, absent);
+  const bool is_job = std::filesystem::is_directory(arguments.input, absent) &&
+                      detail::tudataset_arcs(arguments.input).empty();
   if (!is_job) arguments.refuse("--due", "anything but a job");
   if (is_job || !arguments.form.empty() || is_certificate_file(arguments.input)) {
     arguments.refuse(kReadingFlags, "anything but a graph");

@@ -26,6 +26,7 @@ struct Source {
   const Context& context;
   ReadBudget& budget;
   std::shared_ptr<const void> mapping{};  // What keeps the text alive, if it is mapped.
+  std::string_view path{};                // Of the file, for a format that has others beside it.
 
   [[nodiscard]] Lines lines() const { return {text, context}; }
   [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
@@ -151,6 +152,9 @@ void read_pajek(const Source& source, GraphSink& sink);
 void read_gml(const Source& source, GraphSink& sink);
 void read_graphml(const Source& source, GraphSink& sink);
 void read_gexf(const Source& source, GraphSink& sink);
+void read_tudataset(const Source& source, GraphSink& sink);
+// The file DS_A.txt of the data set that `path` names, by that file or its folder; else empty.
+[[nodiscard]] std::string tudataset_arcs(const std::string& path);
 // The name of the first element, without its prefix; empty if the text is faulty before it.
 [[nodiscard]] std::string xml_root(const Source& source);
 

@@ -23,6 +23,18 @@ struct LineError : ParseError {
   std::size_t line;
 };
 
+// Runs `action`, and gives its faults the file's name.
+template <class Action>
+void naming(const std::string& name, const Action& action) {
+  try {
+    action();
+  } catch (const LineError& error) {
+    const auto line = error.line == 0 ? "" : text(":{}", error.line);
+    throw ParseError(text("{}{}: {}", name, line, error.what()),
+                     {error.advice().begin(), error.advice().end()});
+  }
+}
+
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_white(char c) { return is_blank(c) || is_line_end(c); }
@@ -32,6 +44,11 @@ inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
 // Removes and returns the first blank-separated word; empty if there is none.

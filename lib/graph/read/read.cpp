@@ -23,7 +23,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 20> kFormats{{
+constexpr std::array<Format, 21> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -46,6 +46,7 @@ constexpr std::array<Format, 20> kFormats{{
     {GraphFormat::cgraph, "cgraph", read_one<read_cgraph>},
     {GraphFormat::gexf, "gexf", read_gexf},
     {GraphFormat::node_link, "json node-link node_link", read_one<read_node_link>},
+    {GraphFormat::tudataset, "tudataset", read_tudataset},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -59,11 +60,6 @@ std::optional<GraphFormat> format_named(std::string_view name) {
     if (is_among(wanted, entry.names)) return entry.format;
   }
   return std::nullopt;
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xef\xbb\xbf";
-  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
 void require_text(std::string_view text, const Context& context) {
@@ -107,12 +103,12 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
               !options.colour_table.empty(),
           "doubtful labels");
   require(options.reading == 1 || !options.ignore_sizes || format == edge_list ||
-              format == dimacs || format == pajek,
+              format == dimacs || format == pajek || format == tudataset,
           "sizes that can be ignored");
   require(options.reading == 1 || options.zeros == ZeroRule::refuse || format != cgraph,
           "entries of weight 0 that may be no edge");
   const bool has_attributes = format == gml || format == graphml || format == cgraph ||
-                              format == gexf || format == node_link;
+                              format == gexf || format == node_link || format == tudataset;
   require(options.colour_attribute.empty() || has_attributes || format == pajek ||
               (format == tve && options.colour_attribute == "label"),
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
@@ -131,18 +127,6 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   }
   if (!options.colour_attribute.empty() && !options.colour_table.empty()) {
     throw InvalidArgument("colours must come from an attribute or from a table, not both");
-  }
-}
-
-// Runs `action`, and gives its faults the file's name.
-template <class Action>
-void naming(const std::string& name, const Action& action) {
-  try {
-    action();
-  } catch (const LineError& error) {
-    const auto line = error.line == 0 ? "" : text(":{}", error.line);
-    throw ParseError(text("{}{}: {}", name, line, error.what()),
-                     {error.advice().begin(), error.advice().end()});
   }
 }
 
@@ -183,13 +167,14 @@ class Reading {
   void open(const std::filesystem::path& path) {
     auto file = path.string();
     if (options_.index == 0) options_.index = take_index(file);
+    file = find_tudataset(file);
     name_ = file == "-" ? "standard input" : file;
     by_extension_ = format_by_extension(file);
     input_.emplace(TextInput::File{file}, budget_, context_);
   }
 
   void open_bytes(std::string_view bytes, const std::string& name = "graph text") {
-    name_ = name;
+    name_ = find_tudataset(name);
     by_extension_ = format_by_extension(name);
     if (is_gzip(bytes)) input_.emplace(bytes, budget_, context_);
     text_ = bytes;
@@ -224,9 +209,10 @@ class Reading {
   std::size_t read_each(const Visit& visit) {
     GraphSink sink = sink_for(options_.index, visit);
     naming(name_, [&] {
-      if (starts_as_nauty()) {
+      const bool is_tudataset = options_.format == GraphFormat::tudataset;
+      if (!is_tudataset && starts_as_nauty()) {
         stream(sink);
-      } else if (!buffer_.empty()) {
+      } else if (is_tudataset || !buffer_.empty()) {
         read_whole(sink);
       }
       if (options_.index != 0) require_index(sink.count());
@@ -235,6 +221,16 @@ class Reading {
   }
 
  private:
+  // Returns the file to read. By the first rules of reading, DS_A.txt is an edge list.
+  std::string find_tudataset(const std::string& path) {
+    const bool guessing = options_.format == GraphFormat::automatic && options_.reading > 1;
+    if (!guessing && options_.format != GraphFormat::tudataset) return path;
+    auto arcs = tudataset_arcs(path);
+    if (arcs.empty()) return path;
+    options_.format = GraphFormat::tudataset;
+    return arcs;
+  }
+
   void require_index(std::size_t count) const {
     if (options_.index != 0 && options_.index <= count) return;
     throw LineError(0, text("it holds {}", quantity(count, "graph")),
@@ -275,7 +271,7 @@ class Reading {
     held_for_text_ = budget_.held();
     text_ = without_byte_order_mark(whole.bytes);
     ReadOptions options = options_;
-    const Source source{text_, options, context_, budget_, whole.mapping};
+    const Source source{text_, options, context_, budget_, whole.mapping, name_};
     format_ = entry_of(options_.format).format;
     const bool guessing = format_ == GraphFormat::automatic;
     const GraphFormat expected = guessing ? by_extension_ : format_;
@@ -379,6 +375,7 @@ GraphFile read_in_sizes(const std::filesystem::path& path, const ReadOptions& op
 }
 
 GraphText::GraphText(std::string path) : path_(std::move(path)), index_(take_index(path_)) {
+  if (auto arcs = tudataset_arcs(path_); !arcs.empty()) path_ = std::move(arcs);
   const Context context;
   ReadBudget budget(context);
   naming(path_, [&] { TextInput(TextInput::File{path_}, budget, context).append_all(bytes_); });
