@@ -1,5 +1,6 @@
 // Random graphs, written as pandas, R, NetworkX and igraph write them. Each must read back as the
-// same graph or be refused.
+// same graph or be refused. A layout must be read in a set share of cases, or be read once options
+// settle it.
 #include <random>
 
 #include "reading.hpp"
@@ -133,20 +134,34 @@ Series extra_column(Random& random, Extra kind, std::size_t rows) {
   return series;
 }
 
-enum class Demand { read, read_or_refused };
+// The files of one layout. Some may be refused, but a share of them must be read.
+class Demand {
+ public:
+  explicit Demand(int percent) : percent_(percent) {}
 
-void check(const Network& network, const std::string& text, Demand demand) {
+  [[nodiscard]] bool allows_refusal() const { return percent_ < 100; }
+  void count(bool is_read) { ++files_, read_ += is_read; }
+  [[nodiscard]] bool is_met() const { return 100 * read_ >= percent_ * files_; }
+
+ private:
+  int percent_, files_ = 0, read_ = 0;
+};
+
+void check(const Network& network, const std::string& text, Demand& demand,
+           const ReadOptions& options = {}) {
   CAPTURE(text);
   test::NamedEdges expected;
   for (const auto& [u, v] : network.edges)
     expected.insert(std::minmax(network.names[u], network.names[v]));
   try {
-    const auto file = parse_graph(text);
+    const auto file = parse_graph(text, options);
     CHECK((test::named_edges(file) == expected));
     CHECK(file.graph.vertex_count() == network.names.size());
+    demand.count(true);
   } catch (const ParseError& error) {
     CAPTURE(error.what());
-    CHECK(demand == Demand::read_or_refused);
+    CHECK(demand.allows_refusal());
+    demand.count(false);
   }
 }
 
@@ -164,7 +179,8 @@ void for_networks(const Test& test) {
 }  // namespace
 
 TEST_CASE("data frames of edges and adjacency matrices are read as pandas and R write them") {
-  for_networks([](Random& random, const Network& network, Naming) {
+  Demand all(100), shuffled(95);
+  for_networks([&](Random& random, const Network& network, Naming) {
     for (const Writer& writer : kWriters) {
       const std::array<std::array<const char*, 2>, 4> names{
           {{"source", "target"}, {"from", "to"}, {"V1", "V2"}, {"gene_a", "gene_b"}}};
@@ -174,22 +190,24 @@ TEST_CASE("data frames of edges and adjacency matrices are read as pandas and R 
         if (random() % 2 == 0)
           frame.push_back(extra_column(random, Extra(kind), network.edges.size()));
       }
-      check(network, writer.write(frame), Demand::read);
+      check(network, writer.write(frame), all);
       std::shuffle(frame.begin(), frame.end(), random);
-      check(network, writer.write(frame), Demand::read_or_refused);
-      check(network, writer.write(matrix_of(network), network.names), Demand::read);
+      check(network, writer.write(frame), shuffled);
+      check(network, writer.write(matrix_of(network), network.names), all);
     }
-    check(network, kPandas.write(ends_of(network, "0", "1")), Demand::read);
+    check(network, kPandas.write(ends_of(network, "0", "1")), all);
   });
+  CHECK(shuffled.is_met());
 }
 
 TEST_CASE("lists with no header are read as NetworkX and igraph write them") {
-  for_networks([](Random& random, const Network& network, Naming naming) {
+  Demand all(100), words(90), doubtful(0);
+  for_networks([&](Random& random, const Network& network, Naming naming) {
     const auto rows = network.edges.size();
-    const auto demand = naming == Naming::awkward ? Demand::read_or_refused : Demand::read;
+    Demand& demand = naming == Naming::awkward ? doubtful : all;
     Frame frame = ends_of(network, "", "");
     // The first row of words could be a header if its labels stand nowhere else.
-    const auto plain = network.numeric ? demand : Demand::read_or_refused;
+    Demand& plain = naming == Naming::words ? words : demand;
     check(network, kWords.write(frame), plain);
     for (const Series& extra :
          {Series{"", Strings(rows, "{}")}, Series{"", Strings(rows, "{'weight': 1, 'kind': 'a'}")},
@@ -200,12 +218,16 @@ TEST_CASE("lists with no header are read as NetworkX and igraph write them") {
 
     Strings lists = network.names;
     for (const auto& [u, v] : network.edges) lists[u].append(" ").append(network.names[v]);
-    check(network, kWords.write({{"", lists}}), Demand::read_or_refused);
+    check(network, kWords.write({{"", lists}}), doubtful);
+    if (naming != Naming::awkward)
+      check(network, kWords.write({{"", lists}}), all, {.format = GraphFormat::adjacency_list});
   });
+  CHECK(words.is_met());
 }
 
 TEST_CASE("columns with no names are not mistaken for the ends") {
-  for_networks([](Random& random, const Network& network, Naming) {
+  Demand all(100), doubtful(0), headless(15);
+  for_networks([&](Random& random, const Network& network, Naming) {
     for (int kind = 0; kind < 4; ++kind) {
       for (std::size_t place = 0; place < 2; ++place) {
         Frame frame = ends_of(network, "", "");
@@ -213,12 +235,19 @@ TEST_CASE("columns with no names are not mistaken for the ends") {
                      extra_column(random, Extra(kind), network.edges.size()));
         // Between small integers, a row's number is as good a vertex as they are.
         if (Extra(kind) == Extra::id && place == 1 && network.numeric) continue;
-        check(network, Writer{',', if_needed, none, false}.write(frame), Demand::read_or_refused);
+        const auto text = Writer{',', if_needed, none, false}.write(frame);
+        check(network, text, doubtful);
+        check(network, text, all,
+              {.header = false,
+               .columns = {{place == 0 ? "2" : "1", "3"}},
+               .separator = ',',
+               .labels = LabelRule::text});
       }
     }
     for (Writer writer : kWriters) {
       writer.header = false;
-      check(network, writer.write(ends_of(network, "", "")), Demand::read_or_refused);
+      check(network, writer.write(ends_of(network, "", "")), headless);
     }
   });
+  CHECK(headless.is_met());
 }
