@@ -1,4 +1,4 @@
-"""The Python in the README and the manual runs as it is written."""
+"""The Python in the README and the manual runs as it is written, and prints what it says."""
 
 import re
 import runpy
@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PRINTED = re.compile(r"^print\((.*)\)  # (\d+)$", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -16,7 +17,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 )
 def test_page(page: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
-    exec(compile("\n".join(BLOCK.findall(page.read_text())), page, "exec"), {})
+    code = "\n".join(BLOCK.findall(page.read_text()))
+    code, stated = PRINTED.subn(r"assert str(\1) == '\2'", code)
+    assert stated > 0 or page.name != "README.md"
+    exec(compile(code, page, "exec"), {})
 
 
 @pytest.mark.data

@@ -22,7 +22,7 @@ bool is_read(std::string_view bytes, const camelot::ReadOptions& options) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  constexpr auto kFormats = static_cast<std::size_t>(camelot::GraphFormat::lgl) + 1;
+  constexpr auto kFormats = static_cast<std::size_t>(camelot::GraphFormat::node_link) + 1;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   if (is_read(bytes, {})) return 0;
   is_read(bytes, {.format = static_cast<camelot::GraphFormat>(size % kFormats),

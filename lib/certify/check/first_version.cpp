@@ -20,7 +20,7 @@ namespace {
 
 using namespace check;
 
-constexpr std::size_t kMaxParts = 100'000;
+constexpr std::size_t kMostFirstParts = 100'000;
 constexpr unsigned kArcs = 1, kColours = 2;  // The bits of a header's kind.
 
 std::size_t part_bytes(std::size_t primes, std::size_t pairs, unsigned bits) {
@@ -118,7 +118,7 @@ SumcheckHeader::SumcheckHeader(std::string_view file) {
   statement.moduli = reader.words(k, "the moduli");
   for (const auto modulus : statement.moduli) {
     parts *= modulus;  // Below 2^49, since every running product is checked.
-    require(parts >= 1 && parts <= kMaxParts, "the number of parts is not 1 to 100,000");
+    require(parts >= 1 && parts <= kMostFirstParts, "the number of parts is not 1 to 100,000");
   }
   bytes = file.substr(0, file.size() - reader.rest().size());
 }

@@ -7,3 +7,6 @@
 #undef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// This inline function of Highway's depends on the instruction sets. With no optimisation it is not
+// inlined, and under one name the linker would give these searches the rest of the library's.
+#define GetIndex GetIndexOfSearch
