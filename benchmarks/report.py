@@ -3,8 +3,9 @@
 Usage: report.py [RESULTS...]
 
 Rows of the RESULTS files replace those of the same name in docs/results.jsonl. The manual's tables,
-each between a `figures:` comment with a regular expression and an `end` comment, and its plot are
-then drawn from that file and from benchmarks/references.tsv.
+each between a `figures:` comment with a regular expression and an `end` comment, are then drawn from
+that file and from benchmarks/references.tsv. No row may be in two tables. The plot has the rows that
+the tables show.
 """
 
 import csv
@@ -21,9 +22,11 @@ DOCS = ROOT / "docs"
 BLOCK = re.compile(r"(<!-- figures: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 # A heading says these.
 AREA = re.compile(
-    "^..u/((point|pays|count|terms|find|automatic|stop|census|forecast|check|matrix|poly|code|field|large)/)?"
+    "^..u/((count|terms|find|automatic|certified|check|matrix|poly|code|field|large)/)?"
 )
 WORDS = {
+    "census/": "census of ",
+    "motifs/": "motifs of ",
     "_bits": " bits",
     "poly_multiply_": "polynomial product of length ",
     "matrix_multiply_": "matrix product of side ",
@@ -74,10 +77,12 @@ def job_of(name: str) -> str:
 
 
 def figures(rows: list[Row]) -> str:
+    several_devices = len({row.name[:3] for row in rows}) > 1
+
     def line(row: Row) -> list[str]:
         return [
             job_of(row.name),
-            "either" if "/automatic/" in row.name else row.name[:3].upper(),
+            row.name[:3].upper() if several_devices else "",
             quantity(row.value, row.unit),
             "; ".join(f"{peer}: {quantity(x, row.unit)}" for peer, x in row.peers.items()),
             f"{row.baseline_name}: {quantity(row.baseline, row.unit)}" if row.baseline else "",
@@ -85,7 +90,7 @@ def figures(rows: list[Row]) -> str:
         ]
 
     header = ["job", "on", "Camelot", "in the same run", "baseline", "share of ceiling"]
-    return table(header, [line(row) for row in rows])
+    return table(header, [line(row) for row in rows]) if rows else ""
 
 
 def proof_costs(rows: dict[str, Row]) -> str:
@@ -160,18 +165,24 @@ def main() -> None:
             row.baseline = float(reference["baseline"]) if reference["baseline"] else None
             row.floor = float(reference["floor"]) if reference["floor"] else None
 
+    shown: dict[str, Row] = {}
+
     def fill(block: re.Match[str]) -> str:
         if block[2] == "proof costs":
             text = proof_costs(rows)
         elif block[2] == "projection":
             text = projection(rows)
         else:
-            text = figures([row for name, row in rows.items() if re.match(block[2], name)])
+            chosen = {name: row for name, row in rows.items() if re.match(block[2], name)}
+            if repeated := chosen.keys() & shown.keys():
+                sys.exit(f"these rows are in two tables: {sorted(repeated)}")
+            shown.update(chosen)
+            text = figures(list(chosen.values()))
         return f"{block[1]}\n{text}\n{block[3]}"
 
-    for page in DOCS.glob("*.md"):
+    for page in sorted(DOCS.glob("*.md")):
         page.write_text(BLOCK.sub(fill, page.read_text()))
-    plot(list(rows.values()))
+    plot(list(shown.values()))
 
 
 if __name__ == "__main__":
