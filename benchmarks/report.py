@@ -3,9 +3,9 @@
 Usage: report.py [RESULTS...]
 
 Rows of the RESULTS files replace those of the same name in docs/results.jsonl. The manual's tables,
-each between a `figures:` comment with a regular expression and an `end` comment, are then drawn from
-that file and from benchmarks/references.tsv. No row may be in two tables. The plot has the rows that
-the tables show.
+each between a `figures:` comment with a regular expression and an `end` comment, are then drawn
+from that file and from benchmarks/references.tsv. No row may be in two tables. The plot has the
+rows that the tables show.
 """
 
 import csv
@@ -22,7 +22,7 @@ DOCS = ROOT / "docs"
 BLOCK = re.compile(r"(<!-- figures: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 # A heading says these.
 AREA = re.compile(
-    "^..u/((count|terms|find|automatic|certified|check|matrix|poly|code|field|large)/)?"
+    "^..u/((count|terms|find|automatic|forecast|certified|check|matrix|poly|code|field|large)/)?"
 )
 WORDS = {
     "census/": "census of ",
@@ -182,7 +182,8 @@ def main() -> None:
 
     for page in sorted(DOCS.glob("*.md")):
         page.write_text(BLOCK.sub(fill, page.read_text()))
-    plot(list(shown.values()))
+    # A certificate's peers only count, which is another job.
+    plot([row for name, row in shown.items() if "/certif" not in name])
 
 
 if __name__ == "__main__":
