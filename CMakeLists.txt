@@ -14,6 +14,7 @@ option(CAMELOT_BUILD_TESTS "Build the tests" OFF)
 option(CAMELOT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CAMELOT_BUILD_FUZZERS "Build the fuzzers; needs clang" OFF)
 option(CAMELOT_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(CAMELOT_JOIN_SOURCES "Compile each folder's sources as one, to build sooner" ON)
 option(CAMELOT_PRECOMPILE "Precompile the common headers, to build sooner" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

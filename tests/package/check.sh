@@ -54,7 +54,7 @@ case $way in
     # routes.sh builds every source as users do, so this can take the quickest way.
     generator='Unix Makefiles'
     run_main_job "-DCAMELOT_URL=file://$source" "-DCAMELOT_COMMIT=$commit" -DCAMELOT_CUDA=OFF \
-      -DCAMELOT_PRECOMPILE=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC
+      -DCAMELOT_PRECOMPILE=ON -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC
     ;;
   headers)
     # The MPI component's header needs MPI's.
