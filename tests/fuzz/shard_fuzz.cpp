@@ -2,6 +2,7 @@
 // written back to those very bytes.
 #include <cstdlib>
 
+#include "camelot/job/job.hpp"
 #include "counter/statement.hpp"
 #include "job/shard_files.hpp"
 
