@@ -22,7 +22,7 @@ struct Keeper {
 };
 
 // Made on first use, and never destroyed, since owners may outlive any static.
-std::atomic<Keeper*> keeper;
+std::atomic<Keeper*> gpu_keeper;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ std::shared_ptr<const void> keep_on_gpu(
     const void* owner, const Context& context,
     const std::function<std::shared_ptr<const void>(const Context&)>& make) {
   constexpr std::size_t kMostKept = 4;
-  static Keeper* const all = keeper = new Keeper;
+  static Keeper* const all = gpu_keeper = new Keeper;
   if (owner == nullptr) return make(context);
   {
     const std::scoped_lock lock(all->mutex);
@@ -58,7 +58,7 @@ std::shared_ptr<const void> keep_on_gpu(
 }
 
 void forget_on_gpu(const void* owner) noexcept {
-  Keeper* const all = keeper;
+  Keeper* const all = gpu_keeper;
   if (all == nullptr) return;
   const std::scoped_lock lock(all->mutex);
   all->kept.remove_if([&](const Kept& one) { return owner == nullptr || one.owner == owner; });

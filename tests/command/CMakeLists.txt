@@ -15,8 +15,8 @@ camelot_command_test(defaults_command defaults cpu)
 camelot_command_test(find_command find cpu)
 add_test(NAME options_command COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/options_test.py
                                       $<TARGET_FILE_DIR:camelot_command>)
-# The longest under the sanitizers, so it starts first.
-set_tests_properties(classic_command PROPERTIES COST 100)
+# The longest, so it starts first.
+set_tests_properties(options_command PROPERTIES COST 100)
 
 add_test(NAME checker COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/checker_test.py
                               $<TARGET_FILE_DIR:camelot_command>)

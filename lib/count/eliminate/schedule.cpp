@@ -136,12 +136,11 @@ class RoundWriter {
   }
 
   Program::Use& use(Id id) {
-    using Kind = Program::Space::Kind;
     const auto [entry, fresh] = uses_.try_emplace(id, Program::Use{id});
     const auto& space = program_.spaces[id];
-    if (fresh && space.kind != Kind::pins) use(space.first);
-    if (fresh && space.kind == Kind::links) use(space.second);
-    if (fresh && space.kind == Kind::reached) use(id + 1);
+    if (fresh && space.kind != Program::Space::Kind::pins) use(space.first);
+    if (fresh && space.kind == Program::Space::Kind::links) use(space.second);
+    if (fresh && space.kind == Program::Space::Kind::reached) use(id + 1);
     return entry->second;
   }
 
