@@ -76,7 +76,7 @@ cudaError_t __wrap_cudaStreamSynchronize(cudaStream_t) {
   return cudaSuccess;
 }
 cudaError_t __wrap_cudaMemGetInfo(std::size_t* free, std::size_t*) {
-  return give(free, 1000 + cuda.work());
+  return give(free, (256 << 20) + 1000 + cuda.work());  // The first is left free for kernels' code.
 }
 cudaError_t __wrap_cudaMemPoolCreate(cudaMemPool_t*, const cudaMemPoolProps*) {
   return cudaErrorNotSupported;
