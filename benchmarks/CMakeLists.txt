@@ -1,6 +1,5 @@
 set(CAMELOT_JOIN_SOURCES OFF)  # So that no benchmark changes how another is compiled.
 
-
 add_library(camelot_bench_support STATIC support/bench.cpp)
 target_include_directories(camelot_bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(camelot_bench_support

@@ -9,7 +9,7 @@ namespace camelot::detail {
 namespace {
 
 // In steps of a gather.
-constexpr std::size_t kScatterSteps = 3, kEntrySteps = 10, kProductSteps = 4;
+constexpr std::size_t kScatterSteps = 5, kEntrySteps = 10, kProductSteps = 4;
 
 }  // namespace
 
