@@ -42,8 +42,7 @@ int main(int argc, char** argv) {
     bench::report({name, check_seconds(counter, Pattern::parse("K7"))});
   }
   const char* folder = std::getenv("CAMELOT_TEST_DATA");
-  for (const auto& [pattern, file] :
-       {std::pair{"K10", "email-Eu-core.txt"}, {"K4", "large/cnr-2000.txt.gz"}}) {
+  for (const auto& [pattern, file] : {std::pair{"K10", "email-Eu-core.txt"}}) {
     const auto path = std::filesystem::path(folder != nullptr ? folder : "") / "graphs" / file;
     const auto name = std::string("cpu/check/") + pattern + ", " + path.filename().string();
     if (folder == nullptr || !suite.wants(name)) continue;
