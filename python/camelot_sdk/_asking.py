@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _core, _queries, _weights
 from ._graph import GraphLike
-from ._pattern import PatternColours, PatternLike
+from ._pattern import PatternColours
 from ._queries import Method, Per, method_number, per_number
 from ._question import AskedPatterns, asked_graph, refuse
 
@@ -27,18 +27,22 @@ class Asking:
         return self.shape(_core.ask(runner, self.graph, self.query))
 
 
+class Counted(NamedTuple):
+    """The arguments of count() that say what is counted."""
+
+    pattern: Any
+    induced: bool | None
+    pattern_colours: PatternColours | None
+    per: Per | None
+    maps: bool
+    homomorphisms: bool
+    weights: _weights.Weights
+
+
 def of_patterns(
-    runner: _core.Runner,
-    graph: GraphLike,
-    options: dict[str, Any],
-    pattern: PatternLike | Sequence[PatternLike],
-    induced: bool | None = None,
-    pattern_colours: PatternColours | None = None,
-    per: Per | None = None,
-    maps: bool = False,
-    homomorphisms: bool = False,
-    weights: _weights.Weights = None,
+    runner: _core.Runner, graph: GraphLike, options: dict[str, Any], counted: Counted
 ) -> Asking:
+    pattern, induced, pattern_colours, per, maps, homomorphisms, weights = counted
     listed = _queries.several(pattern)
     asked = AskedPatterns(listed or [pattern], induced, pattern_colours, options)
     if len(asked.titles) > 1:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, Unpack
 
 from . import _asking, _core
+from ._asking import Counted
 from ._errors import FilePath, InvalidArgument, ParseError, choice, existing_path, path_text, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
@@ -116,18 +117,18 @@ def _asked(
     census: int | None,
     connected: bool,
     orbits: int | None,
-    **counted: Any,
+    counted: Counted,
 ) -> _asking.Asking:
-    if sum(given is not None for given in (counted["pattern"], census, orbits)) != 1:
+    if sum(given is not None for given in (counted.pattern, census, orbits)) != 1:
         raise InvalidArgument("pass one of a pattern, census=SIZE and orbits=SIZE")
     if census is not None:
-        refuse("a census", counted, *counted)
+        refuse("a census", counted._asdict(), *Counted._fields)
         return _asking.of_census(runner, graph, options, census, connected)
     refuse("anything but a census", {"connected": connected}, "connected")
     if orbits is not None:
-        refuse("orbits", counted, *counted.keys() - {"per"})
-        return _asking.of_orbits(runner, graph, options, orbits, counted["per"] or "vertex")
-    return _asking.of_patterns(runner, graph, options, **counted)
+        refuse("orbits", counted._replace(per=None)._asdict(), *Counted._fields)
+        return _asking.of_orbits(runner, graph, options, orbits, counted.per or "vertex")
+    return _asking.of_patterns(runner, graph, options, counted)
 
 
 def certify(
@@ -158,21 +159,8 @@ def certify(
     """
     running, rest = split(options)
     with running as runner:
-        asking = _asked(
-            runner,
-            graph,
-            rest,
-            census,
-            connected,
-            orbits,
-            pattern=pattern,
-            induced=induced,
-            pattern_colours=pattern_colours,
-            per=per,
-            maps=maps,
-            homomorphisms=homomorphisms,
-            weights=weights,
-        )
+        counted = Counted(pattern, induced, pattern_colours, per, maps, homomorphisms, weights)
+        asking = _asked(runner, graph, rest, census, connected, orbits, counted)
         asking.query.use(method_number(method))
         fewest = None if parts is None else whole("parts", parts)
         return Certificate._of(_core.certify(runner, asking.graph, asking.query, fewest))
@@ -233,21 +221,8 @@ def verify(
     limit = options.get("max_seconds")
     running, rest = split(options)
     with running as runner:
-        asking = _asked(
-            runner,
-            graph,
-            rest,
-            census,
-            connected,
-            orbits,
-            pattern=pattern,
-            induced=induced,
-            pattern_colours=pattern_colours,
-            per=per,
-            maps=maps,
-            homomorphisms=homomorphisms,
-            weights=weights,
-        )
+        counted = Counted(pattern, induced, pattern_colours, per, maps, homomorphisms, weights)
+        asking = _asked(runner, graph, rest, census, connected, orbits, counted)
         try:
             if isinstance(given, str | os.PathLike):
                 given = Certificate.read(given)

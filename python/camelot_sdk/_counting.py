@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, overload
 
 from . import _asking, _core, _queries
+from ._asking import Counted
 from ._errors import InvalidArgument, whole
 from ._graph import GraphLike
 from ._pattern import Pattern, PatternColours, PatternLike
@@ -85,8 +86,8 @@ def count(
     """
     running, rest = split(options)
     with running as runner:
-        asked = pattern, induced, pattern_colours, per, maps, homomorphisms, weights
-        return _asking.of_patterns(runner, graph, rest, *asked).answer(runner, method, explain)
+        asked = Counted(pattern, induced, pattern_colours, per, maps, homomorphisms, weights)
+        return _asking.of_patterns(runner, graph, rest, asked).answer(runner, method, explain)
 
 
 def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:
