@@ -117,6 +117,15 @@ TEST_CASE("both dialects of t/v/e, as graphs and as patterns") {
   CHECK_THROWS_WITH(parse_graph("t 2 1\nv 0 7 3\nv 1 7 1\ne 0 1\n"),
                     test::mentions("not its degree"));
   CHECK_THROWS_WITH(parse_graph(second + "e 0 3 0\n"), test::mentions("vertex 3 is not declared"));
+  CHECK(parse_graph("t 3 2\nv 2 9 1\nv 0 7 1\ne 0 1\nv 1 7 2\ne 1 2\n").graph == plain);
+  const auto sparse = parse_graph("t # 0\nv 30 9\nv 4 7\nv 11 7\ne 4 11\ne 11 30\n");
+  CHECK((sparse.graph == plain && sparse.names[2] == "30"));
+  CHECK_THROWS_WITH(parse_graph(second + "v 1 9\n"),
+                    test::mentions(":7: vertex 1 is declared twice"));
+  const auto cases = parse_graph("t # 0\nv 0 Red\nv 1 red\nv 2 red\ne 0 1 gap\ne 1 2 GAP\n");
+  REQUIRE(cases.warnings.size() == 2);
+  CHECK_THAT(cases.warnings[0], test::mentions(R"("GAP" and "gap" are different colours)"));
+  CHECK_THAT(cases.warnings[1], test::mentions(R"("Red" and "red" are different colours)"));
 
   const test::TemporaryFolder folder;
   std::ofstream(folder / "two.graph") << first << second << "t # -1\n";

@@ -25,6 +25,16 @@ printf 'A pp B C\nB pp C\nD\n' >network.sif
 run 0 camelot info network.sif
 says "sif, 4 vertices, 3 edges"
 
+# The labels of a t/v/e file bind the random graphs only if they are asked for.
+printf '%s\n' '0 1' '1 2' '2 0' '2 3' '3 4' '4 5' '5 6' '6 7' '7 5' >ring.txt
+{ echo 't 8 9' && printf 'v %s %s\n' 0 a 1 a 2 a 3 b 4 b 5 c 6 c 7 c && sed 's/^/e /' ring.txt; } >ring.tve
+run 0 camelot motifs ring.txt --size 3
+cp out unlabelled
+run 0 camelot motifs ring.tve --size 3
+same out unlabelled
+run 0 camelot motifs ring.tve --size 3 --colours label
+[[ $(<out) != "$(<unlabelled)" ]] || fail "the colours were ignored"
+
 # An output never replaces an input, however the two are spelled.
 printf 'Bw\nC~\n' >two.g6
 printf 'Bw\n' >pattern.g6

@@ -7,6 +7,7 @@
 #include "camelot/count/find.hpp"
 #include "camelot/count/orbits.hpp"
 #include "count/analysis/drawing.hpp"
+#include "graph/graph_access.hpp"
 #include "sharing.hpp"
 
 namespace camelot::cli {
@@ -239,20 +240,23 @@ int run_motifs(const MotifArguments& arguments) {
   MotifOptions options = arguments.motifs;
   options.method = arguments.answer.method;
   return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
-    if (answer.first() && !arguments.motifs.sides && has_two_sides(answer.graph())) {
+    // Some formats have colours that were not asked for.
+    const Graph graph =
+        detail::GraphAccess::with_only(answer.graph(), !arguments.colours.empty(), false);
+    if (answer.first() && !arguments.motifs.sides && has_two_sides(graph)) {
       note("note: the random graphs keep the graph's two sides; pass --sides ignore to mix them");
     }
-    const Forecast forecast = motifs_forecast(answer.graph(), arguments.size, options, context);
+    const Forecast forecast = motifs_forecast(graph, arguments.size, options, context);
     if (arguments.answer.explain) {
-      Query query = census_query(arguments.size, answer.graph().is_directed());
+      Query query = census_query(arguments.size, graph.is_directed());
       query.method = options.method;
       return answer.explain(
-          QueryPlan(answer.graph(), query, context), forecast,
+          QueryPlan(graph, query, context), forecast,
           detail::text("with {}: {:.2g} s\n", quantity(options.samples, "random graph"),
                        forecast.seconds));
     }
     admit(arguments, forecast, context);
-    const auto rows = motifs(answer.graph(), arguments.size, options, context);
+    const auto rows = motifs(graph, arguments.size, options, context);
     if (answer.first() && std::ranges::all_of(rows, [](auto& row) { return row.deviation == 0; })) {
       note("note: the random graphs all had the same counts, so there are no z-scores");
     }

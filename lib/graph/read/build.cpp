@@ -62,6 +62,18 @@ void require_one_spelling(std::span<const std::string> colours) {
   }
 }
 
+void note_cases(std::span<const std::string> colours, GraphFile& file) {
+  std::map<std::string, std::string_view> spellings;
+  for (const auto& colour : colours) {
+    const auto [other, fresh] = spellings.emplace(lower_case(colour), colour);
+    if (fresh) continue;
+    file.notes.push_back(file.warnings.emplace_back(
+        text("{} and {} are different colours, though they differ only in letter case",
+             excerpt(other->second), excerpt(colour))));
+    return;
+  }
+}
+
 // A cell such as ['x', 'y'], or chem;gap where chem is a colour too.
 void require_no_list(std::span<const std::string> colours) {
   for (const std::string_view colour : colours) {
@@ -101,6 +113,7 @@ void add_edge_colours(Parsed& parsed, GraphFile& file, const ReadOptions& option
   }
   if (options.labels == LabelRule::checked) require_one_spelling(graph.edge_colour_names());
   if (options.labels != LabelRule::text) require_no_list(graph.edge_colour_names());
+  note_cases(graph.edge_colour_names(), file);
 }
 
 }  // namespace
@@ -196,6 +209,7 @@ GraphFile build_graph(Parsed& parsed, const Source& source) {
     if (file.colour_name.empty()) file.colour_name = options.colour_attribute;
     file.graph = file.graph.with_colours(parsed.colours);
     if (options.labels == LabelRule::checked) require_one_spelling(file.graph.colour_names());
+    note_cases(file.graph.colour_names(), file);
   }
   return file;
 }
