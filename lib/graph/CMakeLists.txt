@@ -38,6 +38,7 @@ camelot_sources(camelot
   read/pieces.cpp
   read/read.cpp
   read/sizes.cpp
+  read/stream.cpp
   read/weights.cpp
   restating.cpp
   shape.cpp
@@ -50,6 +51,7 @@ camelot_sources(camelot
   tables/ends.cpp
   tables/evidence.cpp
   tables/header.cpp
+  tables/roles.cpp
   tables/rows.cpp
   tables/spelling.cpp
   tables/survey.cpp

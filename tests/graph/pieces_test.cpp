@@ -187,7 +187,7 @@ TEST_CASE("Matrix Market and METIS are read in pieces") {
   CHECK_THAT(outcome_in_pieces(metis("", ""), told), mentions(":50: vertex 45 lists vertex"));
 }
 
-TEST_CASE("long text from gzip or a pipe goes through the disk, and not the budget") {
+TEST_CASE("long text from gzip or a pipe is not held within the budget") {
   const test::TemporaryFolder folder;
   std::string bytes = bare_rows(400);
   const Graph expected = parse_graph(bytes).graph;

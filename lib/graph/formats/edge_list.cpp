@@ -1,35 +1,42 @@
 // Edge lists. They declare nothing, so the whole table is surveyed before two of its columns are
-// taken for the ends.
+// taken for the ends. A stream is read as its head suggests, while the survey goes on, and at its
+// end the whole must suggest the same.
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <tuple>
 
 #include "graph/read/labelled.hpp"
-#include "graph/tables/colour_column.hpp"
-#include "graph/tables/layout.hpp"
-#include "graph/tables/weight_column.hpp"
+#include "graph/tables/roles.hpp"
 
 namespace camelot::detail {
 namespace {
 
+// Whether spaces take the place of tabs further down.
+bool tabs_give_way(const Source& source, const Survey& survey) {
+  if (!survey.lone || survey.dialect.separator != '\t' || source.options.separator != 0)
+    return false;
+  std::string_view words = survey.lone->text;
+  const auto first = take_word(words);
+  return is_integer(first) && is_integer(take_word(words));
+}
+
 Survey survey_of(const Source& source) {
   Survey survey(source, choose_dialect(source));
-  if (!survey.lone || survey.dialect.separator != '\t' || source.options.separator != 0)
-    return survey;
-  auto words = survey.lone->text;
-  const auto first = take_word(words);
-  if (!is_integer(first) || !is_integer(take_word(words))) return survey;
+  if (!tabs_give_way(source, survey)) return survey;
   source.budget.release(survey.plain_pairs);
-  // Spaces take the place of tabs further down.
   return {source, {kBlanks, survey.dialect.width}};
 }
 
-Header header_of(const Source& source, Survey& survey, Parsed& parsed) {
-  Header header = find_header(source, survey, parsed);
-  header.weights = named_column(source.options, Setting::weights, survey, header);
-  header.colours = named_column(source.options, Setting::edge_colours, survey, header);
-  return header;
+std::optional<Parsed> matrix_in(const Source& source, const Survey& survey,
+                                const Declaration& declared) {
+  const ReadOptions& options = source.options;
+  const bool guessing =
+      options.format == GraphFormat::automatic && !options.columns && !declared.konect;
+  if (!guessing && options.format != GraphFormat::adjacency_matrix) return std::nullopt;
+  ReadOptions valued = options;  // A matrix's entries are its only colours.
+  if (source.keeps_edge_colours() && !source.keeps_weights()) valued.weights = options.edge_colours;
+  return read_if_matrix(source.with(valued), survey);
 }
 
 // A row whose labels have no codes yet, and the place of its pair.
@@ -60,70 +67,87 @@ class EdgeListReader {
  public:
   EdgeListReader(const Source& source, Survey& survey, const Declaration& declared)
       : source_(source),
-        survey_(survey),
         declared_(declared),
-        header_(header_of(source, survey, parsed_)),
-        ends_(find_ends(source, survey, header_, declared, parsed_)),
-        way_(find_way()),
-        weights_(find_weights()) {
-    if (!source.keeps_edge_colours()) return;
-    if (declared.dynamic)
-      throw LineError(0, "the rows of a dynamic graph are changes, with no colours");
-    colours_.emplace(source.options, survey, header_, ends_);
-  }
+        whole_(source.stream != nullptr ? std::optional(without_pairs(survey)) : std::nullopt),
+        survey_(&survey),
+        first_roles_(source, survey, declared) {}
 
   Parsed read() {
-    const ReadOptions& options = source_.options;
-    const auto ids = options.reading > 1 ? id_columns(header_.names) : std::nullopt;
-    const bool two_spaces =
-        ids && ids->two_spaces && std::ranges::is_permutation(ids->columns, ends_);
-    const bool bipartite = options.bipartite || declared_.bipartite || two_spaces;
-    const Sizes sizes = options.ignore_sizes      ? Sizes()
-                        : header_.sizes.line != 0 ? header_.sizes
-                                                  : declared_.sizes;
-    if (survey_.broken_line != 0 && !options.ignore_sizes) {
-      refuse_sizes(
-          survey_.broken_line,
-          "the last row is shorter than the others and has no line end; the file may be cut short");
-    }
-    LabelledGraph::read(source_, bipartite, survey_.head, parsed_, [&](LabelledGraph& graph) {
-      source_.keeps_weights() ? add_exact_rows(graph) : add_rows(graph);
+    const bool bipartite = roles_->bipartite;
+    LabelledGraph::read(source_, bipartite, survey_->head, parsed_, [&](LabelledGraph& graph) {
+      events_.clear();
+      whole_ ? add_stream(graph) : add_rows(graph, source_, std::nullopt);
+      if (first_roles_.exact_weights) first_roles_.exact_weights->finish();
+      parsed_.file.notes = roles_->remarks.file.notes;
+      parsed_.file.warnings = roles_->remarks.file.warnings;
       account_for_marked_lines(graph);
-      if (sizes.edges) require_edges(source_, parsed_, survey_.rows, *sizes.edges, sizes.line);
+      const Sizes sizes = source_.options.ignore_sizes     ? Sizes()
+                          : roles_->header.sizes.line != 0 ? roles_->header.sizes
+                                                           : declared_.sizes;
+      if (sizes.edges) require_edges(source_, parsed_, survey_->rows, *sizes.edges, sizes.line);
       if (sizes.vertices) add_isolated(graph, sizes, bipartite);
     });
     if (declared_.dynamic) replay();
-    describe();
+    roles_->describe(parsed_);
     return std::move(parsed_);
   }
 
  private:
-  // A column that says whether each row has a direction: arrows between the ends, or Gephi's Type.
-  [[nodiscard]] std::optional<std::size_t> find_way() const {
-    if (survey_.rows == 0) return std::nullopt;
-    for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
-      if (survey_.column(i).arrows == survey_.rows && i == ends_[0] + 1) return i;
-      const auto value = lower_case(survey_.data().front()[i]);
-      if (squeezed(header_[i]) == "type" && is_among(value, "directed undirected mutual")) return i;
-    }
-    return std::nullopt;
+  static Survey without_pairs(Survey& survey) {
+    Pairs pairs = std::move(survey.plain_pairs);
+    Survey copy = survey;
+    survey.plain_pairs = std::move(pairs);
+    return copy;
   }
 
-  [[nodiscard]] std::optional<std::size_t> find_weights() const {
-    std::vector<std::size_t> numbers;
-    for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
-      if (survey_.column(i).is_numeric()) numbers.push_back(i);
+  // A fault in the rows waits for the end, since only then is it sure that they were read rightly.
+  void add_stream(LabelledGraph& graph) {
+    std::optional<LineError> fault;
+    each_window(source_, {}, [&](const Source& window, TextPlace start) {
+      const bool is_head = &window == &source_;
+      if (!is_head) (survey_ = &*whole_)->count_window(window, start);
+      try {
+        if (!fault) add_rows(graph, window, is_head ? std::nullopt : std::optional(start));
+      } catch (const LineError& error) {
+        fault = error;
+      }
+      return survey_->end;
+    });
+    require_same_roles();
+    if (fault) throw LineError(*fault);
+  }
+
+  void require_same_roles() {
+    Survey& survey = *whole_;
+    const auto refusal = [](std::size_t line, std::vector<Advice> advice) {
+      return NeedsWholeText{{line,
+                             "rows far down change what the first ones mean, and a pipe cannot be "
+                             "read again; save it as a file",
+                             std::move(advice)}};
+    };
+    if (tabs_give_way(source_, survey))
+      throw refusal(survey.lone->line, {{Setting::separator, "blanks", "if tabs are as spaces"}});
+    try {
+      matrix_in(source_, survey, declared_);  // The head is no square, but this may still refuse.
+    } catch (const NeedsMoreText&) {
+      throw refusal(0, {{Setting::format, "edgelist", "if each row is an edge"}});
     }
-    const auto column = weight_column(header_.names, numbers, ends_);
-    // Among colours that are numbers, 0 is like any other.
-    const bool is_colour = column && column == header_.colours && !is_weight_name(header_[*column]);
-    return declared_.dynamic || is_colour ? std::nullopt : column;
+    roles_ = &last_roles_.emplace(source_, survey, declared_);
+    source_.budget.release(survey.plain_pairs);
+    if (roles_->confirms(first_roles_)) return;
+    std::vector<Advice> advice;
+    const char* const purpose = "to read it as all its rows suggest";
+    if (const bool has = roles_->header.is_first_row; has != first_roles_.header.is_first_row)
+      advice.push_back({Setting::header, has ? "yes" : "no", purpose});
+    if (const Ends ends = roles_->ends; ends != first_roles_.ends)
+      advice.push_back({Setting::columns, text("{},{}", ends[0] + 1, ends[1] + 1), purpose});
+    throw refusal(0, advice);
   }
 
   void add_isolated(LabelledGraph& graph, const Sizes& sizes, bool bipartite) const {
     const auto n = *sizes.vertices;
-    if (header_.sizes.line != 0 && !sizes.edges) {
-      if (n == survey_.rows || n == graph.size()) return;
+    if (roles_->header.sizes.line != 0 && !sizes.edges) {
+      if (n == survey_->rows || n == graph.size()) return;
       refuse_sizes(sizes.line, text("{} is the number neither of the rows nor of their vertices; "
                                     "if it counts isolated vertices, write it as \"# Nodes: {}\"",
                                     n, n));
@@ -137,99 +161,91 @@ class EdgeListReader {
 
   // How many fields to keep of each row, for those up to `last` to be among them.
   [[nodiscard]] std::size_t fields_for(std::size_t last) const {
-    if (header_.is_first_row && survey_.copies != 0) return RowReader::kAllFields;
-    return std::max(
-               {ends_[0], ends_[1], way_.value_or(0), last, colours_ ? colours_->index() : 0}) +
+    if (roles_->header.is_first_row && survey_->copies != 0) return RowReader::kAllFields;
+    return std::max({roles_->ends[0], roles_->ends[1], roles_->way.value_or(0), last,
+                     roles_->colours ? roles_->colours->index() : 0}) +
            1;
   }
 
   // Whether it is no title, header or copy of that.
   [[nodiscard]] bool is_data(const RowReader& row) const {
-    const Row& first = survey_.first();
-    if (row.line() < first.line + header_.is_first_row) return false;
+    const Row& first = survey_->first();
+    if (row.line() < first.line + roles_->header.is_first_row) return false;
     const Fields fields = row.fields();
-    return !header_.is_first_row || survey_.copies == 0 ||
+    return !roles_->header.is_first_row || survey_->copies == 0 ||
            !std::ranges::equal(fields.first(std::min(fields.size(), Survey::kMaxColumns)),
                                first.fields);
   }
 
   [[nodiscard]] bool is_arc(const RowReader& row) const {
-    if (!way_) return declared_.directed.value_or(true);
-    return row[*way_] == "->" || lower_case(row[*way_]) == "directed";
+    if (!roles_->way) return declared_.directed.value_or(true);
+    return row[*roles_->way] == "->" || lower_case(row[*roles_->way]) == "directed";
   }
 
-  void reserve_rows() {
-    if (way_) return;
-    source_.budget.reserve(declared_.directed.value_or(true) ? parsed_.arcs : parsed_.edges,
-                           survey_.rows);
-  }
-
-  // Calls visit(row, directed) for each row of data, with its fields up to `last`. Returns where it
-  // stopped, which is after the first if `only_first`.
+  // Calls visit(row, directed) for each row of data from `start`, or else from the top, with its
+  // fields up to `last`. Returns where it stopped, which is after the first if `only_first`.
   template <class Visit>
-  TextPlace each_row(std::size_t last, const Visit& visit, bool only_first = false) {
-    RowReader row(source_, survey_.dialect, fields_for(last));
-    reserve_rows();
+  TextPlace each_row(const Source& window, std::optional<TextPlace> start, std::size_t last,
+                     const Visit& visit, bool only_first = false) {
+    auto row = start ? RowReader(window, survey_->dialect, fields_for(last), {*start, survey_->end})
+                     : RowReader(window, survey_->dialect, fields_for(last));
+    row.stop_at(survey_->end.at);
+    if (!roles_->way && !start) {
+      source_.budget.reserve(declared_.directed.value_or(true) ? parsed_.arcs : parsed_.edges,
+                             survey_->rows);
+    }
     while (row.next()) {
       if (!is_data(row)) continue;
       const bool directed = is_arc(row);
       const auto added = [&] { return parsed_.edges.size() + parsed_.arcs.size(); };
       const std::size_t before = added();
       visit(row, directed);
-      if (colours_ && added() != before)
-        parsed_.colour_last(source_, directed, colours_->read(row));
+      if (roles_->colours && added() != before)
+        parsed_.colour_last(source_, directed, roles_->colours->read(row));
       if (only_first) break;
     }
     return row.place();
   }
 
-  void add_exact_rows(LabelledGraph& graph) {
-    if (declared_.dynamic)
-      throw LineError(0, "the rows of a dynamic graph are changes, with no weights");
-    WeightColumn weights(source_.options, survey_, header_, ends_);
-    const auto name = header_[weights.index()];
-    if (survey_.rows != 0 && !survey_.data()[0][weights.index()].starts_with('{'))
-      kept_weights_ = weights.index();
-    if (!header_.weights && header_.is_first_row && !name.empty() && survey_.rows != 0) {
-      parsed_.note(text("the weights are read from the column {}", excerpt(name)));
-    }
-    source_.budget.reserve(parsed_.values, survey_.rows);
-    each_row(weights.index(), [&](const RowReader& row, bool directed) {
-      graph.add_exact(row[ends_[0]], row[ends_[1]], directed, row.line(),
-                      [&] { return weights.read(row); });
-    });
-    weights.finish();
-  }
-
-  void add_rows(LabelledGraph& graph) {
+  // Those that the survey has just counted.
+  void add_rows(LabelledGraph& graph, const Source& window, std::optional<TextPlace> start) {
     constexpr std::size_t kTimeColumn = 3;
-    const Column& weights = survey_.column(weights_.value_or(Survey::kMaxColumns));
-    const bool weighs = weights.zeros != 0 || weights.has_minus || weights.may_weigh_zero;
-    if (!survey_.plain_pairs.empty() && ends_ == Ends{0, 1} && !way_ && !declared_.dynamic &&
-        !weighs && !colours_) {
-      return graph.add_plain(std::move(survey_.plain_pairs),
-                             std::max(survey_.column(0).most, survey_.column(1).most),
+    const Ends ends = roles_->ends;
+    auto& exact = first_roles_.exact_weights;
+    const bool weighs = roles_->weighs(*survey_);
+    const bool in_pieces = !roles_->colours && !declared_.dynamic && !exact;
+    if (in_pieces && !survey_->plain_pairs.empty() && ends == Ends{0, 1} && !roles_->way &&
+        !weighs && (roles_->header.is_first_row || survey_->copies == 0)) {
+      const auto most = std::max(survey_->column(0).most, survey_->column(1).most);
+      return graph.add_plain(survey_->plain_pairs, std::min(most, Graph::kMaxVertices - 1),
                              declared_.directed.value_or(true));
     }
-    source_.budget.release(survey_.plain_pairs);
-    events_.clear();
+    source_.budget.release(survey_->plain_pairs);
+    if (exact) {
+      if (!start) source_.budget.reserve(parsed_.values, survey_->rows);
+      each_row(window, start, exact->index(), [&](const RowReader& row, bool directed) {
+        graph.add_exact(row[ends[0]], row[ends[1]], directed, row.line(),
+                        [&] { return exact->read(row); });
+      });
+      return;
+    }
     const auto add = [&](const RowReader& row, bool directed) {
-      const bool added = graph.add_weighed(row[ends_[0]], row[ends_[1]], directed,
+      const bool added = graph.add_weighed(row[ends[0]], row[ends[1]], directed,
                                            weighs ? weight_of(row) : 1, row.line());
       if (added && declared_.dynamic) add_event(row);
     };
-    const bool in_pieces = !colours_ && !declared_.dynamic;
-    const TextPlace rest = each_row(std::max(weights_.value_or(0), kTimeColumn), add, in_pieces);
-    if (in_pieces) add_pieces(graph, rest, weighs);
+    const std::size_t last = std::max(roles_->weights.value_or(0), kTimeColumn);
+    const TextPlace rest = each_row(window, start, last, add, in_pieces);
+    if (in_pieces) add_pieces(graph, window, rest, weighs);
   }
 
   [[nodiscard]] double weight_of(const RowReader& row) const {
-    return weight_in(row[*weights_]).value_or(1);
+    return weight_in(row[*roles_->weights]).value_or(1);
   }
 
   // Threads list the rows whose labels are known. The others, which soon become few, wait for one
   // thread to add them in order, so labels get the codes and the doubts that they would alone.
-  void add_pieces(LabelledGraph& graph, TextPlace start, bool weighs) {
+  void add_pieces(LabelledGraph& graph, const Source& window, TextPlace start, bool weighs) {
     struct Part {
       Pairs edges, arcs;
       WaitingRows waiting;
@@ -247,11 +263,11 @@ class EdgeListReader {
     };
     const auto read = [&](const Piece& piece, Part& part) {
       constexpr std::size_t kBatchRows = 32;
-      RowReader row(source_, survey_.dialect, fields_for(weighs ? *weights_ : 0), piece);
+      RowReader row(window, survey_->dialect, fields_for(weighs ? *roles_->weights : 0), piece);
       WaitingRows batch;
       while (row.next()) {
         if (!is_data(row)) continue;
-        const auto from = row[ends_[0]], to = row[ends_[1]];
+        const auto from = row[roles_->ends[0]], to = row[roles_->ends[1]];
         const bool directed = is_arc(row);
         Pairs& pairs = directed ? part.arcs : part.edges;
         if (pairs.empty()) source_.budget.reserve(pairs, piece.most_rows());
@@ -265,7 +281,7 @@ class EdgeListReader {
       settle(part, batch);
       return row.place();
     };
-    read_pieces<Part>(source_, cut_into_pieces(source_, start), parsed_, read, [&](Part& part) {
+    read_pieces<Part>(window, cut_into_pieces(window, start), parsed_, read, [&](Part& part) {
       parsed_.file.weights_dropped |= part.has_weight;
       if (part.has_sign) list_attribute(parsed_.file.edge_attributes, "sign");
       std::array<std::vector<std::size_t>, 2> gaps;
@@ -323,68 +339,36 @@ class EdgeListReader {
     const bool checked = source_.options.labels == LabelRule::checked && !graph.is_numeric();
     const auto is_commented_out = [&](const Row& row) { return graph.contains(row[0].substr(1)); };
     std::size_t above = 0, first_below = 0;
-    for (const Row& row : survey_.set_aside.rows) {
-      const bool has_label = graph.contains(row[ends_[0]]) || graph.contains(row[ends_[1]]);
+    for (const Row& row : survey_->set_aside.rows) {
+      const bool has_label =
+          graph.contains(row[roles_->ends[0]]) || graph.contains(row[roles_->ends[1]]);
       if (checked && has_label && !is_commented_out(row)) {
-        survey_.refuse(row.line, text("{} may be a comment or an edge", excerpt(row.text)),
-                       {{Setting::labels, "text", "if it is an edge"},
-                        {Setting::labels, "values", "if it is a comment"}});
+        survey_->refuse(row.line, text("{} may be a comment or an edge", excerpt(row.text)),
+                        {{Setting::labels, "text", "if it is an edge"},
+                         {Setting::labels, "values", "if it is a comment"}});
       }
-      above += row.line < survey_.first().line && !has_label;
-      if (first_below == 0 && (has_label || row.line > survey_.first().line))
+      above += row.line < survey_->first().line && !has_label;
+      if (first_below == 0 && (has_label || row.line > survey_->first().line))
         first_below = row.line;
     }
     if (first_below != 0) {
       parsed_.note(first_below, text("skipped {} with the shape of a row",
-                                     quantity(survey_.set_aside.count - above, "comment")));
+                                     quantity(survey_->set_aside.count - above, "comment")));
     }
-    for (const Row& row : survey_.marked.rows) {
-      if (!checked || ends_[0] * ends_[1] != 0 || !is_commented_out(row)) continue;
-      survey_.refuse(row.line,
-                     text("a table has no comments, but {} may be meant as one; if so, remove it",
-                          excerpt(row.text)),
-                     {{Setting::labels, "text", "if it is an edge"}});
+    for (const Row& row : survey_->marked.rows) {
+      if (!checked || roles_->ends[0] * roles_->ends[1] != 0 || !is_commented_out(row)) continue;
+      survey_->refuse(row.line,
+                      text("a table has no comments, but {} may be meant as one; if so, remove it",
+                           excerpt(row.text)),
+                      {{Setting::labels, "text", "if it is an edge"}});
     }
-    note_lines(survey_.marked, "start like comments are read as rows");
-    note_lines(survey_.continued, "have a line break within quotes are read as one row each");
+    note_lines(survey_->marked, "start like comments are read as rows");
+    note_lines(survey_->continued, "have a line break within quotes are read as one row each");
   }
 
   void note_lines(const LineSample& lines, std::string_view what) {
     if (lines.count == 0) return;
     parsed_.note(lines.rows[0].line, text("rows that {}; {} in all", what, lines.count));
-  }
-
-  void describe() {
-    GraphFile& file = parsed_.file;
-    for (const std::size_t side : {0, 1}) {
-      file.columns[side] = ends_[side] + 1;
-      file.column_names[side] = header_[ends_[side]];
-    }
-    const auto pairs = named_pairs({file.column_names[0], file.column_names[1]});
-    const auto& [first, second] = file.column_names;
-    const bool named = (!pairs.empty() && pairs[0].has_direction) ||
-                       way_of(first, second, false) != Heading::unknown;
-    if (named) parsed_.directions = Directions::named;
-    if (way_ || declared_.directed || id_columns(header_.names))
-      parsed_.directions = Directions::declared;
-    for (std::size_t i = 0; i < std::min(survey_.reach, Survey::kMaxColumns); ++i) {
-      const Column& column = survey_.column(i);
-      const bool is_index = i < ends_[0] && column.is_key() && column.sort() == Sort::integer;
-      const auto is_bare = [&](const Row& row) { return row[i] == "{}" || row[i].empty(); };
-      if (i == ends_[0] || i == ends_[1] || i == way_ || i == kept_weights_ || is_index ||
-          std::ranges::all_of(survey_.data(), is_bare))
-        continue;
-      file.weights_dropped |= column.is_numeric();
-      // Numbers with no name may be kinds of edge, unless they are all 1.
-      const auto is_weight = [&](const Row& row) {
-        return row[i].starts_with('{')
-                   ? is_bare(row) || (weight_in(row[i]) && row[i].find(',') == row[i].npos)
-                   : is_weight_name(header_[i]) || weight_in(row[i]) == 1;
-      };
-      if (std::ranges::all_of(survey_.data(), is_weight)) continue;
-      list_attribute(file.edge_attributes,
-                     header_[i].empty() ? text("column {}", i + 1) : header_[i]);
-    }
   }
 
   struct Event {
@@ -393,13 +377,14 @@ class EdgeListReader {
   };
 
   const Source& source_;
-  Survey& survey_;
-  Declaration declared_;
+  const Declaration& declared_;
+  // A stream's first survey has only its head. The pointers move on to those of all its rows.
+  std::optional<Survey> whole_;
+  Survey* survey_;
+  ColumnRoles first_roles_;
+  std::optional<ColumnRoles> last_roles_;
+  const ColumnRoles* roles_ = &first_roles_;
   Parsed parsed_;
-  Header header_;
-  Ends ends_;
-  std::optional<std::size_t> way_, weights_, kept_weights_;
-  std::optional<ColourColumn> colours_;
   std::vector<Event> events_;
 };
 
@@ -422,15 +407,9 @@ Parsed read_table(const Source& source) {
     }
     throw LineError(0, "there is no edge", advice);
   }
-  const bool guessing =
-      options.format == GraphFormat::automatic && !options.columns && !declared.konect;
-  if (guessing || options.format == GraphFormat::adjacency_matrix) {
-    ReadOptions valued = options;  // A matrix's entries are its only colours.
-    if (source.keeps_edge_colours() && !source.keeps_weights())
-      valued.weights = options.edge_colours;
-    if (auto matrix = read_if_matrix({source.text, valued, source.context, source.budget}, survey))
-      return std::move(*matrix);
-  }
+  // It may yet be a square.
+  if (source.is_cut && survey.rows <= survey.width + 2) throw NeedsMoreText();
+  if (auto matrix = matrix_in(source, survey, declared)) return std::move(*matrix);
   return EdgeListReader(source, survey, declared).read();
 }
 

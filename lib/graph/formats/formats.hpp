@@ -20,6 +20,8 @@ namespace camelot::detail {
 // Of GML lists, XML elements and JSON values.
 inline constexpr std::size_t kMaxNesting = 100;
 
+class TextStream;
+
 struct Source {
   std::string_view text;
   const ReadOptions& options;
@@ -27,8 +29,17 @@ struct Source {
   ReadBudget& budget;
   std::shared_ptr<const void> mapping{};  // What keeps the text alive, if it is mapped.
   std::string_view path{};                // Of the file, for a format that has others beside it.
+  // Whether more follows the text, which then ends with a line. each_window() gives the rest.
+  bool is_cut = false;
+  TextStream* stream = nullptr;  // Set if the text is a part of one.
 
-  [[nodiscard]] Lines lines() const { return {text, context}; }
+  [[nodiscard]] Lines lines() const { return {text, context, 0, is_cut}; }
+  // The same text under other options, to be looked at and not read on from.
+  [[nodiscard]] Source with(const ReadOptions& other) const {
+    return {text, other, context, budget, mapping, path, is_cut};
+  }
+  // Of all the text, or as much of a stream as has been read.
+  [[nodiscard]] std::size_t size() const;
   [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
   [[nodiscard]] bool keeps_edge_colours() const { return !options.edge_colours.empty(); }
 };
@@ -110,6 +121,7 @@ class GraphSink {
 [[nodiscard]] Parsed read_lgl(const Source& source);
 [[nodiscard]] Parsed read_dimacs(const Source& source);
 [[nodiscard]] Parsed read_matrix_market(const Source& source);
+// Of a text that is cut and has no stream, only that part is read and checked.
 [[nodiscard]] Parsed read_metis(const Source& source);
 [[nodiscard]] Parsed read_lad(const Source& source);
 [[nodiscard]] Parsed read_cgraph(const Source& source);

@@ -32,9 +32,15 @@ class MetisReader {
     const bool multigraph = code == 100 && is_multigraph(lines, declared);
     leading_ = (multigraph ? 0 : code / 100) + code / 10 % 10 * std::max<std::uint64_t>(weights, 1);
 
-    read_rows(lines.place(), declared);
+    each_window(source_, lines.place(), [&](const Source& window, TextPlace start) {
+      return read_rows(window, start, declared);
+    });
     parsed_.file.weights_dropped = weighted_;
-    require_symmetric(lines);
+    if (source_.is_cut && source_.stream == nullptr) {
+      require_symmetric(lines.number(), rows_);
+      return std::move(parsed_);
+    }
+    require_symmetric(lines.number(), n_);
     const std::size_t listed = parsed_.edges.size();
     if (!multigraph && (declared < listed - count_loops(parsed_.edges, source_.context) ||
                         declared > listed + dropped_)) {
@@ -47,13 +53,14 @@ class MetisReader {
   // Its `arcs` are the entries that name a lesser vertex, and its `edges` the others.
   struct Part : Parsed {
     std::uint64_t dropped = 0;
+    std::vector<std::size_t> remarks;
   };
 
   // The 10th DIMACS challenge gives the code 100 to a multigraph, and counts every entry of its
   // rows.
   static bool is_multigraph(Lines lines, std::uint64_t declared) {
     std::uint64_t entries = 0;
-    while (lines.next_content("%")) {
+    while (entries <= declared && lines.next_content("%")) {
       while (!lines.word().empty()) ++entries;
     }
     return entries == declared;
@@ -67,9 +74,9 @@ class MetisReader {
     return false;
   }
 
-  void read_rows(TextPlace start, std::uint64_t declared) {
-    const auto pieces = cut_into_pieces(source_, start);
-    std::vector<std::size_t> firsts(pieces.size() + 1);  // Each piece's first vertex.
+  TextPlace read_rows(const Source& window, TextPlace start, std::uint64_t declared) {
+    const auto pieces = cut_into_pieces(window, start);
+    std::vector<std::size_t> firsts(pieces.size() + 1, rows_);  // Each piece's first vertex.
     parallel_for(source_.context, pieces.size(), [&](std::size_t i, unsigned) {
       std::size_t rows = pieces[i].end.lines_before - pieces[i].start.lines_before;
       if (pieces[i].text().find('%') != std::string_view::npos) {
@@ -79,20 +86,27 @@ class MetisReader {
       firsts[i + 1] = rows;
     });
     std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+    rows_ = firsts.back();
     const auto read = [&](const Piece& piece, Part& part) {
       auto lines = piece.lines(source_.context);
-      for (std::size_t u = firsts[&piece - pieces.data()]; next_row(lines); ++u) {
+      for (std::size_t u = firsts[&piece - pieces.data()]; lines.next();) {
+        if (lines.line().starts_with('%')) {
+          part.remarks.push_back(u);
+          continue;
+        }
         if (u < n_) read_row(lines, u, part);
+        ++u;
         if (!lines.line().empty()) lines.fail(text("all {} vertices have ended", n_));
       }
       return piece.end;
     };
     // Room is taken only once the file looks like METIS, since any edge list is tried as that.
     std::size_t taken = 0;
-    read_pieces<Part>(source_, pieces, parsed_, read, [&](Part& part) {
+    return read_pieces<Part>(window, pieces, parsed_, read, [&](Part& part) {
       dropped_ += part.dropped;
+      for (const std::size_t row : part.remarks) source_.budget.push(remarks_, row);
       parsed_.take_weights(source_.budget, part);
-      if (++taken != 2 || firsts.back() > 2 * n_) return;
+      if (++taken != 2 || rows_ > 2 * n_ || source_.is_cut) return;
       for (Pairs* pairs : {&parsed_.edges, &parsed_.arcs})
         source_.budget.reserve(*pairs, std::min<std::uint64_t>(declared, source_.text.size() / 4));
     });
@@ -131,25 +145,27 @@ class MetisReader {
     return all;
   }
 
-  // `lines` is at the line of sizes. The arcs are dropped.
-  void require_symmetric(Lines lines) {
+  // Among the first `known` vertices, whose rows follow the line `top`. The arcs are dropped.
+  void require_symmetric(std::size_t top, std::size_t known) {
     if (parsed_.edges.empty() && parsed_.arcs.empty()) return;
     auto downward = sorted(parsed_.arcs, false, [&] { source_.budget.release(parsed_.arcs); });
     auto upward = sorted(parsed_.edges, count_loops(parsed_.edges, source_.context) != 0, [] {});
+    if (known < n_) std::erase_if(upward, [&](auto key) { return PairKey::high(key) >= known; });
     const auto [up, down] = std::ranges::mismatch(upward, downward);
     source_.budget.give_back(sizeof(std::uint64_t) * (upward.capacity() + downward.capacity()));
     if (up == upward.end() && down == downward.end()) return;
     const bool unanswered_up = down == downward.end() || (up != upward.end() && *up < *down);
     const Vertex u = unanswered_up ? PairKey::low(*up) : PairKey::high(*down),
                  v = unanswered_up ? PairKey::high(*up) : PairKey::low(*down);
-    for (std::size_t passed = 0; passed <= u; ++passed) next_row(lines);
-    lines.fail(text("vertex {} lists vertex {}, which does not list it back", u + 1, v + 1));
+    throw LineError(top + 1 + u + (std::ranges::upper_bound(remarks_, u) - remarks_.begin()),
+                    text("vertex {} lists vertex {}, which does not list it back", u + 1, v + 1));
   }
 
   const Source& source_;
   Parsed parsed_;
-  std::size_t n_ = 0;
-  std::uint64_t leading_ = 0;  // The numbers before a row's neighbours.
+  std::size_t n_ = 0, rows_ = 0;
+  std::vector<std::size_t> remarks_;  // How many rows stand above each comment.
+  std::uint64_t leading_ = 0;         // The numbers before a row's neighbours.
   std::uint64_t dropped_ = 0;
   bool weighted_ = false;
 };

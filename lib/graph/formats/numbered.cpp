@@ -77,9 +77,7 @@ void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Par
     std::uint64_t entries = 0;
   };
   const auto declared = lines.natural("the number of entries");
-  const auto pieces = cut_into_pieces(source, lines.place());
   const auto pairs = symmetry == Symmetry::general ? &Parsed::arcs : &Parsed::edges;
-  if (pieces.size() > 1) source.budget.reserve(parsed.*pairs, most_rows(pieces));
   std::uint64_t entries = 0;
   const auto read = [&](const Piece& piece, Part& part) {
     source.budget.reserve(part.*pairs, piece.most_rows());
@@ -87,58 +85,78 @@ void read_coordinates(const Source& source, Lines& lines, Symmetry symmetry, Par
         read_entries(source, piece.lines(source.context), parsed.vertex_count, symmetry, part);
     return piece.end;
   };
-  read_pieces<Part>(source, pieces, parsed, read, [&](Part& part) {
-    entries += part.entries;
-    parsed.take_weights(source.budget, part);
+  each_window(source, lines.place(), [&](const Source& window, TextPlace start) {
+    const auto pieces = cut_into_pieces(window, start);
+    if (pieces.size() > 1 && &window == &source)
+      source.budget.reserve(parsed.*pairs, most_rows(pieces));
+    return read_pieces<Part>(window, pieces, parsed, read, [&](Part& part) {
+      entries += part.entries;
+      parsed.take_weights(source.budget, part);
+    });
   });
   if (declared != entries) throw LineError(lines.number(), mismatch(declared, entries, "entries"));
+}
+
+struct DimacsPart : Parsed {
+  std::uint64_t rows = 0;
+  Vertex last = 0;  // The first end of the last row.
+};
+
+void read_dimacs_rows(const Source& source, Lines lines, std::size_t n, DimacsPart& part) {
+  while (lines.next_content("cC#%")) {
+    const auto kind = is_digit(lines.line()[0]) ? "e" : lines.word();        // PACE has bare pairs.
+    if (kind == "n" || kind == "d" || kind == "v" || kind == "x") continue;  // Weights, geometry.
+    if (kind != "e" && kind != "a")
+      lines.fail_expected("the line \"e VERTEX VERTEX\"", lines.raw_line());
+    const Vertex u = lines.vertex(n);
+    const Vertex v = lines.vertex(n);
+    ++part.rows;
+    part.last = u;
+    if (source.keeps_weights()) {
+      part.add_exact(source, {{u, v}, kind == "a", lines.number(), last_weight(lines)}, u == v);
+      continue;
+    }
+    part.file.weights_dropped |= !lines.line().empty();
+    const double weight = lines.line().empty() ? 1 : lines.real("a weight");
+    while (!lines.line().empty()) lines.real("a weight");
+    if (part.weigh(source.options, weight, u == v, lines.number()))
+      part.add(source.budget, {u, v}, kind == "a");
+  }
 }
 
 }  // namespace
 
 Parsed read_dimacs(const Source& source) {
-  Parsed parsed{.directions = Directions::declared};
+  auto lines = source.lines();
+  if (!lines.next_content("cC#%")) throw LineError(0, "there is no line \"p edge VERTICES EDGES\"");
+  if (lines.word() != "p")
+    lines.fail_expected("the line \"p edge VERTICES EDGES\"", lines.raw_line());
+  const auto problem = lines.word();
+  if (problem.ends_with("cnf")) lines.fail("this is a formula, not a graph");
+  if (problem == "hs") lines.fail("this is a hypergraph, not a graph");
+  Parsed parsed{.vertex_count = lines.vertex_count(), .directions = Directions::declared};
   auto& n = parsed.vertex_count;
-  std::uint64_t declared = 0, rows = 0, last = 0;
-  std::size_t problem_line = 0;
-  for (auto lines = source.lines(); lines.next_content("cC#%");) {
-    const auto kind = is_digit(lines.line()[0]) ? "e" : lines.word();  // PACE has bare pairs.
-    if (kind == "p" && problem_line == 0) {
-      const auto problem = lines.word();
-      if (problem.ends_with("cnf")) lines.fail("this is a formula, not a graph");
-      if (problem == "hs") lines.fail("this is a hypergraph, not a graph");
-      n = lines.vertex_count();
-      if (problem == "ocr") n += (parsed.file.first_side = n, lines.vertex_count());
-      declared = lines.natural("the number of edges");
-      problem_line = lines.number();
-    } else if (problem_line == 0) {
-      lines.fail_expected("the line \"p edge VERTICES EDGES\"", lines.raw_line());
-    } else if (kind == "e" || kind == "a") {
-      const Vertex u = lines.vertex(n);
-      const Vertex v = lines.vertex(n);
-      ++rows;
-      last = u;
-      if (source.keeps_weights()) {
-        parsed.add_exact(source, {{u, v}, kind == "a", lines.number(), last_weight(lines)}, u == v);
-        continue;
-      }
-      parsed.file.weights_dropped |= !lines.line().empty();
-      const double weight = lines.line().empty() ? 1 : lines.real("a weight");
-      while (!lines.line().empty()) lines.real("a weight");
-      if (parsed.weigh(source.options, weight, u == v, lines.number())) {
-        parsed.add(source.budget, {u, v}, kind == "a");
-      }
-    } else if (kind != "n" && kind != "d" && kind != "v" && kind != "x") {  // Weights and geometry.
-      lines.fail_expected("the line \"e VERTEX VERTEX\"", lines.raw_line());
-    }
-  }
-  if (problem_line == 0) throw LineError(0, "there is no line \"p edge VERTICES EDGES\"");
+  if (problem == "ocr") n += (parsed.file.first_side = n, lines.vertex_count());
+  const std::uint64_t declared = lines.natural("the number of edges");
+  std::uint64_t rows = 0, last = 0;
+  const auto read = [&](const Piece& piece, DimacsPart& part) {
+    read_dimacs_rows(source, piece.lines(source.context), n, part);
+    return piece.end;
+  };
+  const auto take = [&](DimacsPart& part) {
+    rows += part.rows;
+    if (part.rows != 0) last = part.last;
+    parsed.take_weights(source.budget, part);
+  };
+  each_window(source, lines.place(), [&](const Source& window, TextPlace start) {
+    return read_pieces<DimacsPart>(window, cut_into_pieces(window, start), parsed, read, take);
+  });
   // Some published instances count each edge twice. Half of a file looks the same, unless the graph
   // has no room for so many, or many rows end at its last vertices, as a whole sorted file does.
   constexpr std::uint64_t kManyRows = 100;
   const bool doubled = declared == 2 * rows &&
                        (declared > n * (n - 1) / 2 || (rows >= kManyRows && last >= 0.9 * n));
-  if (!doubled) require_edges(source, parsed, rows, declared, problem_line);
+  if (!doubled) require_edges(source, parsed, rows, declared, lines.number());
   if (declared != rows)
     parsed.note(text("{} edges are declared, but the file has {}", declared, rows));
   return parsed;

@@ -69,7 +69,8 @@ class TuReader {
     naming(path, [&] {
       std::string bytes;
       TextInput input(TextInput::File{path}, budget_, source_.context);
-      const WholeText whole = input.whole(bytes);
+      WholeText whole = input.map();
+      if (!whole.mapping) input.append_all(bytes), whole.bytes = bytes;
       Lines lines(without_byte_order_mark(whole.bytes), source_.context);
       for (; lines.next_content(""); ++rows) {
         if (lines.number() != rows + 1) throw LineError(rows + 1, "the line is empty");

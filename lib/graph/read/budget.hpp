@@ -16,7 +16,7 @@ namespace camelot::detail {
 struct ReadSizes {
   std::size_t piece = 1 << 20;   // What one thread parses at a time.
   std::size_t mapped = 1 << 20;  // A longer file is mapped, and not copied.
-  // More than this from a pipe or from gzip goes to disk. 0 stands for an eighth of free memory.
+  // Longer text from a pipe or from gzip is not held. 0 stands for a size that fits the memory.
   std::size_t held = 0;
 };
 

@@ -26,12 +26,19 @@ bool is_dimacs(Lines lines) {
   return (kind == "p" || kind == "e") && to_natural(lines.word()) && to_natural(lines.word());
 }
 
-// `text` starts at the first word.
-bool is_gml(std::string_view text) {
+// That many bytes of the text from the line on, or all that are left, in lower case.
+std::string text_from(std::string_view line, const Source& source, std::size_t bytes) {
+  const std::string_view rest(line.begin(), source.text.end());
+  if (source.is_cut && rest.size() < bytes) throw NeedsMoreText();
+  return lower_case(rest.substr(0, bytes));
+}
+
+bool is_gml(std::string_view line, const Source& source) {
   constexpr std::size_t kPreambleBytes = 1 << 14;
   constexpr std::string_view kGraph = "graph";
-  const auto start = lower_case(text.substr(0, kPreambleBytes));
-  if (!starts_with_any(start, "graph creator version comment")) return false;
+  if (!starts_with_any(lower_case(line.substr(0, kKeywordBytes)), "graph creator version comment"))
+    return false;
+  const auto start = text_from(line, source, kPreambleBytes);
   for (auto at = start.find(kGraph); at != start.npos; at = start.find(kGraph, at + 1)) {
     const auto next = start.find_first_not_of(" \t\r\n", at + kGraph.size());
     if (next != start.npos && start[next] == '[') return true;
@@ -70,8 +77,7 @@ const char* foreign_format(const Source& source) {
   do {
     if (!lines.next_content("#%")) return nullptr;
   } while (lines.line().starts_with("//"));
-  const auto start =
-      lower_case(std::string_view(lines.line().begin(), source.text.end()).substr(0, kStartBytes));
+  const auto start = text_from(lines.line(), source, kStartBytes);
   std::string tight = start;
   std::erase_if(tight, is_white);
   const auto starts = [&](std::string_view openings) { return starts_with_any(tight, openings); };
@@ -154,7 +160,7 @@ GraphFormat by_content(const Source& source) {
   if (!lines.next_content("#%")) return GraphFormat::automatic;
   const auto line = lines.line();
   if (is_pajek(source.lines())) return GraphFormat::pajek;
-  if (is_gml({line.begin(), source.text.end()})) return GraphFormat::gml;
+  if (is_gml(line, source)) return GraphFormat::gml;
   if (is_dimacs(source.lines())) return GraphFormat::dimacs;
   if (source.options.reading > 1 && is_tve(source.lines())) return GraphFormat::tve;
   // A title of one word may happen to be graph6, which has no separators.
@@ -172,7 +178,8 @@ bool reads_as_metis(const Source& source) {
   options.weights.clear();
   bool valid = false;
   try {
-    valid = !read_metis({source.text, options, source.context, source.budget}).edges.empty();
+    valid = !read_metis(source.with(options)).edges.empty();
+    if (!valid && source.is_cut) throw NeedsMoreText();
   } catch (const ParseError&) {
     valid = false;
   }
@@ -209,6 +216,8 @@ GraphFormat detect_format(const Source& source, GraphFormat by_extension) {
   const auto& options = source.options;
   const bool is_table = options.columns || options.separator != 0;
   if (const char* name = foreign_format(source); name != nullptr && options.separator == 0) {
+    // JSON may have its nodes anywhere.
+    if (source.is_cut && std::string_view(name).ends_with("\"nodes\"")) throw NeedsMoreText();
     throw LineError(0, text("this is {}, which Camelot does not read; save the graph as GraphML, "
                             "GML or an edge list",
                             name));

@@ -75,7 +75,7 @@ void LabelledGraph::fill(std::size_t side, std::uint64_t count, std::size_t line
   if (size > count)
     refuse_sizes(line, text("{} vertices are declared, but the file has {}", count, size));
   if (size == count) return;
-  require_vertices_fit(count, source_.text.size());
+  require_vertices_fit(count, source_.size());
   parsed_.routine_note(line,
                        text("{} of the {} declared vertices have no edge", count - size, count));
   const char* const stem = is_numeric() ? "" : "unnamed ";
@@ -277,7 +277,8 @@ void LabelledGraph::read(const Source& source, bool bipartite, std::span<const R
     // A caller who says that integers are an edge list means them as numbers.
     if (doubt->is_spelling && source.options.format == GraphFormat::edge_list &&
         graph.is_numeric()) {
-      continue;
+      if (source.stream == nullptr) continue;
+      throw NeedsWholeText{{doubt->line, doubt->cause, doubt->advice}};
     }
     refuse_rows(head, doubt->line, doubt->cause, doubt->advice);
   }

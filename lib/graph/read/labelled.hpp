@@ -48,11 +48,11 @@ class LabelledGraph {
   }
   // Adds isolated vertices until the side has the `count` that is declared at `line`.
   void fill(std::size_t side, std::uint64_t count, std::size_t line);
-  // All the edges at once, as integers up to `most`, which is below Labels::plain_limit().
-  void add_plain(Pairs pairs, Labels::Code most, bool directed) {
+  // Takes many edges at once, as integers up to `most` and below Labels::plain_limit().
+  void add_plain(Pairs& pairs, Labels::Code most, bool directed) {
     sides_[0].add_plain(pairs, most, true, !bipartite_);
     if (bipartite_) sides_[1].add_plain(pairs, most, false, true);
-    (directed ? parsed_.arcs : parsed_.edges) = std::move(pairs);
+    append_pairs(source_, directed ? parsed_.arcs : parsed_.edges, std::array{&pairs});
   }
   // What add_edge() would list, if it would do nothing else. Threads may ask while nothing is
   // added.

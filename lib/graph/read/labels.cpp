@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "graph/read/stream.hpp"
 #include "graph/tables/spelling.hpp"
 
 namespace camelot {
@@ -65,6 +66,12 @@ Labels::Labels(const Source& source)
       budget_(source.budget),
       plain_limit_(plain_limit(source)),
       slots_(2, Slot()) {}
+
+std::size_t Labels::plain_limit(const Source& source) {
+  return std::min(
+      source.stream != nullptr ? source.stream->memory() / 2 : source.text.size() / sizeof(Vertex),
+      Graph::kMaxVertices);
+}
 
 void Labels::make_room_for(Code code) {
   const std::size_t size = std::min(2 * std::size_t{code}, plain_limit_) / kWordBits + 1;
@@ -157,17 +164,31 @@ std::optional<Labels::Code> Labels::first_of_run() const {
   return first;
 }
 
-std::size_t Labels::number(NameList& names) {
-  const bool all_plain = names_.size() == 0;
-  const std::size_t end = plain_end();
-  budget_.reserve(plain_vertices_, end);
-  plain_vertices_.resize(end);
-  Vertex count = 0;
-  for (Code code = 0; code < end; ++code) {
-    if (!has_plain(code)) continue;
-    plain_vertices_[code] = all_plain ? count++ : add_name(label(code));
-    if (all_plain) names.add(label(code), budget_);
+template <class Visit>
+void Labels::each_plain(const Visit& visit) const {
+  for (std::size_t word = 0; word < plain_seen_.size(); ++word) {
+    for (auto left = plain_seen_[word]; left != 0; left &= left - 1)
+      visit(word * kWordBits + std::countr_zero(left));
   }
+}
+
+std::size_t Labels::number(NameList& names) {
+  constexpr std::size_t kFarApart = 32;
+  const bool all_plain = names_.size() == 0;
+  std::size_t places = plain_end();
+  if (const std::size_t plain = size() - names_.size(); places > kFarApart * plain) {
+    places = 0;
+    budget_.reserve(plain_before_, plain_seen_.size());
+    for (const auto word : plain_seen_)
+      plain_before_.push_back(std::exchange(places, places + std::popcount(word)));
+  }
+  budget_.reserve(plain_vertices_, places);
+  plain_vertices_.resize(places);
+  Vertex count = 0;
+  each_plain([&](Code code) {
+    plain_vertices_[plain_place(code)] = all_plain ? count++ : add_name(label(code));
+    if (all_plain) names.add(label(code), budget_);
+  });
   if (all_plain) return count;
 
   // The plain integers are now names too, and all are sorted together.
@@ -185,9 +206,7 @@ std::size_t Labels::number(NameList& names) {
     named_vertices_[i] = count++;
     names.add(names_[i], budget_);
   }
-  for (Code code = 0; code < end; ++code) {
-    if (has_plain(code)) plain_vertices_[code] = vertex(plain_vertices_[code]);
-  }
+  each_plain([&](Code code) { plain_vertices_[plain_place(code)] = vertex(vertex(code)); });
   return count;
 }
 

@@ -1,6 +1,7 @@
 // From a file's vertex labels to vertex numbers and names.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,7 +37,8 @@ class Labels {
   using Code = std::uint32_t;
   static constexpr Code kNamed = Code{1} << 31;
 
-  // Memory stays proportional to the text, however large the labels' values are.
+  // Memory stays proportional to the text, however large the labels' values are. In a stream, they
+  // take at most a tenth of what is free.
   explicit Labels(const Source& source);
 
   Code add(std::string_view label) {
@@ -51,9 +53,7 @@ class Labels {
   }
   // The same for the first or the second ends of all the pairs, or for both. None is above `most`.
   void add_plain(const Pairs& pairs, Code most, bool firsts, bool seconds);
-  [[nodiscard]] static std::size_t plain_limit(const Source& source) {
-    return std::min<std::size_t>(source.text.size() / sizeof(Vertex), Graph::kMaxVertices);
-  }
+  [[nodiscard]] static std::size_t plain_limit(const Source& source);
   // Starts to load what find() will look at.
   void prefetch(std::string_view label) const;
   // Threads may call these two while nothing is added.
@@ -72,7 +72,7 @@ class Labels {
   // follow.
   std::size_t number(NameList& names);
   [[nodiscard]] Vertex vertex(Code code) const {
-    return code < kNamed ? plain_vertices_[code] : named_vertices_[code - kNamed];
+    return code < kNamed ? plain_vertices_[plain_place(code)] : named_vertices_[code - kNamed];
   }
 
  private:
@@ -93,6 +93,13 @@ class Labels {
     return code / kWordBits < plain_seen_.size() &&
            (plain_seen_[code / kWordBits] >> code % kWordBits & 1) != 0;
   }
+  [[nodiscard]] std::size_t plain_place(Code code) const {
+    if (plain_before_.empty()) return code;
+    const auto lesser = (std::uint64_t{1} << code % kWordBits) - 1;
+    return plain_before_[code / kWordBits] + std::popcount(plain_seen_[code / kWordBits] & lesser);
+  }
+  template <class Visit>
+  void each_plain(const Visit& visit) const;
   // One more than the greatest plain integer; 0 if there is none.
   [[nodiscard]] std::size_t plain_end() const;
   void make_room_for(Code code);
@@ -106,6 +113,8 @@ class Labels {
   NameList names_;
   Bulk<Slot> slots_;  // Open addressing.
   std::vector<Vertex> plain_vertices_, named_vertices_;
+  // If the plain integers lie far apart, how many come before each word of their bits.
+  std::vector<Vertex> plain_before_;
 };
 
 // Names the vertices by `labels` if there is a distinct one for each, and keeps the ids beside.

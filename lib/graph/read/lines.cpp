@@ -35,7 +35,7 @@ std::string excerpt(std::string_view text) {
 }
 
 bool Lines::next() {
-  if (rest_.empty()) return false;
+  if (rest_.empty()) return is_cut_ ? throw NeedsMoreText() : false;
   if (++number_ % kLinesBetweenChecks == 0) check_cancelled(*context_);
   std::size_t length = 0;
   while (length < rest_.size() && !is_line_end(rest_[length])) ++length;

@@ -23,6 +23,9 @@ struct LineError : ParseError {
   std::size_t line;
 };
 
+// Only the start of a text has been read, and that does not settle what was asked of it.
+struct NeedsMoreText {};
+
 // Runs `action`, and gives its faults the file's name.
 template <class Action>
 void naming(const std::string& name, const Action& action) {
@@ -101,8 +104,10 @@ struct TextPlace {
 // Walks over lines that end in LF, CRLF or CR.
 class Lines {
  public:
-  Lines(std::string_view text, const Context& context, std::size_t lines_before = 0)
-      : rest_(text), number_(lines_before), context_(&context) {}
+  // If the text `is_cut`, moving past its end throws NeedsMoreText.
+  Lines(std::string_view text, const Context& context, std::size_t lines_before = 0,
+        bool is_cut = false)
+      : rest_(text), number_(lines_before), context_(&context), is_cut_(is_cut) {}
 
   // Moves to the next line; false at the end of the text.
   bool next();
@@ -138,6 +143,7 @@ class Lines {
   std::string_view rest_, raw_, line_;
   std::size_t number_;
   const Context* context_;
+  bool is_cut_;
 };
 
 }  // namespace camelot::detail

@@ -35,11 +35,19 @@ std::size_t count_line_ends(std::string_view text) {
   return count;
 }
 
+void copy_pairs(const Context& context, const Pairs& pairs, Edge* to) {
+  constexpr std::size_t kTaskPairs = 1 << 19;
+  parallel_ranges(context, pairs.size(), kTaskPairs, [&](std::size_t begin, std::size_t end) {
+    std::copy(pairs.begin() + begin, pairs.begin() + end, to + begin);
+  });
+}
+
 }  // namespace
 
 std::vector<Piece> cut_into_pieces(const Source& source, TextPlace start) {
   std::vector<Piece> pieces;
   std::string_view rest(start.at, source.text.data() + source.text.size());
+  if (rest.empty()) return {{start, start}};
   while (!rest.empty()) {
     const std::size_t size =
         std::min(rest.find('\n', source.budget.sizes().piece), rest.size() - 1) + 1;
@@ -67,10 +75,18 @@ void append_pairs(const Source& source, Pairs& all, std::span<Pairs* const> part
   if (parts.size() == 1 && all.capacity() == 0) return all.swap(*parts[0]);
   std::vector<std::size_t> starts{all.size()};
   for (const Pairs* part : parts) starts.push_back(starts.back() + part->size());
-  source.budget.make_room(all, starts.back() - all.size());
+  if (starts.back() > all.capacity()) {
+    // A stream's pairs outgrow their room many times. Half as much again leaves less unused.
+    Pairs longer;
+    source.budget.reserve(longer, std::max(starts.back(), all.size() + all.size() / 2));
+    longer.resize(all.size());
+    copy_pairs(source.context, all, longer.data());
+    all.swap(longer);
+    source.budget.release(longer);
+  }
   all.resize(starts.back());
   parallel_for(source.context, parts.size(), [&](std::size_t i, unsigned) {
-    std::ranges::copy(*parts[i], all.begin() + starts[i]);
+    copy_pairs(source.context, *parts[i], all.data() + starts[i]);
     source.budget.release(*parts[i]);
   });
 }

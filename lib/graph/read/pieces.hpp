@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "graph/formats/formats.hpp"
+#include "graph/read/stream.hpp"
 
 namespace camelot::detail {
 
@@ -25,7 +25,8 @@ struct Piece {
   }
 };
 
-// The source's text from `start` on. The cuts do not depend on the number of threads.
+// The source's text from `start` on, in one piece or more. The cuts do not depend on the number of
+// threads.
 [[nodiscard]] std::vector<Piece> cut_into_pieces(const Source& source, TextPlace start);
 [[nodiscard]] std::size_t most_rows(std::span<const Piece> pieces);
 
@@ -37,16 +38,17 @@ void append_pairs(const Source& source, Pairs& all, std::span<Pairs* const> part
 // What `read` throws is thrown after that part is taken.
 //
 // `read` returns where it stopped. That is past the piece if its last row goes on, within quotes.
-// What was made of the next piece is then void, and it is read again from the right place.
+// What was made of the next piece is then void, and it is read again from the right place. It is
+// short of the piece's end if the row goes on past a text that is cut, and then all stop there.
+// Returns where the last one stopped.
 template <class Part, class Read, class Take>
-void read_pieces(const Source& source, std::span<const Piece> pieces, Parsed& parsed,
-                 const Read& read, const Take& take) {
+TextPlace read_pieces(const Source& source, std::span<const Piece> pieces, Parsed& parsed,
+                      const Read& read, const Take& take) {
   struct Attempt {
     Part part{};
     TextPlace stop{};
     std::exception_ptr fault{};
   };
-  if (pieces.empty()) return;
   const auto attempt = [&](const Piece& piece, Attempt& made) {
     try {
       made.stop = read(piece, made.part);
@@ -56,7 +58,8 @@ void read_pieces(const Source& source, std::span<const Piece> pieces, Parsed& pa
   };
   TextPlace place = pieces.front().start;
   std::optional<ProgressMeter> meter;
-  if (pieces.size() > 1) meter.emplace(source.context, "reading", pieces.back().end.at - place.at);
+  if (pieces.size() > 1 && source.stream == nullptr && !source.is_cut)
+    meter.emplace(source.context, "reading", pieces.back().end.at - place.at);
   // The first waves are short, since what they settle spares the later ones work.
   constexpr std::size_t kMostForAThread = 16;
   const std::size_t threads = pieces.size() > 1 ? thread_count(source.context) : 1;
@@ -72,7 +75,7 @@ void read_pieces(const Source& source, std::span<const Piece> pieces, Parsed& pa
       Attempt& made = attempts[i];
       if (place.at != wave[i].start.at) {
         source.budget.release(made.part.edges), source.budget.release(made.part.arcs);
-        if (place.at >= wave[i].end.at) continue;
+        if (place.at < wave[i].start.at || place.at >= wave[i].end.at) continue;
         attempt({place, wave[i].end}, made = Attempt());
       }
       take(made.part);
@@ -84,6 +87,7 @@ void read_pieces(const Source& source, std::span<const Piece> pieces, Parsed& pa
     append_pairs(source, parsed.arcs, arcs);
     if (meter) meter->advance(wave.back().end.at - wave.front().start.at);
   }
+  return place;
 }
 
 }  // namespace camelot::detail

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 
 #include "graph/formats/formats.hpp"
-#include "graph/read/input.hpp"
+#include "graph/read/stream.hpp"
 #include "graph/read/weights.hpp"
 
 namespace camelot {
@@ -62,28 +61,16 @@ std::optional<GraphFormat> format_named(std::string_view name) {
   return std::nullopt;
 }
 
-void require_text(std::string_view text, const Context& context) {
-  constexpr std::size_t kTaskBytes = 1 << 22;
-  std::atomic<bool> has_zero{false};
-  parallel_ranges(context, text.size(), kTaskBytes, [&](std::size_t begin, std::size_t end) {
-    if (!has_zero && text.substr(begin, end - begin).find('\0') != text.npos) has_zero = true;
-  });
-  if (!has_zero) return;
-  if (is_cgraph(text)) throw LineError(0, "this is a binary graph, in the format cgraph");
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw LineError(0, "this is UTF-16 or UTF-32 text; save it as UTF-8");
-  }
-  if (text.starts_with("PK\3\4")) {
-    throw LineError(0, "this is a zip archive or a spreadsheet; unpack it, or save it as CSV");
-  }
-  throw LineError(0, "this is not UTF-8 text: it has a zero byte. Only gzip is unpacked here");
-}
-
 // Whether the format gives an edge at most one value, which has no name.
 bool has_one_value(GraphFormat format) {
   using enum GraphFormat;
   return format == adjacency_matrix || format == matrix_market || format == pajek ||
          format == metis || format == dimacs || format == lgl;
+}
+
+bool is_streamed(GraphFormat format) {
+  using enum GraphFormat;
+  return format == edge_list || format == matrix_market || format == metis || format == dimacs;
 }
 
 void require_options_apply(const ReadOptions& options, GraphFormat format) {
@@ -241,7 +228,7 @@ class Reading {
     return {wanted, [this, &visit](Parsed& parsed) {
               if (parsed.file.format == GraphFormat::automatic) parsed.file.format = format_;
               if (parsed.file.names.size() == 0) parsed.file.names = {parsed.vertex_count, 1};
-              require_vertices_fit(parsed.vertex_count, text_.size());
+              require_vertices_fit(parsed.vertex_count, stream_ ? stream_->size() : text_.size());
               if (!options_.colour_table.empty()) add_colours(parsed);
               if (has_one_value(parsed.file.format) && !options_.edge_colours.empty())
                 parsed.edge_colours = parsed.values;
@@ -267,11 +254,52 @@ class Reading {
   }
 
   void read_whole(GraphSink& sink) {
-    const WholeText whole = input_ ? input_->whole(buffer_) : WholeText{text_};
+    if (!input_) return read_text({text_}, sink);
+    if (const WholeText whole = input_->map(); whole.mapping) {
+      budget_.release(buffer_);
+      return read_text(whole, sink);
+    }
+    if (read_in_one_pass(sink)) return;
+    stream_.reset();
+    input_->append_all(buffer_);
+    read_text({buffer_}, sink);
+  }
+
+  // False if the text is short, or must be held.
+  bool read_in_one_pass(GraphSink& sink) {
+    const GraphSink unused = sink;
+    for (stream_.emplace(*input_, buffer_, budget_, context_); stream_->grow();) {
+      bool has_ended = false;
+      try {
+        read_text({stream_->head()}, sink);
+        return true;
+      } catch (const NeedsMoreText&) {  // NOLINT(bugprone-empty-catch): the head grows.
+      } catch (const NeedsWholeText& need) {
+        if (!input_->rewind()) throw LineError(need.refusal);
+        buffer_.clear();
+        has_ended = true;
+      } catch (const ParseError&) {
+        if (stream_->is_settled()) stream_->check_rest(), throw;
+      }
+      sink = unused;
+      budget_.restore(held_for_text_);
+      if (has_ended) break;
+    }
+    return false;
+  }
+
+  void read_text(const WholeText& whole, GraphSink& sink) {
     held_for_text_ = budget_.held();
     text_ = without_byte_order_mark(whole.bytes);
     ReadOptions options = options_;
-    const Source source{text_, options, context_, budget_, whole.mapping, name_};
+    const Source source{text_,
+                        options,
+                        context_,
+                        budget_,
+                        whole.mapping,
+                        name_,
+                        stream_.has_value(),
+                        stream_ ? &*stream_ : nullptr};
     format_ = entry_of(options_.format).format;
     const bool guessing = format_ == GraphFormat::automatic;
     const GraphFormat expected = guessing ? by_extension_ : format_;
@@ -283,13 +311,16 @@ class Reading {
         require_text(text_, context_);
       if (guessing) format_ = detect_format(source, by_extension_);
     }
+    if (source.is_cut && !is_streamed(format_)) throw NeedsMoreText();
     require_options_apply(options_, format_);
     if (has_one_value(format_) && source.keeps_edge_colours()) options.weights = "weight";
     try {
       entry_of(format_).read(source, sink);
     } catch (const LineError& error) {
-      if (!guessing || format_ != by_extension_ || format_ == GraphFormat::edge_list ||
-          !error.advice().empty() || error.line == 0) {
+      // Only the head of a stream was seen to be METIS.
+      const bool is_unsure = format_ == by_extension_ || (stream_ && format_ == GraphFormat::metis);
+      if (!guessing || !is_unsure || format_ == GraphFormat::edge_list || !error.advice().empty() ||
+          error.line == 0) {
         throw;
       }
       throw LineError(error.line, text("{} (read as {})", error.what(), to_string(format_)),
@@ -353,6 +384,7 @@ class Reading {
   ReadBudget budget_;
   std::optional<TextInput> input_;
   std::string name_, buffer_;
+  std::optional<TextStream> stream_;
   std::string_view text_;
   std::optional<std::string> colour_text_;
   GraphFormat by_extension_ = GraphFormat::automatic, format_ = GraphFormat::automatic;

@@ -8,7 +8,7 @@ namespace camelot::detail {
 
 ColourColumn::ColourColumn(const ReadOptions& options, const Survey& survey, const Header& header,
                            Ends ends)
-    : survey_(survey), width_(header.is_complete ? header.names.size() : survey.width) {
+    : survey_(survey), width_(header.is_complete ? header.names.size() : RowReader::kAllFields) {
   if (survey.rows == 0) return;
   if (header.colours) {
     index_ = *header.colours;

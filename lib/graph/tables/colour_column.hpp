@@ -13,6 +13,9 @@ class ColourColumn {
   ColourColumn(const ReadOptions& options, const Survey& survey, const Header& header, Ends ends);
 
   [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] bool operator==(const ColourColumn& other) const {
+    return key_ == other.key_ && index_ == other.index_ && width_ == other.width_;
+  }
   // Throws LineError if the row has more fields than the table has columns.
   [[nodiscard]] std::string read(const RowReader& row) const;
 

@@ -157,7 +157,8 @@ Dialect choose_dialect(const Source& source) {
   if (trial.rows.empty() && source.options.labels == LabelRule::text) {
     // Every row may start like a comment, and then shows its shape after the mark.
     const auto start = std::min(source.text.find_first_not_of("#%/ \t\r\n"), source.text.size());
-    const Source rest{source.text.substr(start), source.options, source.context, source.budget};
+    Source rest = source;
+    rest.text.remove_prefix(start);
     trial = given != 0 ? Trial(rest, given) : choose_separator(rest);
   }
   Dialect dialect{trial.separator, trial.width};

@@ -182,7 +182,7 @@ Header from_comment(const Source& source, const Survey& survey) {
 // With one name too few, either the first column is an index or the last has no name.
 bool starts_with_index(const Source& source, const Survey& survey) {
   if (!lacks_index_name(survey)) return false;
-  const auto line = survey.first().text;
+  const std::string_view line = survey.first().text;
   const Header none;
   const Evidence evidence(survey, none);
   const auto& column = survey.column(0);

@@ -55,7 +55,7 @@ RowReader::RowReader(const Source& source, const Dialect& dialect, std::size_t k
                      const Piece& piece)
     : RowReader(source, dialect, kept_fields) {
   move_to(piece.start);
-  limit_ = piece.end.at;
+  stop_at(piece.end.at);
   started_ = true;
 }
 
@@ -71,6 +71,9 @@ const char* RowReader::take_quoted(const char* open, const char* end) {
   bool closes_on_its_line = false;
   for (const char escape : {'"', '\\'}) {
     const auto [close, line_breaks] = find_closing(open, end, escape);
+    ran_out_ = close == nullptr && line_breaks <= kMaxLinesInField && source_.is_cut &&
+               end == rest_.data() + rest_.size();
+    if (ran_out_) return nullptr;
     if (close == nullptr) continue;
     closes_on_its_line |= line_breaks == 0;
     const char* after = close + 1;
@@ -163,6 +166,10 @@ bool RowReader::next() {
       if (!is_row_despite_mark({first, stop})) reach_ = 0;
     } else {
       stop = split(first, end);
+      if (ran_out_) {
+        --lines_passed_;
+        break;
+      }
       if (stop == nullptr) throw LineError(line_, "a quote is opened and not closed");
       text_ = {begin, stop};
     }
@@ -172,12 +179,13 @@ bool RowReader::next() {
     lines_passed_ += line_breaks_;
     if (reach_ != 0) return started_ = true;
   }
+  if (source_.is_cut && !is_bounded_) throw NeedsMoreText();
   return false;
 }
 
 Row RowReader::copy() const {
   source_.budget.take(sizeof(std::string) * fields_.size());
-  return {{fields_.begin(), fields_.end()}, line_, text_};
+  return {{fields_.begin(), fields_.end()}, line_, std::string(text_)};
 }
 
 void RowReader::record(LineSample& sample) const {

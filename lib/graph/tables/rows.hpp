@@ -41,7 +41,7 @@ struct Dialect {
 struct Row {
   std::vector<std::string> fields{};
   std::size_t line = 0;
-  std::string_view text{};
+  std::string text{};
 
   // Empty past the row's end.
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
@@ -63,6 +63,7 @@ class RowReader {
  public:
   static constexpr std::size_t kAllFields = std::numeric_limits<std::size_t>::max();
 
+  // If the text is cut, moving past its last whole row throws NeedsMoreText.
   RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields = kAllFields);
   // For the rows that start in a piece below the first row.
   RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields,
@@ -79,6 +80,8 @@ class RowReader {
     rest_ = {place.at, rest_.data() + rest_.size()};
     lines_passed_ = place.lines_before;
   }
+  // No row that starts there or later is read, nor one that the end of a cut text breaks.
+  void stop_at(const char* limit) { limit_ = limit, is_bounded_ = true; }
 
   // The first `kept_fields`, without their quotes. Valid until next().
   [[nodiscard]] Fields fields() const { return fields_; }
@@ -126,7 +129,7 @@ class RowReader {
   std::vector<std::string_view> fields_;
   std::deque<std::string> unescaped_;
   std::size_t width_ = 0, reach_ = 0, line_ = 0, lines_passed_ = 0, line_breaks_ = 0;
-  bool started_ = false, stray_quote_ = false;
+  bool started_ = false, stray_quote_ = false, is_bounded_ = false, ran_out_ = false;
   LineSample set_aside_, marked_, continued_;
 };
 

@@ -284,8 +284,7 @@ void Survey::count_below_head(const Source& source, TextPlace start) {
   };
   const auto pieces = cut_into_pieces(source, start);
   Parsed plain{.edges = std::move(plain_pairs)};
-  if (plain_limit_ != 0 && !pieces.empty())
-    budget_->reserve(plain.edges, plain.edges.size() + most_rows(pieces) + 1);
+  if (plain_limit_ != 0) budget_->reserve(plain.edges, plain.edges.size() + most_rows(pieces) + 1);
   const auto read = [&](const Piece& piece, Part& part) {
     for (const Column& column : columns) part.figures.columns.push_back(column.continuation());
     part.plain_limit = plain_limit_;
@@ -313,7 +312,7 @@ void Survey::count_below_head(const Source& source, TextPlace start) {
     part.figures.continued = reader.continued();
     return reader.place();
   };
-  read_pieces<Part>(source, pieces, plain, read, [&](Part& part) {
+  end = read_pieces<Part>(source, pieces, plain, read, [&](Part& part) {
     append(part.figures);
     if (part.plain_limit == 0) plain_limit_ = 0;
     if (part.unended) {
@@ -324,6 +323,13 @@ void Survey::count_below_head(const Source& source, TextPlace start) {
   });
   if (plain_limit_ == 0) budget_->release(plain.edges);
   plain_pairs = std::move(plain.edges);
+}
+
+TextPlace Survey::count_window(const Source& window, TextPlace start) {
+  plain_pairs.clear();
+  plain_limit_ = Labels::plain_limit(window);
+  count_below_head(window, start);
+  return end;
 }
 
 void Survey::count_first_row() {

@@ -37,6 +37,9 @@ class Survey : public RowFigures {
 
   Survey(const Source& source, const Dialect& chosen);
   void count_first_row();
+  // Goes on with a stream's next window, and returns where it stopped. Only that window's pairs
+  // are kept.
+  TextPlace count_window(const Source& window, TextPlace start);
 
   [[nodiscard]] const Row& first() const { return head.front(); }
   // The rows of `head` that have been counted.
@@ -63,6 +66,7 @@ class Survey : public RowFigures {
   // empty. They are usually the ends, and keeping them saves a second pass.
   Pairs plain_pairs;
   std::string_view last_preamble;  // As RowReader gives it.
+  TextPlace end;                   // Of the rows that were counted.
 
  private:
   class Counter;

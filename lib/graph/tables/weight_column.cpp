@@ -127,6 +127,16 @@ void WeightColumn::require_in_place(const RowReader& row) {
                       named ? header_.names.size() : width_));
 }
 
+bool WeightColumn::confirms(const WeightColumn& earlier) const {
+  const auto forgives_width = [](const WeightColumn& column) {
+    return column.survey_.is_rectangular && column.survey_.width > column.header_.names.size();
+  };
+  if (index_ != earlier.index_ || key_ != earlier.key_) return false;
+  if (!survey_.dialect.is_table()) return true;
+  return header_.names.size() == earlier.header_.names.size() &&
+         (header_.names.size() < 2 || !forgives_width(earlier) || forgives_width(*this));
+}
+
 std::string WeightColumn::read(const RowReader& row) {
   const auto field = row[index_];
   if (field.starts_with('{')) {

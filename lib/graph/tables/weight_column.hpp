@@ -25,6 +25,8 @@ class WeightColumn {
   // These throw LineError for a weight that is missing or in doubt. finish() follows the last row.
   [[nodiscard]] std::string read(const RowReader& row);
   void finish() const { numbers_.finish(); }
+  // Whether it would take the rows that `earlier` took, in the same way.
+  [[nodiscard]] bool confirms(const WeightColumn& earlier) const;
 
  private:
   [[nodiscard]] std::size_t choose(const ReadOptions& options, Ends ends);
