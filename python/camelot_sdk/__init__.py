@@ -5,6 +5,7 @@ from ._certificates import Certificate, Verdict, certify, prove, verify
 from ._codes import Decoded, ReedSolomon
 from ._converting import convert
 from ._counting import census, cliques, count, motifs, orbit_pattern, orbits
+from ._elements import Element
 from ._errors import (
     DeviceError,
     Error,
@@ -15,7 +16,7 @@ from ._errors import (
     ResourceError,
 )
 from ._features import Features, census_each, count_each, orbits_each
-from ._field import Element, Field
+from ._field import Field
 from ._finding import find, find_batches, largest_clique
 from ._graph import Graph
 from ._matrices import Matrix

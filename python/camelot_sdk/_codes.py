@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
 from . import _core
+from ._elements import Integers, Residues, as_array, to_vector
 from ._errors import whole
-from ._field import Field, Integers, Residues, as_array, to_vector
 from ._matrices import from_columns, to_columns
 from ._running import Running, Settings
+
+if TYPE_CHECKING:
+    from ._field import Field
 
 
 class Decoded(NamedTuple):

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import operator
-from typing import Any, SupportsIndex, Unpack, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import InvalidArgument
-from ._field import (
+from ._elements import (
     Element,
-    Field,
     Integers,
     Residues,
     as_array,
@@ -21,8 +19,12 @@ from ._field import (
     is_scalar,
     to_vector,
 )
+from ._errors import InvalidArgument
 from ._polynomials import Polynomial
 from ._running import Running, Settings
+
+if TYPE_CHECKING:
+    from ._field import Field
 
 
 def to_columns(field: Field, values: Integers) -> tuple[_core.Matrix, bool]:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, SupportsIndex, TypeAlias, Unpack, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import InvalidArgument, whole
-from ._field import (
+from ._elements import (
     Element,
-    Field,
     Integers,
     Residues,
     as_array,
@@ -20,7 +18,11 @@ from ._field import (
     is_scalar,
     to_vector,
 )
+from ._errors import InvalidArgument, whole
 from ._running import DEFAULT, Running, Settings
+
+if TYPE_CHECKING:
+    from ._field import Field
 
 Operand: TypeAlias = "Polynomial | Element | int"
 
