@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(camelot_python STABLE_ABI NB_SUPPRESS_WARNINGS
-  native/algebra.cpp native/counting.cpp native/finding.cpp native/graphs.cpp native/module.cpp)
+  native/algebra.cpp native/counting.cpp native/finding.cpp native/graphs.cpp native/module.cpp
+  native/tables.cpp)
 camelot_configure_target(camelot_python)
 target_link_libraries(camelot_python PRIVATE Camelot::camelot camelot_internal)
 # Another module in the process may hold its own CUDA runtime.

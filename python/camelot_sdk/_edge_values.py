@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _labels, _sources
+from . import _core, _frames, _labels, _sources
 from ._errors import InvalidArgument, warn
 from ._sources import Reading, is_a
 
@@ -28,8 +28,12 @@ def listed(
         rows = ((names[e.source], names[e.target], e.attributes().get(wanted)) for e in source.es)
         return rows, not (directed and source.is_directed())
     if isinstance(wanted, str) and is_a(source, "pandas", "DataFrame") and wanted in source:
-        ends = _sources.frame_columns(
-            source, options.get("columns"), bool(options.get("bipartite")), directed
+        ends = _frames.ends_of(
+            source,
+            options.get("columns"),
+            bool(options.get("bipartite")),
+            directed,
+            options.get("edge_colours"),
         )
         columns = *(source.iloc[:, end].tolist() for end in ends), source[wanted].tolist()
         return zip(*columns, strict=True), not directed

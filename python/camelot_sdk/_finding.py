@@ -46,9 +46,13 @@ class _Search:
     def table(self, rows: _labels.Vertices, first: int = 0) -> pd.DataFrame:
         import pandas as pd
 
-        columns = pd.Index(self._columns or [], tupleize_cols=False)
-        return pd.DataFrame(
-            self._labels[rows], pd.RangeIndex(first, first + len(rows)), columns, copy=False
+        columns = _labels.in_pandas(pd.Index, self._columns or [], tupleize_cols=False)
+        return _labels.in_pandas(
+            pd.DataFrame,
+            self._labels[rows],
+            pd.RangeIndex(first, first + len(rows)),
+            columns,
+            copy=False,
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class ReadOptions(TypedDict, total=False):
     edge_colours: str | Mapping[Any, Any] | pd.Series[Any] | None
     """A column or an edge attribute; or a dict or Series by pairs. A list is several colours."""
     columns: Columns | None
-    """The two columns that hold an edge's ends. Where they have no names, numbers from 0."""
+    """The two columns that hold an edge's ends: their names, or their numbers from 0."""
     vertices: VertexList | None
     """All the labels, with those of isolated vertices, or n for range(n); a matrix's row names."""
     bipartite: bool
@@ -135,29 +135,23 @@ def read(
     elif _sources.is_network(source):
         [zeros] = _take(options, "a graph of NetworkX or igraph", "zeros")
         attribute = colours if isinstance(colours, str) else None
-        reading, values = _sources.from_network(source, attribute, zeros)
+        reading, values = _sources.from_network(source, attribute, zeros, edge_colours)
         reading, by_place = _sources.redirected(reading, directed), False
         if attribute is not None:
             if not values and reading.graph.vertex_count:
                 raise InvalidArgument(f"no vertex has the attribute {attribute!r}")
             colours = values
     else:
-        rest_of_edges = _take(
+        columns, vertices, bipartite, zeros = _take(
             options, "a list of edges", "columns", "vertices", "bipartite", "zeros"
         )
-        if is_a(source, "pandas", "DataFrame") and options.get("columns") is None:
-            # The column of colours is no end.
-            others = (
-                source.drop(columns=edge_colours, errors="ignore")
-                if isinstance(edge_colours, str)
-                else source
-            )
-            if others.shape[1] == 2 < source.shape[1]:
-                ends = _sources.frame_columns(others, None, bool(rest_of_edges[2]), bool(directed))
-                options["columns"] = rest_of_edges[0] = [others.columns[end] for end in ends]
-        reading = _sources.from_edges(source, bool(directed), *rest_of_edges)
+        reading = _sources.from_edges(
+            source, bool(directed), columns, vertices, bool(bipartite), zeros, edge_colours
+        )
     if edge_colours is not None:
-        reading = _edge_values.with_colours(source, reading, edge_colours, options)
+        reading = _edge_values.with_colours(
+            source, reading, edge_colours, {**options, "edge_colours": edge_colours}
+        )
     if colours is None:
         return reading
     by_place = (
@@ -174,7 +168,7 @@ def read(
 def name_index(names: _labels.Labels, name: str = "vertex") -> pd.Index[Any]:
     import pandas as pd
 
-    return pd.Index(names, name=name, tupleize_cols=False, copy=True)
+    return _labels.in_pandas(pd.Index, names, name=name, tupleize_cols=False, copy=True)
 
 
 class Graph:
@@ -243,7 +237,10 @@ class Graph:
         import pandas as pd
 
         graph = self._reading.graph
-        return pd.Series(graph.colours(), self.names, name="colour") if graph.coloured else None
+        if not graph.coloured:
+            return None
+        colours = _labels.in_pandas(pd.Series, graph.colours(), self.names, name="colour")
+        return cast("pd.Series[str]", colours)
 
     @property
     def digest(self) -> str:
@@ -258,7 +255,7 @@ class Graph:
         import pandas as pd
 
         ends = self._reading.labels()[self._pairs()]
-        table = pd.DataFrame({"source": ends[:, 0], "target": ends[:, 1]})
+        table = _labels.in_pandas(pd.DataFrame, {"source": ends[:, 0], "target": ends[:, 1]})
         if self._reading.graph.has_edge_colours:
             colours: dict[Any, list[str]] = {(u, v): [] for u, v in self._pairs().tolist()}
             for pair, colour in zip(*self._reading.graph.edge_colours(), strict=True):

@@ -2,19 +2,19 @@
 
 import numbers
 import re
-from collections.abc import Hashable, Iterable, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._errors import InvalidArgument
 
 Labels: TypeAlias = NDArray[Any]  # Of one dimension: int64 or objects.
 Vertices: TypeAlias = NDArray[np.uint32]
+T = TypeVar("T")
 
-_INTEGER = re.compile(r"[+-]?[0-9]+(\.0*)?")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+>")
 _UNNAMED = "<object>"  # Such labels stay in the order in which they appear.
@@ -55,6 +55,14 @@ def _steady(label: object, inner: bool = False) -> str:
     if isinstance(label, tuple):
         return f"({', '.join(_steady(item, inner=True) for item in label)})"
     return text if isinstance(label, str | bytes) else _UNNAMED
+
+
+def in_pandas(kind: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
+    """An Index, Series or DataFrame of labels. Arrow's strings cannot hold what is not UTF-8."""
+    try:
+        return kind(*arguments, **keywords)
+    except UnicodeEncodeError:
+        return kind(*arguments, **keywords, dtype=object)
 
 
 def is_missing(labels: Labels) -> NDArray[np.bool_]:
@@ -127,7 +135,7 @@ def narrowed(labels: Labels) -> Labels:
 
 
 def order_of(labels: Labels, allow_alike: bool) -> NDArray[np.intp]:
-    """Sorts distinct labels: numerically if all are written as integers, else bytewise."""
+    """Sorts distinct labels, as the readers would sort their texts."""
     if labels.dtype != object:
         return np.argsort(labels)
     texts: list[str] = labels.tolist()
@@ -135,12 +143,7 @@ def order_of(labels: Labels, allow_alike: bool) -> NDArray[np.intp]:
         texts = list(map(text_of, texts))
         if not allow_alike and len(set(texts)) != len(texts):
             _refuse_alike(labels, texts)
-    keys: Sequence[Any] = texts
-    if all(map(_INTEGER.fullmatch, texts)):
-        keys = list(zip(map(Decimal, texts), texts, strict=True))
-    elif not all(map(str.isascii, texts)):
-        keys = [text.encode(errors="surrogateescape") for text in texts]
-    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
+    return _core.order_of(texts).astype(np.intp)
 
 
 def _refuse_alike(labels: Labels, texts: list[str]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
-from . import _core, _labels, _sources
+from . import _core, _frames, _labels, _sources
 from ._errors import InvalidArgument
 from ._graph import Graph, GraphLike, read
 from ._running import DEFAULT
@@ -95,7 +95,7 @@ class Asked:
         if _sources.is_network(source):
             attributes = _sources.attributes_of(source, edges=True)
         elif _sources.is_a(source, "pandas", "DataFrame"):
-            ends = _sources.frame_columns(source, None, False, bool(self._directed))
+            ends = _frames.ends_of(source, None, False, bool(self._directed))
             others = [name for place, name in enumerate(source.columns) if place not in ends]
             attributes = {str(name): source[name].tolist() for name in others}
         if name := _edge_attribute(attributes, colour_name):

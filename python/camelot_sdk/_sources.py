@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _core, _labels
+from . import _core, _frames, _labels
 from ._errors import FilePath, InvalidArgument, choice, existing_path, warn, whole
 from ._labels import Labels, Vertices
 from ._running import DEFAULT
@@ -60,11 +60,19 @@ def is_network(value: object) -> bool:
 ZERO_RULES = {"keep": 1, "drop": 2}
 
 
+def _zero_rule(zeros: str | None) -> int:
+    return 0 if zeros is None else choice("zeros", zeros, ZERO_RULES)
+
+
+def _zero_is_colour(name: object, edge_colours: object, zeros: str | None) -> bool:
+    if not isinstance(edge_colours, str) or name != edge_colours:
+        return False
+    return _core.zero_is_colour(edge_colours, _zero_rule(zeros))
+
+
 def _weighed(tails: Any, heads: Any, weights: Any, zeros: str | None) -> tuple[Any, Any]:
     """The pairs that are edges, by the readers' rule for a weight of 0."""
-    if zeros is not None:
-        choice("zeros", zeros, ZERO_RULES)
-    if weights is None or zeros == "keep":
+    if _zero_rule(zeros) == ZERO_RULES["keep"] or weights is None:
         return tails, heads
     is_zero = np.asarray(weights == 0, dtype=bool)
     if not is_zero.any():
@@ -117,7 +125,7 @@ def attributes_of(network: Any, edges: bool) -> dict[str, list[Any]]:
 
 
 def from_network(
-    network: Any, attribute: str | None, zeros: str | None = None
+    network: Any, attribute: str | None, zeros: str | None = None, edge_colours: object = None
 ) -> tuple[Reading, dict[Any, Any]]:
     """A graph of NetworkX or igraph, and the attribute's value at the vertices that have one."""
     if is_a(network, "igraph", "Graph"):
@@ -134,7 +142,7 @@ def from_network(
         (
             np.array([not np.isscalar(value) or value != 0 for value in values])
             for name, values in attributes_of(network, edges=True).items()
-            if _core.is_weight_name(name)
+            if _core.is_weight_name(name) and not _zero_is_colour(name, edge_colours, zeros)
         ),
         None,
     )
@@ -158,51 +166,6 @@ def _vertex_labels(vertices: VertexList) -> Labels:
     if isinstance(vertices, str):
         raise TypeError("vertices must be a number or a collection of labels, not a string")
     return _labels.listed(vertices, "vertices")
-
-
-def frame_columns(
-    frame: Any, columns: Columns | None, bipartite: bool, directed: bool
-) -> list[int]:
-    names = list(frame.columns)
-    if columns is not None:
-        for name in columns:
-            if names.count(name) != 1:
-                raise InvalidArgument(f"{names.count(name)} columns are named {name!r}: {names}")
-        return [names.index(name) for name in columns]
-    if len(names) == len(frame) > 1 and set(names) == set(frame.index):
-        raise InvalidArgument(
-            "this DataFrame has the same labels for rows and columns; use Graph.from_adjacency() "
-            "if it is an adjacency matrix, or pass columns=(A, B) if each row is an edge"
-        )
-    texts = [str(name) for name in names]
-    if ids := _core.id_columns(texts):
-        return [ids[0], ids[1]]
-    pairs = _core.likely_ends(texts) if len(names) <= 1000 else []
-    others = [i for i, text in enumerate(texts) if not _core.is_attribute_name(text)]
-    if not pairs and len(others) == 2:
-        pairs = [(others[0], others[1])]
-    if len(pairs) != 1:
-        raise InvalidArgument(
-            f"it is not clear which of the columns {names} hold the ends of the edges; "
-            "pass columns=(A, B) with their names"
-        )
-    a, b = pairs[0]
-    left, right = sorted(pairs[0])
-    way = _core.way_of(texts[left], texts[right], right > left + 1)
-    if way == "doubtful" and directed:
-        raise InvalidArgument(
-            "an arc leads from its tail to its head, but a knowledge graph's the other way; pass "
-            f"columns={(names[right], names[left])} or columns={(names[left], names[right])}"
-        )
-    a, b = {"forward": (left, right), "backward": (right, left)}.get(way, (a, b))
-    if not bipartite and _core.name_different_kinds(texts[a], texts[b]):
-        shared = frame.iloc[:, a].isin(frame.iloc[:, b])
-        if shared.any():
-            raise InvalidArgument(
-                f"{names[a]!r} and {names[b]!r} share labels, but seem to name different things; "
-                f"pass bipartite=True if they do, or columns={(names[a], names[b])} if not"
-            )
-    return [a, b]
 
 
 def _array_columns(array: Labels, columns: Columns | None) -> list[int]:
@@ -236,10 +199,12 @@ def _rows(edges: Any) -> Labels:
     return _labels.objects(label for row in rows for label in row).reshape(len(rows), *widths)
 
 
-def _frame_weights(frame: Any, a: int, b: int) -> Any:
+def _frame_weights(frame: Any, ends: list[int], edge_colours: object, zeros: str | None) -> Any:
     numbers = [i for i, kind in enumerate(frame.dtypes) if kind.kind in "biuf"]
-    place = _core.weight_column([str(name) for name in frame.columns], numbers, a, b)
-    return None if place is None else frame.iloc[:, place].to_numpy(dtype=float, na_value=1)
+    place = _core.weight_column([str(name) for name in frame.columns], numbers, *ends)
+    if place is None or _zero_is_colour(frame.columns[place], edge_colours, zeros):
+        return None
+    return frame.iloc[:, place].to_numpy(dtype=float, na_value=1)
 
 
 def _array_weights(array: Labels, a: int, b: int) -> Any:
@@ -252,21 +217,8 @@ def _array_weights(array: Labels, a: int, b: int) -> Any:
     return None if place is None else array[:, place]
 
 
-def _end_labels(
-    edges: Any, columns: Columns | None, bipartite: bool, directed: bool
-) -> tuple[list[_labels.Column], Any]:
+def _array_ends(edges: Any, columns: Columns | None) -> tuple[list[_labels.Column], Any]:
     """The two columns of ends, and the weights or None."""
-    if columns is not None and (
-        isinstance(columns, str) or not len(columns) == len({*columns}) == 2
-    ):
-        raise InvalidArgument(f"columns must be two different columns, got {columns!r}")
-    is_frame = is_a(edges, "pandas", "DataFrame")
-    if is_frame and edges.shape == (2, 2) and [*edges.columns] == [*edges.index] == [0, 1]:
-        edges = edges.to_numpy(dtype=object)  # These are pandas' own labels, and tell nothing.
-    elif is_frame:
-        places = frame_columns(edges, columns, bipartite, directed)
-        ends = [edges.iloc[:, place] for place in places]
-        return [_labels.column_of(end) for end in ends], _frame_weights(edges, *places)
     if np.ma.is_masked(edges):
         raise InvalidArgument("some ends of the edges are masked; drop or fill them")
     is_array = hasattr(edges, "__array__") and not is_a(edges, "pandas", "MultiIndex")
@@ -292,12 +244,23 @@ def from_edges(
     vertices: VertexList | None,
     bipartite: bool,
     zeros: str | None,
+    edge_colours: object,
 ) -> Reading:
     """An array, DataFrame or list with an edge in each row."""
-    ends, weights = _end_labels(edges, columns, bipartite, directed)
-    if is_a(edges, "pandas", "DataFrame") and (ids := _core.id_columns([*map(str, edges.columns)])):
-        id_names = {edges.columns[place] for place in ids[:2]}
-        bipartite = bipartite or (ids[2] and {*(columns or id_names)} == id_names)
+    if columns is not None and (
+        isinstance(columns, str) or not len(columns) == len({*columns}) == 2
+    ):
+        raise InvalidArgument(f"columns must be two different columns, got {columns!r}")
+    if not is_a(edges, "pandas", "DataFrame"):
+        ends, weights = _array_ends(edges, columns)
+    elif edges.shape == (2, 2) and [*edges.columns] == [*edges.index] == [0, 1]:
+        # These are pandas' own labels, and tell nothing.
+        ends, weights = _array_ends(edges.to_numpy(dtype=object), columns)
+    else:
+        places = _frames.ends_of(edges, columns, bipartite, directed, edge_colours)
+        ends = [_labels.column_of(edges.iloc[:, place]) for place in places]
+        weights = _frame_weights(edges, places, edge_colours, zeros)
+        bipartite = bipartite or _core.are_two_spaces([str(edges.columns[i]) for i in places])
     if bipartite:
         if vertices is not None:
             raise InvalidArgument("vertices cannot be given for a bipartite list of edges")
@@ -446,7 +409,7 @@ def from_file(
         bool(directed),
         colours if isinstance(colours, str) else "",
         existing_path(colours) if isinstance(colours, os.PathLike) else "",
-        0 if zeros is None else choice("zeros", zeros, ZERO_RULES),
+        _zero_rule(zeros),
         bool(ignore_sizes),
         whole("reading", reading),
         weights,

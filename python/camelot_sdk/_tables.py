@@ -41,7 +41,9 @@ def orbit_names(count: int) -> pd.Index[str]:
 
 
 def total_series(names: list[str], counts: NDArray[Any]) -> pd.Series[int]:
-    return pd.Series(counts, pd.Index(names, name="pattern"), counts.dtype, name="count")
+    return pd.Series(
+        counts, _labels.in_pandas(pd.Index, names, name="pattern"), counts.dtype, name="count"
+    )
 
 
 def local_series(reading: Reading, edges: bool, counts: NDArray[Any]) -> pd.Series[int]:
@@ -49,12 +51,14 @@ def local_series(reading: Reading, edges: bool, counts: NDArray[Any]) -> pd.Seri
 
 
 def local_table(reading: Reading, edges: bool, columns: Any, counts: NDArray[Any]) -> pd.DataFrame:
-    return pd.DataFrame(counts, _index(reading, edges), columns, counts.dtype, copy=False)
+    names = _labels.in_pandas(pd.Index, columns)
+    return pd.DataFrame(counts, _index(reading, edges), names, counts.dtype, copy=False)
 
 
 def _template(patterns: list[Pattern]) -> tuple[pd.DataFrame, NDArray[np.int64]]:
     counts = np.zeros(len(patterns), dtype=np.int64)
-    index = pd.Index([pattern.name or str(pattern) for pattern in patterns], name="name")
+    names = [pattern.name or str(pattern) for pattern in patterns]
+    index = _labels.in_pandas(pd.Index, names, name="name")
     table = pd.DataFrame({"pattern": _labels.objects(patterns), "count": counts}, index, copy=False)
     assert np.shares_memory(table["count"].to_numpy(), counts)
     return table, counts

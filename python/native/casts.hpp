@@ -19,6 +19,7 @@ namespace camelot::python {
 namespace nb = nanobind;
 
 void bind_graphs(nb::module_& module);
+void bind_tables(nb::module_& module);
 void bind_counting(nb::module_& module);
 void bind_finding(nb::module_& module);
 void bind_algebra(nb::module_& module);

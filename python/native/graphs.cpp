@@ -9,8 +9,6 @@
 #include "graph/pattern_text.hpp"
 #include "graph/read/labels.hpp"
 #include "graph/symmetry.hpp"
-#include "graph/tables/column_names.hpp"
-#include "graph/tables/spelling.hpp"
 #include "graph/write/writers.hpp"
 #include "runner.hpp"
 
@@ -217,42 +215,6 @@ void bind_files(nb::module_& module) {
         for (Vertex v = 0; v < file.names.size(); ++v) names.append(file.names[v]);
         return names;
       });
-
-  // What the readers know of a header, so that a DataFrame's is understood alike.
-  module.def("likely_ends", [](const std::vector<std::string>& names) {
-    using enum detail::NamedPair::Strength;
-    std::vector<std::pair<std::size_t, std::size_t>> found;
-    for (const auto strength : {ends, parallel}) {
-      for (const auto& pair : detail::named_pairs(names)) {
-        if (pair.strength == strength) found.emplace_back(pair.columns[0], pair.columns[1]);
-      }
-      if (!found.empty()) break;
-    }
-    return found;
-  });
-  module.def("way_of", [](const std::string& first, const std::string& second, bool between) {
-    return std::array{"unknown", "forward", "backward",
-                      "doubtful"}[static_cast<int>(detail::way_of(first, second, between))];
-  });
-  module.def("id_columns", [](const std::vector<std::string>& names) -> nb::object {
-    const auto ids = detail::id_columns(names);
-    if (!ids) return nb::none();
-    return nb::make_tuple(ids->columns[0], ids->columns[1], ids->two_spaces);
-  });
-  module.def(
-      "weight_column",
-      [](const std::vector<std::string>& names, const std::vector<std::size_t>& numbers,
-         std::size_t a, std::size_t b) { return detail::weight_column(names, numbers, {a, b}); });
-  module.def("colours_in_cell",
-             [](const std::string& cell) { return detail::colours_in_cell(cell); });
-  module.def("is_weight_name",
-             [](const std::string& name) { return detail::is_weight_name(name); });
-  module.def("is_attribute_name", [](const std::string& name) {
-    return detail::is_attribute_name(name) || detail::is_index_name(name);
-  });
-  module.def("name_different_kinds", [](const std::string& first, const std::string& second) {
-    return detail::name_different_kinds(first, second);
-  });
 }
 
 void bind_pattern(nb::module_& module) {

@@ -222,6 +222,7 @@ NB_MODULE(_core, module) {
   module.def("gpu_available", &gpu_available, nb::call_guard<Unlocked>());
   module.def("gpu_name", &gpu_name, nb::call_guard<Unlocked>());
   bind_graphs(module);
+  bind_tables(module);
   bind_counting(module);
   bind_finding(module);
   bind_algebra(module);

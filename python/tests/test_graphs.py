@@ -138,6 +138,77 @@ def test_the_ends_are_found_by_name(names: list[str], ends: tuple[int, int]) -> 
     ) == [ends]
 
 
+def test_a_frame_is_read_as_its_file_or_refused(tmp_path: Path) -> None:
+    draw = random.Random(29)
+    ends = [("source", "target"), ("to", "from"), ("gene1", "gene2"), ("post", "pre")]
+    ends += [("head", "tail"), ("drug", "target"), ("user", "movie"), ("start", "end")]
+    others = ["weight", "source", "kind", "id", "time", "sign", "src", "dst"]
+    accepted = 0
+    for _ in range(300):
+        names = list(dict.fromkeys([*draw.choice(ends), *draw.sample(others, draw.randrange(3))]))
+        if draw.random() < 0.3:
+            draw.shuffle(names)
+        spellings = {name: draw.choice(["{}", "{}", "v{}"]) for name in names}
+        rows = [[spellings[n].format(draw.randrange(1, 30)) for n in names] for _ in range(20)]
+        frame = pd.DataFrame(rows, columns=names)
+        try:
+            graph = Graph(frame, directed=True)
+        except camelot.InvalidArgument:
+            continue
+        frame.to_csv(tmp_path / "edges.csv", index=False)
+        read = Graph(tmp_path / "edges.csv", directed=True, header=True, labels="text")
+        assert graph.digest == read.digest, frame
+        accepted += 1
+    assert accepted > 100
+
+
+def test_a_frames_rows_must_bear_out_its_names() -> None:
+    rows = [("aspirin", "COX1", "DrugBank"), ("aspirin", "COX2", "ChEMBL")]
+    rows += [("statin", "HMGCR", "DrugBank")]
+    frame = pd.DataFrame(rows, columns=["drug", "target", "source"])
+    with pytest.raises(camelot.InvalidArgument, match=r"columns=\(0, 1\)"):
+        Graph(frame)
+    assert Graph(frame, columns=(0, 1)) == Graph([row[:2] for row in rows])
+
+    seen = pd.DataFrame({"user": np.arange(5000), "movie": 9998 - np.arange(5000)})
+    assert Graph(seen[:-1]).edge_count == 4999
+    with pytest.raises(camelot.InvalidArgument, match="bipartite=True"):
+        Graph(seen)
+
+
+@pytest.mark.parametrize("label", [pd.Timestamp(0), "2020-01-31", "#", "", " ", 'a,"\n', (1, 2)])
+def test_two_columns_take_any_labels(label: Any) -> None:
+    frame = pd.DataFrame({"kind": 3, "teacher": ["a", "b"], "pupil": [label, label]})
+    assert Graph(frame, edge_colours="kind").edge_count == 2
+    assert set(Graph(frame.iloc[:, 1:]).names) == {"a", "b", label}
+
+
+@pytest.mark.parametrize("name", ["weight", "sign"])
+def test_zero_is_a_colour(name: str) -> None:
+    frame = pd.DataFrame([(1, 2, 0), (2, 3, 1), (1, 3, 1)], columns=["source", "target", name])
+    network = nx.from_pandas_edgelist(frame, edge_attr=True)
+    for source in frame, network, igraph.Graph.from_networkx(network):
+        assert camelot.count(source, "A-B:0,B-C:1", edge_colours=name) == 2
+        kept = Graph(source, edge_colours=name, zeros="drop").edge_count
+        assert kept == (2 if name == "weight" else 3)
+
+
+def test_names_that_are_not_utf8() -> None:
+    odd = "caf\udce9"
+    edges = [(odd, "a"), ("a", "b"), ("b", odd), ("b", odd + "s")]
+    for source in edges, nx.Graph(edges), pd.DataFrame(edges, dtype=object):
+        graph = Graph(source, colours={"a": odd, "b": "x", odd: "x", odd + "s": "x"})
+        assert list(graph.names) == ["a", "b", odd, odd + "s"]
+        assert graph.colours is not None
+        assert graph.colours["a"] == odd
+        assert ("a", odd) in pairs(graph)
+        assert set(camelot.find(graph, "triangle").iloc[0]) == {"a", "b", odd}
+        assert camelot.count(graph, "triangle", per="edge")["a", odd] == 1
+        assert camelot.orbits(source, 3).loc[odd, "o3"] == 1
+        assert camelot.census(graph, 3, colours=graph.colours)["count"].sum() == 4
+    assert odd in camelot.find(edges, nx.Graph(edges))
+
+
 def test_bipartite(tmp_path: Path) -> None:
     frame = pd.DataFrame({"user": [0, 0, 1, 1], "movie": [0, 1, 0, 1]})
     frame.to_csv(tmp_path / "seen.csv", index=False)
@@ -178,8 +249,9 @@ def test_bipartite(tmp_path: Path) -> None:
         (nx.Graph([(1, float("nan"))]), {}, "no label"),
         (pd.DataFrame({"u": [1, 2], "v": pd.array([2, None])}), {}, "column 'v' has no label"),
         (pd.DataFrame([[1, 2, 3]]), {}, "not clear"),
-        (pd.DataFrame([[1, 2]], columns=["vertex", "weight"]), {}, "not clear"),
-        (pd.DataFrame([[1, 2, 3, 4]], columns=["from", "to", "src", "dst"]), {}, "not clear"),
+        (pd.DataFrame([[1, 2]], columns=["vertex", "weight"]), {}, "named like an attribute"),
+        (pd.DataFrame([[1, 2, 3, 4]], columns=["a1", "a2", "src", "dst"]), {}, "another pair"),
+        (pd.DataFrame([[5, 2, 7], [3, 9, 4]], ["x", "y"], ["cat", "dog", "eel"]), {}, "not clear"),
         (pd.DataFrame([[1, 2, 3]], columns=list("aab")), {"columns": ("a", "b")}, "2 columns"),
         (pd.DataFrame({"user": [1, 2], "movie": [2, 3]}), {}, "bipartite=True"),
         (pd.DataFrame([[0, 2], [2, 0]], ["a", "b"], ["a", "b"]), {}, "from_adjacency"),

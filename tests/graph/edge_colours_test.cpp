@@ -83,6 +83,17 @@ TEST_CASE("colours may be relations, signs and a matrix's entries") {
   CHECK(painted(both) + both.weights[0] == "a-b:x2.5");
 }
 
+TEST_CASE("among weights that are read as colours, 0 is one unless it is to be dropped") {
+  for (const char* bytes : {"from,to,weight\n1,2,0\n2,3,1\n",
+                            "graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 1 "
+                            "target 2 weight 0 ] edge [ source 2 target 3 weight 1 ] ]"}) {
+    CHECK(painted(parse_graph(bytes, {.edge_colours = "weight"})) == "1-2:0 2-3:1");
+    CHECK(painted(parse_graph(bytes, {.zeros = ZeroRule::drop, .edge_colours = "weight"})) ==
+          "2-3:1");
+    CHECK_THROWS_WITH(parse_graph(bytes), test::mentions("the weight 0"));
+  }
+}
+
 TEST_CASE("colours that are not there, or are in doubt, are refused") {
   const auto read = [](const char* bytes, const char* source) {
     return parse_graph(bytes, {.edge_colours = source});

@@ -38,7 +38,9 @@ void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
   const auto weight = is_weight_name(attribute) ? to_real(value) : std::nullopt;
   if (weight) {
     parsed_.file.weights_dropped = true;
-    edges_[edge].weight = *weight;
+    const bool is_colour = *weight == 0 && attribute == source_.options.edge_colours &&
+                           zero_is_colour(attribute, source_.options.zeros);
+    if (!is_colour) edges_[edge].weight = *weight;
   } else if (!value.empty()) {
     list_attribute(parsed_.file.edge_attributes, attribute);
   }

@@ -61,6 +61,18 @@ VertexNames to_names(NameList list) {
   return VertexNames(std::make_shared<const NameList>(std::move(list)));
 }
 
+std::vector<Vertex> label_order(const NameList& labels, const Context& context) {
+  std::vector<Vertex> order(labels.size());
+  std::iota(order.begin(), order.end(), 0);
+  const bool numeric = std::ranges::all_of(order, [&](Vertex i) { return is_integer(labels[i]); });
+  parallel_sort(context, std::span(order), [&](Vertex a, Vertex b) {
+    auto way = numeric ? compare_integers(labels[a], labels[b]) : std::strong_ordering::equal;
+    if (std::is_eq(way)) way = labels[a] <=> labels[b];
+    return std::is_neq(way) ? std::is_lt(way) : a < b;
+  });
+  return order;
+}
+
 Labels::Labels(const Source& source)
     : context_(source.context),
       budget_(source.budget),
@@ -193,14 +205,7 @@ std::size_t Labels::number(NameList& names) {
 
   // The plain integers are now names too, and all are sorted together.
   budget_.take(2 * sizeof(Code) * names_.size());
-  std::vector<Code> order(names_.size());
-  std::iota(order.begin(), order.end(), 0);
-  const bool numeric = std::ranges::all_of(order, [&](Code i) { return is_integer(names_[i]); });
-  parallel_sort(context_, std::span(order), [&](Code a, Code b) {
-    const auto by_value =
-        numeric ? compare_integers(names_[a], names_[b]) : std::strong_ordering::equal;
-    return std::is_neq(by_value) ? std::is_lt(by_value) : names_[a] < names_[b];
-  });
+  const auto order = label_order(names_, context_);
   named_vertices_.resize(order.size());
   for (const Code i : order) {
     named_vertices_[i] = count++;

@@ -30,6 +30,10 @@ struct NameList {
 
 [[nodiscard]] VertexNames to_names(NameList list);
 
+// The places of labels in the order of their vertices: numerically if all are integers, else
+// bytewise. Equal ones stay in their order.
+[[nodiscard]] std::vector<Vertex> label_order(const NameList& labels, const Context& context);
+
 // Gives each distinct label a code while the file is read, and each code a vertex afterwards.
 class Labels {
  public:
@@ -67,9 +71,8 @@ class Labels {
   // The least label, if all are plain integers with no gap between them.
   [[nodiscard]] std::optional<Code> first_of_run() const;
 
-  // Numbers the vertices in order of their labels: numerically if all are integers, else bytewise.
-  // Appends their names to `names`, and returns how many there are. Only vertex() and label() may
-  // follow.
+  // Numbers the vertices by label_order(). Appends their names to `names`, and returns how many
+  // there are. Only vertex() and label() may follow.
   std::size_t number(NameList& names);
   [[nodiscard]] Vertex vertex(Code code) const {
     return code < kNamed ? plain_vertices_[plain_place(code)] : named_vertices_[code - kNamed];

@@ -144,6 +144,10 @@ bool is_weight_name(std::string_view name) {
   return is_among(word, "weight weights w value edgeweight");
 }
 
+bool zero_is_colour(std::string_view name, ZeroRule zeros) {
+  return zeros != ZeroRule::drop || !is_weight_name(name);
+}
+
 std::optional<std::size_t> weight_column(const std::vector<std::string>& names,
                                          const std::vector<std::size_t>& numbers, Ends ends) {
   const auto name = [&](std::size_t i) {

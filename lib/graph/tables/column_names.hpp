@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "camelot/graph/read.hpp"
+
 namespace camelot::detail {
 
 // Two columns, from 0. Arcs lead from the first to the second.
@@ -49,6 +51,8 @@ struct IdColumns {
                                                        const std::vector<std::size_t>& numbers,
                                                        Ends ends);
 [[nodiscard]] bool is_weight_name(std::string_view name);
+// Whether 0 is a colour like any other, in a column or attribute that gives the edges' colours.
+[[nodiscard]] bool zero_is_colour(std::string_view name, ZeroRule zeros);
 
 // Lower-case letters and digits alone.
 [[nodiscard]] std::string squeezed(std::string_view name);

@@ -29,14 +29,15 @@ std::optional<std::size_t> find_way(const Survey& survey, const Header& header, 
   return std::nullopt;
 }
 
-std::optional<std::size_t> find_weights(const Survey& survey, const Header& header, Ends ends) {
+std::optional<std::size_t> find_weights(const Survey& survey, const Header& header, Ends ends,
+                                        ZeroRule zeros) {
   std::vector<std::size_t> numbers;
   for (std::size_t i = 0; i < std::min(survey.reach, Survey::kMaxColumns); ++i) {
     if (survey.column(i).is_numeric()) numbers.push_back(i);
   }
   const auto column = weight_column(header.names, numbers, ends);
-  // Among colours that are numbers, 0 is like any other.
-  const bool is_colour = column && column == header.colours && !is_weight_name(header[*column]);
+  const bool is_colour =
+      column && column == header.colours && zero_is_colour(header[*column], zeros);
   return is_colour ? std::nullopt : column;
 }
 
@@ -48,7 +49,8 @@ ColumnRoles::ColumnRoles(const Source& source, Survey& survey, const Declaration
       bipartite(source.options.bipartite || declared.bipartite ||
                 (source.options.reading > 1 && has_two_id_spaces(header, ends))),
       way(find_way(survey, header, ends)),
-      weights(declared.dynamic ? std::nullopt : find_weights(survey, header, ends)),
+      weights(declared.dynamic ? std::nullopt
+                               : find_weights(survey, header, ends, source.options.zeros)),
       survey_(survey),
       declared_(declared) {
   const auto require_static = [&](const char* what) {
