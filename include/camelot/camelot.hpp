@@ -36,6 +36,7 @@
 #include "camelot/graph/pattern.hpp"
 #include "camelot/graph/read.hpp"
 #include "camelot/graph/write.hpp"
+#include "camelot/job/count_job.hpp"
 #include "camelot/job/job.hpp"
 #include "camelot/job/job_folder.hpp"
 #include "camelot/job/problem_job.hpp"

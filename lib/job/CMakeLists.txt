@@ -1,4 +1,7 @@
 camelot_sources(camelot
+  count/folder.cpp
+  count/saving_peers.cpp
+  count/shared.cpp
   job.cpp
   job_file.cpp
   job_folder.cpp

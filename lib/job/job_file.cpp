@@ -173,6 +173,8 @@ JobFile parse_job(std::string_view bytes, const Context& context) {
       throw ParseError(
           "it is the job of a program's own problem, which only that program can open");
     }
+    if (bytes.starts_with(kCountJob))
+      throw ParseError("it is the job of a count, which resumes when that count is run again");
     const bool sumcheck = bytes.starts_with(kSumcheckJob);
     ByteReader reader = unseal(bytes, sumcheck ? kSumcheckJob : kPolynomialJob, "job");
     JobFile job;

@@ -25,8 +25,8 @@ struct JobFile {
 // not fit in memory.
 [[nodiscard]] JobFile parse_job(std::string_view bytes, const Context& context);
 
-// The magic number of a ProblemJob's file.
-inline constexpr std::string_view kProblemJob = "CAMELOTU";
+// The magic numbers of a ProblemJob's file, and of a count's.
+inline constexpr std::string_view kProblemJob = "CAMELOTU", kCountJob = "CAMELOTN";
 inline constexpr std::uint64_t kMaxJobBytes = std::uint64_t{1}
                                               << 33;  // A graph of a billion edges.
 

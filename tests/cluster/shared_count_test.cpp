@@ -22,7 +22,15 @@ void expect(bool holds, const std::string& what) {
 void check(int rank, const Graph& graph, const Query& query, const detail::Tactics& tactics = {}) {
   detail::MpiPeers peers(MPI_COMM_WORLD);
   peers.least_seconds = 0;
-  const Counts counts = count_among(peers, graph, query, {.threads = 1U + rank % 2}, tactics, {});
+  detail::SharedCount count{.graph = graph, .query = &query, .tactics = tactics};
+  const Context context{.threads = 1U + rank % 2};
+  const Counts counts(count_among(peers, count, context));
+  // As a job that is saved after every lot of tasks, and then as one that has ended.
+  static int jobs = 0;
+  count.folder = "job" + std::to_string(++jobs), count.options.save_every = 0;
+  const Counts saved(count_among(peers, count, context)), kept(count_among(peers, count, context));
+  expect(std::ranges::equal(counts.words(), saved.words()), "a job");
+  expect(std::ranges::equal(counts.words(), kept.words()), "a finished job");
   for (std::size_t column = 0; column < query.patterns.size(); ++column) {
     const auto sums = test::sum_all_maps<std::int64_t>(graph, query.patterns[column], query);
     for (std::size_t row = 0; row < sums.size(); ++row)
@@ -58,10 +66,10 @@ void check_ways(int rank) {
   detail::MpiPeers peers(MPI_COMM_WORLD);
   peers.least_seconds = 0;
   const Query paths{.patterns = {Pattern::parse("P14")}, .per = Per::vertex};
-  expect(count_among(peers, Graph(60, ring), paths, {}, {}, {}).at(59, 0) == 14, "P14");
+  expect(Counts(count_among(peers, {Graph(60, ring), &paths}, {})).at(59, 0) == 14, "P14");
   const Query stars{.patterns = {Pattern::parse("star8"), Pattern::parse("C4")},
                     .method = Method::eliminate};
-  expect(count_among(peers, test::star_graph(3000), stars, {}, {}, {}).at(0, 0) ==
+  expect(Counts(count_among(peers, {test::star_graph(3000), &stars}, {})).at(0, 0) ==
              test::binomial(3000, 7),
          "star8");
   const auto cliques = mpi::clique_counts(test::random_graph(80, 1, 0), MPI_COMM_WORLD);

@@ -39,3 +39,31 @@ done
 kill -KILL "$(<pid1)"
 ! wait $! || fail "the count went on without a rank"
 ! grep -qx '[0-9]\+' out || fail "a count was printed"
+
+# A job loses a rank of three, and then one of two. One process alone ends it.
+long=(count g.txt --pattern C6 --induced --method search)
+camelot "${long[@]}" >alone 2>err
+saved() { cksum long.job/shards/*-1.partial 2>/dev/null || true; }
+for ranks in 3 2; do
+  before=$(saved)
+  # shellcheck disable=SC2016  # Each rank's shell expands it.
+  mpirun -n "$ranks" sh -c 'echo $$ >"pid$OMPI_COMM_WORLD_RANK"; exec camelot-mpi "$@"' sh \
+    "${long[@]}" --job long.job --save-every 0 >out 2>err &
+  while [[ $(saved) == "$before" ]]; do
+    kill -0 $! || fail "the job ended before it was killed"
+    sleep 0.02
+  done
+  kill -KILL "$(<"pid$((ranks - 2))")"
+  ! wait $! || fail "the job went on without a rank"
+done
+run 0 camelot info long.job
+shows "finished: false"
+run 0 camelot "${long[@]}" --job long.job
+same out alone
+run 0 mpirun -n 2 camelot-mpi "${long[@]}" --job long.job
+same out alone
+camelot cliques g.txt >alone 2>err
+run 0 mpirun -n 2 camelot-mpi cliques g.txt --job cliques.job --save-every 0.01
+same out alone
+refuses 2 "another question" camelot census g.txt --size 4 --job long.job
+refuses 2 "the job of a count" camelot work long.job

@@ -44,6 +44,7 @@ VALUES = {
     "--format": "adjlist",
     "--header": "no",
     "--index": "2",
+    "--job": "progress",
     "--levels": "4",
     "--method": "pivot",
     "--weights": "w",

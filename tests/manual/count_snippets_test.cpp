@@ -82,3 +82,14 @@ TEST_CASE("the manual's certified table") {
   //! [certify-query]
   CHECK(log.str() == "10");
 }
+
+TEST_CASE("the manual's count that resumes") {
+  const camelot::Graph graph = camelot::test::random_graph(6, 1, 0);
+  const camelot::test::TemporaryFolder scratch;
+  const auto folder = scratch / "c6.job";
+  //! [count job]
+  const camelot::Query query{.patterns = {camelot::Pattern::parse("C6")}};
+  const camelot::Counts counts = camelot::count_in_job(folder, graph, query);
+  //! [count job]
+  CHECK(counts.at(0, 0) == 60);
+}

@@ -93,6 +93,19 @@ void AnswerFlags::add_each(CommandLine& line) {
   line.flag("--each", each, "Answer for every graph of the file, in order");
 }
 
+void AnswerFlags::add_job(CommandLine& line) {
+  line.text("--job", job, "Save the progress in this folder, so that the same command resumes");
+  line.seconds(
+      "--save-every", [this](double seconds) { work.save_every = seconds; },
+      "The least time between the job's saves (default: 2)");
+}
+
+void AnswerFlags::check_job(const Common& arguments) const {
+  if (job.empty()) return arguments.refuse("--job --save-every", "a count with no folder");
+  arguments.refuse("--each --explain --largest", "a count with --job");
+  (void)arguments.device.cpu_context("a count with --job");
+}
+
 void AnswerFlags::add_to(CommandLine& line) {
   add_each(line);
   line.flag("--explain", explain, "Print the plan and its forecast, and count nothing");
@@ -213,6 +226,7 @@ int answer_graphs(const GraphArguments& arguments, bool each, const Context& con
 
 int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, const Context& whole,
                  const Asking& asking) {
+  flags.check_job(arguments);
   Sharing* const sharing = arguments.sharing;
   const Context context = sharing == nullptr ? whole : sharing->join(arguments);
   Query query;
@@ -222,10 +236,13 @@ int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, cons
     query.method = flags.method;
     if (flags.each && asking.same && !flags.explain) return waiting.add(answer.file(), query);
     if (!arguments.read.weights.empty()) query.weights = Weights::decimals(answer.file().weights);
-    if (sharing != nullptr) {
+    if (sharing != nullptr || !flags.job.empty()) {
       const auto admitting = [&](const Forecast& forecast) { admit(arguments, forecast, context); };
-      const Counts counts = sharing->count(answer.graph(), query, context, admitting);
-      if (sharing->is_first()) asking.print(answer, query, counts, 0);
+      const Counts counts =
+          sharing != nullptr
+              ? sharing->count(answer.graph(), query, flags, context, admitting)
+              : count_in_job(flags.job, answer.graph(), query, flags.work, context, admitting);
+      if (sharing == nullptr || sharing->is_first()) asking.print(answer, query, counts, 0);
       return;
     }
     const QueryPlan plan(answer.graph(), query, context);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "camelot/count/query.hpp"
+#include "camelot/job/count_job.hpp"
 #include "graph_input.hpp"
 #include "output.hpp"
 #include "table.hpp"
@@ -16,7 +16,12 @@ namespace camelot::cli {
 struct AnswerFlags {
   bool each = false, explain = false;
   Method method = Method::automatic;
+  std::string job;  // The folder that keeps the progress, if any.
+  WorkOptions work;
 
+  void add_job(CommandLine& line);
+  // Throws if the flags of a job, or those beside it, would be ignored.
+  void check_job(const Common& arguments) const;
   void add_each(CommandLine& line);
   void add_method(CommandLine& line);
   // With both.

@@ -7,13 +7,15 @@ namespace {
 void add_count(CommandLine& line, CountArguments& arguments) {
   add_question(line, arguments);
   arguments.answer.add_to(line);
+  arguments.answer.add_job(line);
   arguments.add_counted(line);
 }
 
 int count_form(const CountArguments& arguments, const Context& context) {
   if (arguments.answer.each || arguments.per != Per::graph)
     throw InvalidArgument("--each and --per need a graph, not --form");
-  arguments.refuse("--explain --method --maps --homomorphisms --weights", "--form");
+  arguments.refuse("--explain --method --maps --homomorphisms --weights --job --save-every",
+                   "--form");
   const FormCounter counter = asked_weights(arguments);
   if (context.device != Device::gpu)
     admit(arguments, {.seconds = counter.count_seconds(context)}, context);

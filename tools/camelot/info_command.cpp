@@ -2,6 +2,7 @@
 #include "graph/formats/formats.hpp"
 #include "graph/graph_access.hpp"
 #include "graph_input.hpp"
+#include "job/count/folder.hpp"
 #include "proof_output.hpp"
 
 namespace camelot::cli {
@@ -34,6 +35,12 @@ Json describe_path(const InfoArguments& arguments, const Context& context) {
     json["side"] = instance.side();
     json["prime"] = instance.prime();
     json["digest"] = to_hex(instance.digest());
+  } else if (const auto count = is_job ? detail::read_count_job(arguments.input) : std::nullopt) {
+    arguments.refuse("--due", "the job of a count, which resumes when that count is run again");
+    json["kind"] = "count job";
+    json["version"] = Job::kFormatVersion;
+    json["graph"] = to_hex(count->graph);
+    json["finished"] = detail::has_count_answer(arguments.input);
   } else if (is_job) {
     const Job job = Job::open(arguments.input, context);
     json["kind"] = "job";

@@ -81,6 +81,7 @@ void add_cliques(CommandLine& line, CliqueArguments& arguments) {
   line.flag("--largest", arguments.largest, "Name the vertices of one largest clique");
   arguments.add_graph(line);
   arguments.answer.add_each(line);
+  arguments.answer.add_job(line);
 }
 
 void print_largest(const CliqueArguments& arguments, const Answer& answer, const Context& context) {
@@ -94,6 +95,8 @@ void print_largest(const CliqueArguments& arguments, const Answer& answer, const
 
 int run_cliques(const CliqueArguments& arguments) {
   arguments.refuse("--directed --colours --edge-colours", "cliques");
+  const AnswerFlags& flags = arguments.answer;
+  flags.check_job(arguments);
   Sharing* const sharing = arguments.sharing;
   const Context context =
       sharing != nullptr
@@ -107,8 +110,10 @@ int run_cliques(const CliqueArguments& arguments) {
       if (sharing != nullptr) forecast.seconds /= sharing->size();
       admit(arguments, forecast, context);
     }
-    const auto counts = sharing != nullptr ? sharing->cliques(answer.graph(), context)
-                                           : clique_counts(answer.graph(), context);
+    const auto counts = sharing != nullptr ? sharing->cliques(answer.graph(), flags, context)
+                        : flags.job.empty()
+                            ? clique_counts(answer.graph(), context)
+                            : clique_counts_in_job(flags.job, answer.graph(), flags.work, context);
     if (sharing != nullptr && !sharing->is_first()) return;
     Json json{{"counts", Json::object()}};
     std::vector<std::string> rows;
@@ -123,6 +128,7 @@ int run_cliques(const CliqueArguments& arguments) {
 
 void add_census(CommandLine& line, CensusArguments& arguments) {
   arguments.add_to(line);
+  arguments.answer.add_job(line);
   line.flag("--connected", arguments.connected, "Show only the connected patterns");
 }
 
@@ -184,6 +190,7 @@ void add_orbits(CommandLine& line, OrbitArguments& arguments) {
   line.flag("--edges", arguments.edges, "A row for each edge or arc, with the orbits of those");
   arguments.add_graph(line);
   arguments.answer.add_to(line);
+  arguments.answer.add_job(line);
 }
 
 int run_orbits(const OrbitArguments& arguments) {

@@ -4,8 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "camelot/count/query.hpp"
-#include "graph_input.hpp"
+#include "answers.hpp"
 
 namespace camelot::cli {
 
@@ -21,9 +20,10 @@ class Sharing {
   // Only that one prints.
   [[nodiscard]] virtual bool is_first() const = 0;
   [[nodiscard]] virtual std::size_t size() const = 0;
-  [[nodiscard]] virtual Counts count(const Graph& graph, const Query& query, const Context& context,
+  [[nodiscard]] virtual Counts count(const Graph& graph, const Query& query,
+                                     const AnswerFlags& flags, const Context& context,
                                      const std::function<void(const Forecast&)>& admit) = 0;
-  [[nodiscard]] virtual std::vector<Natural> cliques(const Graph& graph,
+  [[nodiscard]] virtual std::vector<Natural> cliques(const Graph& graph, const AnswerFlags& flags,
                                                      const Context& context) = 0;
 };
 

@@ -34,12 +34,15 @@ class RankSharing final : public Sharing {
   }
   [[nodiscard]] bool is_first() const override { return rank_ == 0; }
   [[nodiscard]] std::size_t size() const override { return size_; }
-  Counts count(const Graph& graph, const Query& query, const Context& context,
-               const std::function<void(const Forecast&)>& admit) override {
-    return mpi::count(graph, query, MPI_COMM_WORLD, context, admit);
+  Counts count(const Graph& graph, const Query& query, const AnswerFlags& flags,
+               const Context& context, const std::function<void(const Forecast&)>& admit) override {
+    if (flags.job.empty()) return mpi::count(graph, query, MPI_COMM_WORLD, context, admit);
+    return mpi::count_in_job(flags.job, graph, query, MPI_COMM_WORLD, flags.work, context, admit);
   }
-  std::vector<Natural> cliques(const Graph& graph, const Context& context) override {
-    return mpi::clique_counts(graph, MPI_COMM_WORLD, context);
+  std::vector<Natural> cliques(const Graph& graph, const AnswerFlags& flags,
+                               const Context& context) override {
+    if (flags.job.empty()) return mpi::clique_counts(graph, MPI_COMM_WORLD, context);
+    return mpi::clique_counts_in_job(flags.job, graph, MPI_COMM_WORLD, flags.work, context);
   }
 
  private:

@@ -10,7 +10,7 @@
 #include <functional>
 #include <vector>
 
-#include "camelot/count/query.hpp"
+#include "camelot/job/count_job.hpp"
 
 namespace camelot::mpi {
 
@@ -35,5 +35,17 @@ namespace camelot::mpi {
 /// same errors.
 [[nodiscard]] std::vector<Natural> clique_counts(const Graph& graph, MPI_Comm ranks,
                                                  const Context& context = {});
+
+/// @brief As count() and camelot::count_in_job() together. Only the first rank uses the folder.
+[[nodiscard]] Counts count_in_job(const std::filesystem::path& folder, const Graph& graph,
+                                  const Query& query, MPI_Comm ranks,
+                                  const WorkOptions& options = {}, const Context& context = {},
+                                  const std::function<void(const Forecast&)>& admit = {});
+
+/// @brief The same for clique_counts().
+[[nodiscard]] std::vector<Natural> clique_counts_in_job(const std::filesystem::path& folder,
+                                                        const Graph& graph, MPI_Comm ranks,
+                                                        const WorkOptions& options = {},
+                                                        const Context& context = {});
 
 }  // namespace camelot::mpi

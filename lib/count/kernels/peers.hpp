@@ -36,9 +36,9 @@ class Peers {
   [[nodiscard]] virtual std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) = 0;
 
   // Modulo 2^128.
-  void add_up(std::span<__uint128_t> sums);
+  virtual void add_up(std::span<__uint128_t> sums);
   // The lists may differ in length.
-  void add_up(std::vector<Natural>& sums);
+  virtual void add_up(std::vector<Natural>& sums);
 
   // A pass that is predicted to take less is not worth sharing, so each process does all of it.
   double least_seconds = 2e-3;

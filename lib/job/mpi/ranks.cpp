@@ -89,8 +89,10 @@ std::vector<std::uint64_t> MpiPeers::gather(std::span<const std::uint64_t> words
   return all;
 }
 
-void MpiPeers::share(std::size_t tasks, const std::function<void()>& work) {
+std::size_t MpiPeers::share_until(Clock::time_point deadline, std::size_t tasks,
+                                  const std::function<void()>& work) {
   meet(Call::share, tasks);
+  deadline_ = deadline;
   tasks_ = tasks, next_ = 0, past_ = is_first() ? tasks : 0;
   none_left_ = is_first(), working_ = true, failed_ = false;
   std::exception_ptr failure;
@@ -125,11 +127,18 @@ void MpiPeers::share(std::size_t tasks, const std::function<void()>& work) {
   }
   if (worker.joinable()) worker.join();
   if (failure) std::rethrow_exception(failure);
-  meet(Call::share);  // If a rank has failed, tasks are left undone.
+  // This throws if a rank has failed, and so has left tasks undone.
+  return static_cast<std::size_t>(from_first(past_));
+}
+
+// Only the first rank does, and the others end the lots that they were given.
+void MpiPeers::mind_deadline() {
+  if (is_first() && next_ != 0 && Clock::now() >= deadline_) past_ = next_;
 }
 
 std::size_t MpiPeers::claim() {
   std::unique_lock lock(mutex_);
+  mind_deadline();
   if (next_ == past_ && !none_left_) {
     ++waiting_;
     changed_.notify_all();
@@ -162,6 +171,7 @@ void MpiPeers::hand_out_tasks() {
       --others;
       continue;
     }
+    mind_deadline();
     // The last tasks go out in smaller lots, so that the ranks end together.
     const std::size_t left = past_ - next_;
     const std::array<std::uint64_t, 2> lot{
@@ -175,7 +185,6 @@ void MpiPeers::hand_out_tasks() {
 
 // Lots grow until each lasts long enough to hide the wait for it.
 void MpiPeers::fetch_tasks() {
-  using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kGoodLot{20};
   std::uint64_t wanted = 1;
   for (auto granted_at = Clock::now() - 4 * kGoodLot;; granted_at = Clock::now()) {

@@ -6,12 +6,12 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "count/plan/ways.hpp"
+#include "job/count/shared.hpp"
 
 namespace camelot::detail {
 
 // Only the thread that made it makes MPI calls. The first rank hands out the tasks.
-class MpiPeers final : public Peers {
+class MpiPeers final : public Team {
  public:
   explicit MpiPeers(MPI_Comm parent);
   ~MpiPeers() override;
@@ -23,9 +23,10 @@ class MpiPeers final : public Peers {
   [[nodiscard]] bool is_first() const override { return rank_ == 0; }
   [[nodiscard]] double most(double value) override;
   void require_same(std::uint64_t value) override { meet(Call::same, value); }
-  void share(std::size_t tasks, const std::function<void()>& work) override;
+  std::size_t share_until(Clock::time_point deadline, std::size_t tasks,
+                          const std::function<void()>& work) override;
   [[nodiscard]] std::size_t claim() override;
-  using Peers::add_up;
+  using Team::add_up;
   void add_up(std::span<std::uint64_t> words) override;
   [[nodiscard]] std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) override;
 
@@ -34,6 +35,7 @@ class MpiPeers final : public Peers {
 
   // Every call starts with this, so no rank waits for one that has failed or gone another way.
   void meet(Call call, std::uint64_t detail = 0);
+  void mind_deadline();
   void hand_out_tasks();
   void fetch_tasks();
 
@@ -44,13 +46,13 @@ class MpiPeers final : public Peers {
   // Within share(). This rank may give out the tasks from `next_` to `past_`.
   std::mutex mutex_;
   std::condition_variable changed_;
+  Clock::time_point deadline_;
   std::size_t tasks_ = 0, next_ = 0, past_ = 0, waiting_ = 0;
   bool none_left_ = false, working_ = false, failed_ = false;
 };
 
-// As mpi::count(), with the choices that tests pin.
-[[nodiscard]] Counts count_among(MpiPeers& peers, const Graph& graph, const Query& query,
-                                 const Context& context, Tactics tactics,
-                                 const std::function<void(const Forecast&)>& admit);
+// As count_as_team(). If it throws on one rank, it does on all.
+[[nodiscard]] CountTable count_among(MpiPeers& peers, const SharedCount& count,
+                                     const Context& context);
 
 }  // namespace camelot::detail
