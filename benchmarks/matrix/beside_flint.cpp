@@ -24,17 +24,18 @@ const Context kOneThread{.device = Device::cpu, .threads = 1};
 
 // Repeats short work, which the processor's clock is too coarse for.
 template <class Work>
-double seconds(std::size_t calls, const Work& work) {
+double seconds(std::size_t calls, const Work& work, int runs = 9) {
   const auto repeat = [&] {
     for (std::size_t i = 0; i < calls; ++i) work();
   };
-  return time_processor(repeat, 5) / static_cast<double>(calls);
+  return time_processor(repeat, runs) / static_cast<double>(calls);
 }
 
 // One polynomial in each library.
+template <class F>
 struct ThreePolys {
-  ThreePolys(std::size_t length, std::uint64_t seed) : own(random_poly<Prime60>(length, seed)) {
-    nmod_poly_init(flint, Prime60::modulus());
+  ThreePolys(std::size_t length, std::uint64_t seed) : own(random_poly<F>(length, seed)) {
+    nmod_poly_init(flint, F::modulus());
     for (long i = own.degree(); i >= 0; --i) {
       nmod_poly_set_coeff_ui(flint, i, own[i].value());
       NTL::SetCoeff(ntl, i, static_cast<long>(own[i].value()));
@@ -51,31 +52,34 @@ struct ThreePolys {
     return same;
   }
 
-  Poly<Prime60> own;
+  Poly<F> own;
   nmod_poly_t flint;
   NTL::zz_pX ntl;
 };
 
-void polynomial_row(const Suite& suite, const std::string& operation, std::size_t length) {
-  const std::string name = "cpu/60-bit/" + operation + "/" + std::to_string(length);
+template <class F>
+void polynomial_row(const Suite& suite, const std::string& bits, const std::string& operation,
+                    std::size_t length) {
+  const std::string name = "cpu/" + bits + "/" + operation + "/" + std::to_string(length);
   if (!suite.wants(name)) return;
-  NTL::zz_p::init(Prime60::modulus());
-  const ThreePolys a(operation == "quotient" ? 2 * length : length, 1);
-  const ThreePolys b(length, 2);
-  ThreePolys c(0, 0);
+  NTL::zz_p::init(F::modulus());
+  const ThreePolys<F> a(operation == "quotient" ? 2 * length : length, 1);
+  const ThreePolys<F> b(length, 2);
+  ThreePolys<F> c(0, 0);
   const auto race = [&](std::size_t work, const auto& own, const auto& flint, const auto& ntl) {
     const std::size_t calls = 1 + work / length;
+    const int runs = length < 1 << 20 ? 5 : 1;  // The peers take seconds.
     report({name,
             seconds(calls, own),
             "s",
-            {{"FLINT", seconds(calls, flint)}, {"NTL", seconds(calls, ntl)}}});
+            {{"FLINT", seconds(calls, flint, runs)}, {"NTL", seconds(calls, ntl, runs)}}});
   };
   if (operation == "product") {
     race(
         1 << 16, [&] { c.own = multiply(a.own, b.own, kOneThread); },
         [&] { nmod_poly_mul(c.flint, a.flint, b.flint); }, [&] { NTL::mul(c.ntl, a.ntl, b.ntl); });
   } else if (operation == "quotient") {
-    ThreePolys rest(0, 0);
+    ThreePolys<F> rest(0, 0);
     race(
         1 << 14, [&] { c.own = quorem(a.own, b.own, kOneThread).quotient; },
         [&] { nmod_poly_divrem(c.flint, rest.flint, a.flint, b.flint); },
@@ -88,13 +92,14 @@ void polynomial_row(const Suite& suite, const std::string& operation, std::size_
   require(c.agree(), name);
 }
 
-void evaluation_row(const Suite& suite, std::size_t length) {
-  const std::string name = "cpu/60-bit/evaluation/" + std::to_string(length);
+template <class F>
+void evaluation_row(const Suite& suite, const std::string& bits, std::size_t length) {
+  const std::string name = "cpu/" + bits + "/evaluation/" + std::to_string(length);
   if (!suite.wants(name)) return;
-  NTL::zz_p::init(Prime60::modulus());
-  const ThreePolys f(length, 1);
-  const ThreePolys points(length, 2);
-  std::vector<Prime60> own;
+  NTL::zz_p::init(F::modulus());
+  const ThreePolys<F> f(length, 1);
+  const ThreePolys<F> points(length, 2);
+  std::vector<F> own;
   std::vector<mp_limb_t> flint(length);
   const std::size_t calls = 1 + (1 << 12) / length;
   report({name,
@@ -103,7 +108,7 @@ void evaluation_row(const Suite& suite, std::size_t length) {
           {{"FLINT", seconds(calls, [&] {
               nmod_poly_evaluate_nmod_vec(flint.data(), f.flint, points.flint->coeffs, length);
             })}}});
-  require(std::ranges::equal(own, flint, {}, &Prime60::value), name);
+  require(std::ranges::equal(own, flint, {}, &F::value), name);
 }
 
 // One matrix in each library.
@@ -214,12 +219,17 @@ void gpu_determinant_row(const Suite& suite, const std::string& bits, std::size_
 int main(int argc, char** argv) {
   using namespace camelot::bench;
   const Suite suite(argc, argv);
-  for (const std::size_t length : {4, 16, 64, 256, 1024, 65536, 1 << 20})
-    polynomial_row(suite, "product", length);
-  for (const std::size_t length : {16, 64, 256, 1024, 1 << 20})
-    polynomial_row(suite, "quotient", length);
-  for (const std::size_t length : {16, 64, 256, 1024, 4096}) polynomial_row(suite, "gcd", length);
-  for (const std::size_t length : {64, 256, 1024}) evaluation_row(suite, length);
+  for (const char* operation : {"product", "quotient", "gcd"})
+    polynomial_row<Element>(suite, "31-bit", operation, 64);
+  evaluation_row<Element>(suite, "31-bit", 64);
+  for (const std::size_t length : {4, 16, 64, 256, 1024, 16384, 1 << 20})
+    polynomial_row<Prime60>(suite, "60-bit", "product", length);
+  for (const std::size_t length : {16, 64, 256, 1024, 16384, 1 << 20})
+    polynomial_row<Prime60>(suite, "60-bit", "quotient", length);
+  for (const std::size_t length : {16, 64, 256, 1024, 16384})
+    polynomial_row<Prime60>(suite, "60-bit", "gcd", length);
+  for (const std::size_t length : {64, 256, 1024, 16384})
+    evaluation_row<Prime60>(suite, "60-bit", length);
   matrix_rows<Element>(suite, "31-bit");
   matrix_rows<Prime60>(suite, "60-bit");
   remainder_row(suite);

@@ -124,14 +124,16 @@ class LaneField {
 #endif
 
  public:
-  // mul(a, b) - mul(c, d).
-  [[nodiscard]] HWY_INLINE Words cross(Words a, Words b, Words c, Words d) const {
-    if (hn::GetLane(prime_) >> 31 != 0) return sub(mul(a, b), mul(c, d));
-    // The words are signed ones as they are, and the sum is as small as a folded one.
-    const Words negated = hn::Sub(splat(0), d);
+  // mul(a, b) - mul(c, d) - mul(e, f).
+  [[nodiscard]] HWY_INLINE Words cross(Words a, Words b, Words c, Words d, Words e, Words f) const {
+    if (hn::GetLane(prime_) >> 31 != 0) return sub(sub(mul(a, b), mul(c, d)), mul(e, f));
+    // The words are signed ones as they are, and the sum is below p 2^32 in size.
     auto sums = no_sums();
     accumulate(sums, a, odd_lanes(a), b, odd_lanes(b));
-    accumulate(sums, c, odd_lanes(c), negated, odd_lanes(negated));
+    d = hn::Sub(splat(0), d);
+    f = hn::Sub(splat(0), f);
+    accumulate(sums, c, odd_lanes(c), d, odd_lanes(d));
+    accumulate(sums, e, odd_lanes(e), f, odd_lanes(f));
     return reduce(sums);
   }
 

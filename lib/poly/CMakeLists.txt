@@ -20,6 +20,7 @@ camelot_sources(camelot
   short_inputs.cpp
   ss_mul.cpp
   transform/cpu_transformer.cpp
+  transform/goldilocks.cpp
   transform/gpu_transformer.cu
   transform/lane_network.cpp
   transform/ntt.cpp

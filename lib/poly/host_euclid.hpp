@@ -18,9 +18,9 @@ namespace camelot::detail {
 // step multiplies G by F[0] instead of dividing by it, and each row keeps the scale that it has
 // gathered.
 //
-// combine(target, scale, source, factor, count) replaces `count` elements by the difference of the
-// raw products, target * scale - source * factor. It may run on to the end of a vector. Without
-// kScales the scale is 1, and the factor is an element, not lifted.
+// combine(scale, factor, later) gives a function of (target, source, count), which replaces `count`
+// elements by the raw target * scale - source * (factor + later z). It may run on to the end of a
+// vector. Without kScales the scale is 1, `later` is 0, and the factor is an element, not lifted.
 template <bool kScales, class Arithmetic, class Combine>
 class HostEuclid {
   using Element = typename Arithmetic::Element;
@@ -30,7 +30,7 @@ class HostEuclid {
       : field_(field),
         job_(job),
         combine_(combine),
-        store_(6 * room()),
+        store_(6 * room() + job.f.step),
         f_(start(job.f, 0)),
         g_(start(job.g, 1)) {}
 
@@ -44,19 +44,29 @@ class HostEuclid {
   }
 
   void eliminate(std::size_t count) {
-    const Element scale = kScales ? lead(f_) : field_.one();
-    const Element factor = kScales ? lead(g_) : times(field_, lead(g_), inverse_);
+    Element scale = kScales ? lead(f_) : field_.one();
+    Element factor = kScales ? lead(g_) : times(field_, lead(g_), inverse_);
+    Element later{};
+    // If the next step will not swap, this one does its work too, in three products for four.
+    const bool two = kScales && left_ > 1 && degrees_.g > std::max(degrees_.f, job_.stop);
+    if (two) {
+      later = field_.raw.sub(field_.raw.mul(scale, field_.load(g_.coefficients, 1)),
+                             field_.raw.mul(factor, field_.load(f_.coefficients, 1)));
+      factor = field_.raw.mul(factor, scale);
+      scale = field_.raw.square(scale);
+    }
     if constexpr (kScales) {
       g_.scale = field_.raw.mul(g_.scale, scale);
       count = std::max(count, std::min<std::size_t>(left_, degrees_.g + 1));
     }
-    combine_(g_.coefficients, scale, f_.coefficients, factor, count);
+    const auto apply = combine_(scale, factor, later);
+    apply(g_.coefficients, f_.coefficients, count);
     if (job_.matrix.length == 0) return;
-    g_.length = std::max(g_.length, f_.length);
+    g_.length = std::max(g_.length, f_.length + (two ? 1 : 0));
     // A cofactor's degree is at most what the pair has lost.
     const std::size_t lost = std::max(job_.degrees.f, job_.degrees.g) - degrees_.f;
     for (const int column : {0, 1})
-      combine_(g_.matrix[column], scale, f_.matrix[column], factor, std::min(g_.length, lost + 1));
+      apply(g_.matrix[column], f_.matrix[column], std::min(g_.length, lost + 1));
   }
 
   void shift() {
@@ -103,7 +113,7 @@ class HostEuclid {
   }
   Row start(Rows from, std::size_t index) {
     const std::size_t size = job_.f.length * job_.f.step;
-    std::uint32_t* first = store_.data() + 3 * index * room();
+    std::uint32_t* first = store_.data() + job_.f.step + 3 * index * room();
     const Row row{first, {first + room() + size, first + 2 * room() + size}, 1, field_.one()};
     std::copy_n(from.data, size, first);
     field_.store(row.matrix[index], 0, field_.one());
@@ -137,11 +147,12 @@ Degrees host_euclid_steps(const Arithmetic& field, const EuclidSteps& job, const
 template <class Arithmetic>
 Degrees dividing_euclid_steps(const Arithmetic& field, const EuclidSteps& job) {
   using Element = typename Arithmetic::Element;
-  return host_euclid_steps<false>(
-      field, job,
-      [&](std::uint32_t* target, const Element& /*one*/, const std::uint32_t* source,
-          const Element& factor,
-          std::size_t count) { run_multiple(field, {target, source, count, true}, factor); });
+  const auto combine = [&](const Element& /*one*/, const Element& factor, const Element& /*zero*/) {
+    return [&](std::uint32_t* target, const std::uint32_t* source, std::size_t count) {
+      run_multiple(field, {target, source, count, true}, factor);
+    };
+  };
+  return host_euclid_steps<false>(field, job, combine);
 }
 
 // In a field of any width.

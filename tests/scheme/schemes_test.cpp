@@ -183,3 +183,14 @@ TEST_CASE("both devices give the same values at sizes that fill many tiles", "[.
     check(*detail::choose_problem(graph, pattern, {Scheme::tuples, levels}, {}).polynomial);
   }
 }
+
+TEST_CASE("random scales keep a long product's sums within nine bytes", "[.][gpu]") {
+  const Context cpu{.device = Device::cpu};
+  const auto points = test::random_words(64, kPrime, 1);
+  const auto padded = dense(100, 2, test::random_words(15 * 100 * 100, kPrime, 1));
+  REQUIRE(values(*padded, {points[0], 7}) == values(*padded, {points[0], 7}, kPrime, cpu));
+  // With equal weights a sum's terms are equal, and unscaled it would overflow at a point in three.
+  auto expected = values(*dense(16, 4, Words(15 * 16 * 16, 1)), points, kPrime, cpu);
+  for (auto& value : expected) value = (std::uint64_t{value} << 24) % kPrime;  // 16^6 terms for 1.
+  REQUIRE(values(*dense(256, 4, Words(15 * 256 * 256, 1)), points) == expected);
+}

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory_resource>
+#include <span>
 #include <vector>
 
 #include "poly/host_euclid.hpp"
@@ -23,14 +25,19 @@ using poly_cpu::Evaluation;
 Degrees euclid_words(Modulus modulus, const EuclidSteps& job) {
   using Field = WidestField;
   const Field shared(modulus);
-  const auto combine = [&](std::uint32_t* target, std::uint32_t scale, const std::uint32_t* source,
-                           std::uint32_t factor, std::size_t count) HWY_ATTR {
-    const Field field = shared;  // A copy, which no store can change.
-    for (std::size_t i = 0; i < count; i += Field::kLanes) {
-      Field::store(field.cross(Field::load(target + i), Field::splat(scale),
-                               Field::load(source + i), Field::splat(factor)),
-                   target + i);
-    }
+  const auto combine = [&](std::uint32_t scale, std::uint32_t factor, std::uint32_t later) {
+    return [=, &shared](std::uint32_t* target, const std::uint32_t* source,
+                        std::size_t count) HWY_ATTR {
+      // Copies, which no store can change.
+      const Field field = shared;
+      const Field::Words weights[] = {Field::splat(scale), Field::splat(factor),
+                                      Field::splat(later)};
+      for (std::size_t i = 0; i < count; i += Field::kLanes) {
+        Field::store(field.cross(Field::load(target + i), weights[0], Field::load(source + i),
+                                 weights[1], Field::load(source + i - 1), weights[2]),
+                     target + i);
+      }
+    };
   };
   return host_euclid_steps<true>(WordArithmetic(modulus), job, combine);
 }
@@ -38,19 +45,26 @@ Degrees euclid_words(Modulus modulus, const EuclidSteps& job) {
 Degrees euclid_limbs(const LimbArithmetic& scalar, const EuclidSteps& job) {
 #ifdef CAMELOT_FLOAT_LANES
   const double inverse = 1 / static_cast<double>(scalar.raw.prime);
-  const auto combine = [&](std::uint32_t* target, std::uint64_t scale, const std::uint32_t* source,
-                           std::uint64_t factor, std::size_t count) HWY_ATTR {
+  const auto combine = [&](std::uint64_t scale, std::uint64_t factor,
+                           std::uint64_t later) HWY_ATTR {
     const LimbModulus<false> field = scalar.raw;
-    const LimbWeights own(field, inverse, scale);
-    const LimbWeights other(field, inverse, field.sub(0, factor));
-    auto* to = reinterpret_cast<std::uint64_t*>(target);
-    const auto* from = reinterpret_cast<const std::uint64_t*>(source);
-    for (std::size_t i = 0; i < count; i += kLimbLanes) {
-      LimbSum sum;
-      own.accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), to + i)));
-      other.accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), from + i)));
-      hn::StoreU(remainders(sum, field.prime), LimbTag(), to + i);
-    }
+    const std::array shared{LimbWeights(field, inverse, scale),
+                            LimbWeights(field, inverse, field.sub(0, factor)),
+                            LimbWeights(field, inverse, field.sub(0, later))};
+    return [=](std::uint32_t* target, const std::uint32_t* source, std::size_t count) HWY_ATTR {
+      // Copies, which no store can change.
+      const std::array weights = shared;
+      const std::uint64_t prime = field.prime;
+      auto* to = reinterpret_cast<std::uint64_t*>(target);
+      const auto* from = reinterpret_cast<const std::uint64_t*>(source);
+      for (std::size_t i = 0; i < count; i += kLimbLanes) {
+        LimbSum sum;
+        weights[0].accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), to + i)));
+        weights[1].accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), from + i)));
+        weights[2].accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), from + i - 1)));
+        hn::StoreU(remainders(sum, prime), LimbTag(), to + i);
+      }
+    };
   };
   return host_euclid_steps<true>(scalar, job, combine);
 #else
@@ -127,12 +141,13 @@ void evaluate_limbs(const LimbArithmetic& scalar, const Evaluation job) {
 // A polynomial between zeros, so that any vector that overlaps it can be loaded.
 class PaddedRow {
  public:
-  explicit PaddedRow(std::size_t length) : length_(length), store_(length + 2 * kLimbLanes) {}
+  PaddedRow(std::size_t length, std::pmr::memory_resource* memory)
+      : length_(length), store_(length + 2 * kLimbLanes, memory) {}
 
   HWY_INLINE void set(std::size_t i, Limbs x) { hn::StoreU(x, LimbTag(), &store_[kLimbLanes + i]); }
 
   // A vector of the product with the polynomial of these weights, from x^k.
-  [[nodiscard]] HWY_INLINE Limbs product(const std::vector<LimbWeights>& weights, std::size_t k,
+  [[nodiscard]] HWY_INLINE Limbs product(std::span<const LimbWeights> weights, std::size_t k,
                                          std::uint64_t prime) const {
     LimbSum sum;
     const std::size_t end = std::min(weights.size(), k + kLimbLanes);
@@ -143,7 +158,7 @@ class PaddedRow {
 
  private:
   std::size_t length_;
-  std::vector<std::uint64_t> store_;
+  std::pmr::vector<std::uint64_t> store_;
 };
 
 // From the top, the quotient is the series a / b. With h the first vector of 1 / b, it is also
@@ -154,7 +169,9 @@ void divide_limbs(const LimbArithmetic& scalar, const Division job) {
   const double inverse = 1 / static_cast<double>(prime);
   const LimbLaneField<false> field(scalar.raw);
   const std::size_t length = job.a.size - job.b.size + 1;
-  std::vector<std::uint64_t> store(job.a.size + job.b.size + 2 * kLimbLanes);
+  std::byte stack[8192];  // Enough for the divisions that the heap would slow.
+  std::pmr::monotonic_buffer_resource memory(stack, sizeof stack);
+  std::pmr::vector<std::uint64_t> store(job.a.size + job.b.size + 2 * kLimbLanes, &memory);
   std::uint64_t* a = store.data();
   std::uint64_t* b = a + job.a.size + kLimbLanes;
   for (std::size_t i = 0; i < job.a.size; ++i) a[i] = scalar.load(job.a.words, job.a.size - 1 - i);
@@ -162,7 +179,7 @@ void divide_limbs(const LimbArithmetic& scalar, const Division job) {
 
   std::uint64_t h[kLimbLanes] = {scalar.lift(scalar.inv(b[0]))};  // Lifted.
   std::uint64_t monic[kLimbLanes];
-  std::vector<LimbWeights> of_h;
+  std::pmr::vector<LimbWeights> of_h(&memory);
   of_h.reserve(kLimbLanes);
   for (std::size_t i = 0; i < kLimbLanes; ++i) {
     monic[i] = scalar.lift(scalar.raw.mul(b[i], h[0]));
@@ -173,9 +190,9 @@ void divide_limbs(const LimbArithmetic& scalar, const Division job) {
 
   // A weight times a row is a raw product, so the rows that meet the quotient are lifted.
   const Limbs lifter = splat_limb(scalar.lift(scalar.lift(scalar.one())));
-  PaddedRow dividend(length);
-  PaddedRow divisor(job.b.size);
-  PaddedRow flattened(job.b.size + kLimbLanes - 1);
+  PaddedRow dividend(length, &memory);
+  PaddedRow divisor(job.b.size, &memory);
+  PaddedRow flattened(job.b.size + kLimbLanes - 1, &memory);
   for (std::size_t i = 0; i < length; i += kLimbLanes) dividend.set(i, hn::LoadU(LimbTag(), a + i));
   for (std::size_t i = 0; i < job.b.size; i += kLimbLanes)
     divisor.set(i, field.mul(hn::LoadU(LimbTag(), b + i), lifter));
@@ -183,7 +200,7 @@ void divide_limbs(const LimbArithmetic& scalar, const Division job) {
        i += kLimbLanes)
     flattened.set(i, divisor.product(of_h, i, prime));
 
-  std::vector<LimbWeights> quotient;
+  std::pmr::vector<LimbWeights> quotient(&memory);
   quotient.reserve(length);
   HWY_ALIGN std::uint64_t lanes[kLimbLanes];
   for (std::size_t i = 0; i < length; i += kLimbLanes) {

@@ -7,6 +7,7 @@
 
 #include <cuda_runtime.h>
 
+#include <bit>
 #include <cstdint>
 
 #include "poly/gpu/gpu_ntt.hpp"
@@ -17,8 +18,9 @@ inline constexpr int kRoundLevels = 4;
 inline constexpr int kHeld = 1 << kRoundLevels;
 
 // A table has four parts of this length: twiddle(i), then twiddle(i * kTableLength), and the same
-// for the inverse transform.
+// for the inverse transform. The first and the third follow again as ShoupTwiddles.
 inline constexpr unsigned kTableLength = 1U << 13;
+inline constexpr unsigned kTableWords = 8 * kTableLength;
 
 // A tile is the consecutive elements whose last levels one block does.
 inline constexpr int kTileLevels = 3 * kRoundLevels;
@@ -37,6 +39,35 @@ __device__ inline std::uint32_t mul(std::uint32_t a, std::uint32_t b, const Tran
   return reduce(static_cast<std::uint32_t>((wide + std::uint64_t{quotient} * q.value) >> 32), q);
 }
 
+// A plain residue w, and w 2^32 / q. A product with it takes the multipliers 4 turns, not 5.
+struct alignas(8) ShoupTwiddle {
+  std::uint32_t value;
+  std::uint32_t ratio;
+};
+
+__device__ inline ShoupTwiddle shoup(std::uint32_t form, const TransformPrime& q) {
+  const std::uint32_t ratio = form * q.negated_inverse;
+  return {static_cast<std::uint32_t>((form + std::uint64_t{ratio} * q.value) >> 32), ratio};
+}
+
+__device__ inline std::uint32_t mul(std::uint32_t a, ShoupTwiddle w, const TransformPrime& q) {
+  return reduce(a * w.value + __umulhi(a, w.ratio) * (0 - q.value), q);
+}
+
+template <int kCount>
+__device__ __forceinline__ void load(std::uint32_t (&x)[kCount], const std::uint32_t* from,
+                                     unsigned step) {
+#pragma unroll
+  for (int k = 0; k < kCount; ++k) x[k] = from[k * step];
+}
+
+template <int kCount>
+__device__ __forceinline__ void store(const std::uint32_t (&x)[kCount], std::uint32_t* to,
+                                      unsigned step) {
+#pragma unroll
+  for (int k = 0; k < kCount; ++k) to[k * step] = x[k];
+}
+
 __device__ __forceinline__ void unpack(uint4 four, std::uint32_t* to) {
   to[0] = four.x;
   to[1] = four.y;
@@ -48,6 +79,9 @@ __device__ __forceinline__ void unpack(uint4 four, std::uint32_t* to) {
 struct RoundTwiddles {
   std::uint32_t w[kHeld];
 
+  __device__ __forceinline__ std::uint32_t operator()(int level, int part) const {
+    return w[(1 << level) + part];
+  }
   __device__ __forceinline__ void set_four(int at, const std::uint32_t* from) {
     unpack(__ldg(reinterpret_cast<const uint4*>(from)), w + at);
   }
@@ -59,25 +93,26 @@ __device__ inline const std::uint32_t* twiddle_table(const TransformPrime& q) {
 }
 
 template <bool kInverse>
-__device__ __forceinline__ RoundTwiddles round_twiddles(unsigned block, const TransformPrime& q) {
+__device__ inline const ShoupTwiddle* shoup_table(const TransformPrime& q) {
+  return reinterpret_cast<const ShoupTwiddle*>(q.table + (kInverse ? 6 : 4) * kTableLength);
+}
+
+template <bool kInverse>
+__device__ inline std::uint32_t twiddle(unsigned index, const TransformPrime& q) {
   const std::uint32_t* table = twiddle_table<kInverse>(q);
-  const unsigned last = block * (kHeld / 2);
-  RoundTwiddles t;
-  if (last < kTableLength) {
-    t.w[1] = __ldg(table + block);
-    t.w[2] = __ldg(table + 2 * block);
-    t.w[3] = __ldg(table + 2 * block + 1);
-    t.set_four(4, table + 4 * block);
-    t.set_four(8, table + last);
-    t.set_four(12, table + last + 4);
-    return t;
-  }
-  // Fifteen products cost less than reading a table as long as the data.
+  return mul(__ldg(table + index % kTableLength),
+             __ldg(table + kTableLength + index / kTableLength), q);
+}
+
+// Fifteen products cost less than reading a table as long as the data.
+template <bool kInverse>
+__device__ __forceinline__ RoundTwiddles computed_twiddles(unsigned block,
+                                                           const TransformPrime& q) {
   RoundTwiddles small;
-  small.set_four(0, table);
-  small.set_four(4, table + 4);
-  std::uint32_t base =
-      mul(__ldg(table + last % kTableLength), __ldg(table + kTableLength + last / kTableLength), q);
+  small.set_four(0, twiddle_table<kInverse>(q));
+  small.set_four(4, twiddle_table<kInverse>(q) + 4);
+  RoundTwiddles t;
+  std::uint32_t base = twiddle<kInverse>(block * (kHeld / 2), q);
 #pragma unroll
   for (int parts = kHeld / 2; parts > 0; parts /= 2) {
     t.w[parts] = base;
@@ -88,19 +123,35 @@ __device__ __forceinline__ RoundTwiddles round_twiddles(unsigned block, const Tr
   return t;
 }
 
-// Levels [begin, end) of a round, counted from the one that pairs the farthest elements.
 template <bool kInverse>
-__device__ __forceinline__ void butterflies(std::uint32_t (&x)[kHeld], const RoundTwiddles& t,
+__device__ __forceinline__ RoundTwiddles round_twiddles(unsigned block, const TransformPrime& q) {
+  const std::uint32_t* table = twiddle_table<kInverse>(q);
+  const unsigned last = block * (kHeld / 2);
+  if (last >= kTableLength) return computed_twiddles<kInverse>(block, q);
+  RoundTwiddles t;
+  t.w[1] = __ldg(table + block);
+  t.w[2] = __ldg(table + 2 * block);
+  t.w[3] = __ldg(table + 2 * block + 1);
+  t.set_four(4, table + 4 * block);
+  t.set_four(8, table + last);
+  t.set_four(12, table + last + 4);
+  return t;
+}
+
+// Levels [begin, end) of a round, counted from the one that pairs the farthest elements.
+template <bool kInverse, int kCount, class Twiddles>
+__device__ __forceinline__ void butterflies(std::uint32_t (&x)[kCount], const Twiddles& t,
                                             int begin, int end, const TransformPrime& q) {
+  constexpr int kLevels = std::countr_zero(unsigned{kCount});
 #pragma unroll
-  for (int turn = 0; turn < kRoundLevels; ++turn) {
-    const int level = kInverse ? kRoundLevels - 1 - turn : turn;
+  for (int turn = 0; turn < kLevels; ++turn) {
+    const int level = kInverse ? kLevels - 1 - turn : turn;
     if (level < begin || level >= end) continue;
-    const int half = kHeld / 2 >> level;
+    const int half = kCount / 2 >> level;
 #pragma unroll
-    for (int pair = 0; pair < kHeld / 2; ++pair) {
+    for (int pair = 0; pair < kCount / 2; ++pair) {
       const int part = pair / half;
-      const std::uint32_t w = t.w[(1 << level) + part];
+      const auto w = t(level, part);
       std::uint32_t& u = x[pair + part * half];
       std::uint32_t& v = x[pair + part * half + half];
       if constexpr (kInverse) {

@@ -5,6 +5,7 @@
 #include "core/cuda.cuh"
 #include "core/execution.hpp"
 #include "poly/engine.hpp"
+#include "poly/gpu/gpu_euclid.cuh"
 #include "poly/gpu/gpu_ntt.hpp"
 #include "poly/primes.hpp"
 #include "poly/primitives.hpp"
@@ -19,12 +20,10 @@ constexpr std::size_t kSchoolbookTerms = 48;
 constexpr std::size_t kSmallJobTerms = 1024;
 constexpr std::size_t kSmallJobProducts = std::size_t{1} << 24;
 
-constexpr unsigned kEuclidThreads = 512;
-
 constexpr Cutoffs kGpuCutoffs{.split_product = 2048,
                               .division_block = std::size_t{1} << 22,
                               .horner = 32,
-                              .euclid_steps = kEuclidThreads - 8,
+                              .euclid_steps = 8184,
                               .ss_schoolbook = 64,
                               .ss_chunk = std::size_t{1} << 24};
 
@@ -51,86 +50,6 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
   last = __reduce_max_sync(~0U, last);
   if (threadIdx.x % warpSize == 0 && last != 0) atomicMax(end, last);
-}
-
-// One coefficient of F or G and of that row of the matrix, all times `scale`.
-template <class Element>
-struct EuclidRow {
-  Element coefficient;
-  Element lead;  // Coefficient 0.
-  Element matrix[2];
-  Element scale;
-};
-
-// Thread i holds coefficient i of everything. An inversion in each step would take ten times as
-// long as the step, so the rows are scaled instead, and put right at the end.
-template <class Arithmetic>
-struct BlockEuclidState {
-  using Element = typename Arithmetic::Element;
-
-  [[nodiscard]] __device__ bool g_leads() const { return g.lead != 0; }
-  __device__ void swap_rows() {
-    const auto other = f;
-    f = g;
-    g = other;
-  }
-  __device__ void eliminate(std::size_t) {
-    const auto cross = [&](Element of_g, Element of_f) {
-      return field.raw.sub(field.raw.mul(of_g, f.lead), field.raw.mul(of_f, g.lead));
-    };
-    g.coefficient = cross(g.coefficient, f.coefficient);
-    g.matrix[0] = cross(g.matrix[0], f.matrix[0]);
-    g.matrix[1] = cross(g.matrix[1], f.matrix[1]);
-    g.scale = field.raw.mul(g.scale, f.lead);
-  }
-  // The shifts are rotations: what comes round is 0, as G[0] is and the top of the matrix.
-  __device__ void shift() {
-    // Two sets in turn, so that one barrier a step is enough.
-    __shared__ Element shifted[2][3][kEuclidThreads];
-    auto& rows = shifted[turn ^= 1];
-    const unsigned i = threadIdx.x;
-    rows[0][i] = g.coefficient;
-    rows[1][i] = f.matrix[0];
-    rows[2][i] = f.matrix[1];
-    __syncthreads();
-    g.lead = rows[0][1];
-    g.coefficient = rows[0][(i + 1) % kEuclidThreads];
-    f.matrix[0] = rows[1][(i - 1) % kEuclidThreads];
-    f.matrix[1] = rows[2][(i - 1) % kEuclidThreads];
-  }
-
-  Arithmetic field;
-  EuclidRow<Element> f;
-  EuclidRow<Element> g;
-  unsigned turn = 0;
-};
-
-template <class Arithmetic>
-__global__ void __launch_bounds__(kEuclidThreads)
-    euclid_kernel(Arithmetic field, EuclidSteps job, Degrees* after) {
-  const unsigned i = threadIdx.x;
-  const auto steps = static_cast<unsigned>(job.f.length);
-  const auto unit = i == 0 ? field.one() : 0;
-  BlockEuclidState<Arithmetic> state{field,
-                                     {i < steps ? field.load(job.f.data, i) : 0,
-                                      field.load(job.f.data, 0),
-                                      {unit, 0},
-                                      field.one()},
-                                     {i < steps ? field.load(job.g.data, i) : 0,
-                                      field.load(job.g.data, 0),
-                                      {0, unit},
-                                      field.one()}};
-  const Degrees degrees = run_euclid_steps(state, job);
-  if (i == 0) *after = degrees;
-  if (i > steps) return;
-  const auto inverse = field.inv(times(field, state.f.scale, state.g.scale));
-  const auto for_f = times(field, inverse, state.g.scale);
-  const auto for_g = times(field, inverse, state.f.scale);
-#pragma unroll
-  for (unsigned column = 0; column < 2; ++column) {
-    field.store(job.matrix.at(column, i), 0, times(field, state.f.matrix[column], for_f));
-    field.store(job.matrix.at(2 + column, i), 0, times(field, state.g.matrix[column], for_g));
-  }
 }
 
 template <class Arithmetic>
@@ -185,10 +104,17 @@ class WordConvolver {
 
 template <class Arithmetic, class Convolver>
 class GpuEngine final : public Engine {
+  using Element = typename Arithmetic::Element;
+  using Links = poly_gpu::EuclidLinks<Element>;
+
  public:
   GpuEngine(FieldRef field, const Context& context)
       : Engine(field, context, true), field_(field), convolver_(field, context, true) {
     cutoffs = kGpuCutoffs;
+    // The links grow as the square of the steps, and may take a small share of a budget.
+    while (context.memory_budget != 0 && cutoffs.euclid_steps > poly_gpu::kStripLength &&
+           Links(cutoffs.euclid_steps).entries() * sizeof(Element) > context.memory_budget / 16)
+      cutoffs.euclid_steps = cutoffs.euclid_steps / 2 - 4;
     if (field.words > 1) cutoffs.longest_convolution = std::size_t{1} << 24;
   }
 
@@ -225,8 +151,22 @@ class GpuEngine final : public Engine {
   }
 
   Degrees euclid_steps(const EuclidSteps& job) override {
+    Stream stream = context().stream;
+    Links links(job.f.length);
+    DeviceVector<Element> entries(links.entries(), context());
+    links.data = entries.data();
+    check_cuda(cudaMemsetAsync(entries.data(), 0xff, entries.size() * sizeof(Element), stream),
+               "euclid");
     DeviceVector<Degrees> after(1, context());
-    euclid_kernel<<<1, kEuclidThreads, 0, context().stream>>>(field_, job, after.data());
+    const auto launch = [&](auto arithmetic) {
+      poly_gpu::euclid_kernel<<<links.blocks(), poly_gpu::kStripThreads, 0, stream>>>(
+          arithmetic, job, links, after.data());
+    };
+    if constexpr (std::is_same_v<Arithmetic, WordArithmetic>) {
+      *field().prime >> 31 == 0 ? launch(poly_gpu::ShortWordArithmetic(field())) : launch(field_);
+    } else {
+      launch(field_);
+    }
     check_launch("euclid");
     return after.to_host()[0];
   }

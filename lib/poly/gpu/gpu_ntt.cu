@@ -1,13 +1,13 @@
 // A transform is up to two passes over strided columns, of up to eight levels each, and a pass over
 // tiles for the last twelve. A convolution joins the forward tile passes, the pointwise products
-// and the inverse tile pass in one kernel.
+// and the inverse tile pass in one kernel. A long transform by itself takes gpu_long_ntt.cuh.
 #include "poly/gpu/gpu_ntt.hpp"
 
 #include <bit>
 
 #include "core/cuda.cuh"
 #include "core/integer.hpp"
-#include "poly/gpu/gpu_butterflies.cuh"
+#include "poly/gpu/gpu_long_ntt.cuh"
 
 namespace camelot::detail::poly_gpu {
 namespace {
@@ -62,18 +62,6 @@ struct Sources {
     for (std::uint32_t& word : x) word = mul(word, one, q);
   }
 };
-
-__device__ __forceinline__ void load(std::uint32_t (&x)[kHeld], const std::uint32_t* from,
-                                     unsigned step) {
-#pragma unroll
-  for (int k = 0; k < kHeld; ++k) x[k] = from[k * step];
-}
-
-__device__ __forceinline__ void store(const std::uint32_t (&x)[kHeld], std::uint32_t* to,
-                                      unsigned step) {
-#pragma unroll
-  for (int k = 0; k < kHeld; ++k) to[k * step] = x[k];
-}
 
 // The levels for index bits top - 1 down to top - levels.
 struct ColumnPass {
@@ -245,7 +233,11 @@ __global__ void table_kernel(std::uint32_t* table, const __grid_constant__ NttPr
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned part = i / kTableLength;
   const std::size_t index = i % kTableLength * (part % 2 == 0 ? 1 : kTableLength);
-  table[i] = prime.twiddle(index, part >= 2);
+  const std::uint32_t form = prime.twiddle(index, part >= 2);
+  table[i] = form;
+  if (part % 2 == 1) return;
+  const TransformPrime q{prime.modulus().prime(), 0 - prime.modulus().prime_inverse()};
+  reinterpret_cast<ShoupTwiddle*>(table + (4 + part) * kTableLength)[index] = shoup(form, q);
 }
 
 // All levels above the tiles, for `slots` arrays from `first_slot`.
@@ -266,13 +258,38 @@ void column_passes(const Spectra& spectra, const Sources& sources, unsigned firs
   }
 }
 
+// For transforms that would take two column passes.
+template <bool kInverse>
+void long_transform(const Spectra& spectra, Stream stream) {
+  using namespace long_ntt;
+  constexpr int kMost = kRowBits + kBlockBits;
+  const int levels = spectra.levels;
+  const auto blocks = static_cast<unsigned>(spectra.length / kLength);
+  const auto launch = [&](auto kernel, unsigned bytes) {
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+               "ntt");
+    kernel<<<blocks, kThreads, bytes, stream>>>(spectra.data, levels, spectra.primes[0]);
+  };
+  const auto top_levels = [&] {
+    if (levels <= kMost) return;
+    column_kernel<kInverse><<<spectra.length / kColumnBlockLength, kColumnThreads, 0, stream>>>(
+        spectra, {}, {levels, levels - kMost, 0, false});
+  };
+  const std::array columns{
+      long_column_kernel<kInverse, kMost>, long_column_kernel<kInverse, kMost - 1>,
+      long_column_kernel<kInverse, kMost - 2>, long_column_kernel<kInverse, kMost - 3>};
+  kInverse ? launch(long_tile_kernel<true>, kTileSharedBytes) : top_levels();
+  launch(columns[std::max(kMost - levels, 0)], kColumnSharedBytes);
+  kInverse ? top_levels() : launch(long_tile_kernel<false>, kTileSharedBytes);
+}
+
 }  // namespace
 
 // The largest index, kTableLength^2 - 1, needs the root of this level.
 static_assert(2 * std::countr_zero(kTableLength) + 1 == NttPrime::kMaxLevels);
 
 DeviceTwiddles::DeviceTwiddles(const NttPrime& prime, const Context& context)
-    : table_(4 * kTableLength, context),
+    : table_(kTableWords, context),
       prime_{prime.modulus().prime(), 0 - prime.modulus().prime_inverse(), table_.data()} {
   table_kernel<<<4 * kTableLength / kBlockThreads, kBlockThreads, 0, context.stream>>>(
       table_.data(), prime);
@@ -282,7 +299,10 @@ DeviceTwiddles::DeviceTwiddles(const NttPrime& prime, const Context& context)
 void transform(TransformPrime prime, Rows data, std::size_t batch, bool inverse, Stream stream) {
   const Spectra spectra{data.data, batch * data.length, 1, std::countr_zero(data.length), {prime}};
   const auto tiles = static_cast<unsigned>(ceil_div(spectra.length, kTileLength));
-  if (inverse) {
+  const bool aligned = reinterpret_cast<std::uintptr_t>(data.data) % sizeof(uint4) == 0;
+  if (spectra.levels > kTileLevels + kColumnLevels && aligned) {
+    inverse ? long_transform<true>(spectra, stream) : long_transform<false>(spectra, stream);
+  } else if (inverse) {
     tile_kernel<true>
         <<<tiles, kTileThreads, 0, stream>>>(data.data, spectra.length, spectra.levels, prime);
     column_passes<true>(spectra, {}, 0, 1, 1, stream);

@@ -119,11 +119,6 @@ HWY_INLINE void pass(const FloatField& field, double* data, std::size_t length, 
   }
 }
 
-// How to split next so that splits into 4 end at `least`.
-HWY_INLINE std::size_t parts_of(std::size_t length, std::size_t least) {
-  return std::countr_zero(length / least) % 2 == 1 ? 2 : 4;
-}
-
 // Splits consecutive blocks, whose twiddles start at `outer` and those of their halves at `inner`.
 template <bool kInverse>
 HWY_NOINLINE void split(const FloatField& shared, double* data, std::size_t length,
@@ -184,7 +179,7 @@ template <bool kInverse>
 HWY_NOINLINE void run_leaf(const FloatField& field, double* data, std::size_t length,
                            std::size_t blocks, const LeafTwiddles& twiddles) {
   if (length == kTile) return run_tiles<kInverse>(field, data, blocks, twiddles);
-  const std::size_t parts = parts_of(length, kTile);
+  const std::size_t parts = std::countr_zero(length / kTile) % 2 == 1 ? 2 : 4;
   if (kInverse) run_leaf<kInverse>(field, data, length / parts, blocks * parts, twiddles);
   split<kInverse>(field, data, length, blocks, parts, twiddles.whole + blocks,
                   twiddles.whole + 2 * blocks);
@@ -255,7 +250,8 @@ class Convolver {
 
   void descend(double* data, std::size_t length, std::size_t block) {
     if (length == kLeaf) return leaf(data, length, block, 1);
-    const std::size_t parts = parts_of(length, kLeaf);
+    // An odd level comes last, when the block is in the cache.
+    const std::size_t parts = length == 2 * kLeaf ? 2 : 4;
     split_all<false>(data, length, block, parts);
     for (std::size_t k = 0; k < parts; ++k)
       descend(data + k * length / parts, length / parts, block * parts + k);

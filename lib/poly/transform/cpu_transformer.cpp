@@ -3,11 +3,13 @@
 #include <bit>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "core/execution.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 #include "poly/cpu/cpu_ntt.hpp"
+#include "poly/transform/goldilocks.hpp"
 #include "poly/transform/lane_network.hpp"
 #include "poly/transform/transformer.hpp"
 
@@ -73,13 +75,19 @@ class CpuTransformer final : public Transformer {
     const bool vectors = length >= LaneNetwork::kShortest;
     const bool own_tables =
         vectors && ref.words == 1 && NttPrime::has_transform(*ref.prime, length);
-    bytes_ = own_tables ? 0 : LaneNetwork::bytes(ref, length);
+    const bool goldilocks =
+        spec.order == NttOrder::natural && GoldilocksTransform::serves(ref, length);
+    bytes_ = own_tables   ? 0
+             : goldilocks ? GoldilocksTransform::bytes(length)
+                          : LaneNetwork::bytes(ref, length);
     require_memory(context, false, bytes_ + 4.0 * ref.words * spec.weights(), "a transform");
 
     if (own_tables) {
       const std::uint32_t root = (spec.inverse ? field.inv(spec.root) : spec.root)[0];
       tables_.emplace(NttPrime(ref.word_modulus(), root, std::countr_zero(length)), length);
       backward_ = spec.inverse;
+    } else if (goldilocks) {
+      goldilocks_.emplace(field, length, spec.root, std::exchange(spec_.weight, field.one()));
     } else if (vectors) {
       const auto radix =
           power_of_two_modulo(LaneNetwork::radix_bits(ref), prime_of<kMaxLimbs>(ref));
@@ -104,11 +112,11 @@ class CpuTransformer final : public Transformer {
     const std::size_t grain = ceil_div(kTaskWords, size);
     const unsigned threads = batch <= grain ? 1 : thread_count(context);
     // One array's network can take many threads, unless it is that of the 31-bit primes.
-    if (threads == 1 || (batch < threads && network_)) {
+    if (threads == 1 || (batch < threads && (network_ || goldilocks_))) {
       for (std::size_t item = 0; item < batch; ++item) run_one(data + item * size, context);
       return;
     }
-    if (LaneNetwork::is_wide(spec_.field.ref())) {
+    if (LaneNetwork::is_wide(spec_.field.ref()) || goldilocks_) {
       require_memory(context, false, bytes_ * threads, "a batch of transforms");
     }
     const Context alone = inner_context(context, 1);
@@ -141,12 +149,14 @@ class CpuTransformer final : public Transformer {
     if (spec_.inverse && natural == backward_) reverse();
     if (tables_) {
       poly_cpu::ntt_loops().transform(*tables_, {data, spec_.length, 1}, backward_);
+    } else if (goldilocks_) {
+      goldilocks_->run(data, context);
     } else if (network_) {
       network_->run(data, backward_, context);
     } else {
       with_host_arithmetic(spec_.field.ref(), [&](const auto& field) { run_short(field, data); });
     }
-    if (spec_.inverse ? !backward_ : natural) reverse();
+    if (!goldilocks_ && (spec_.inverse ? !backward_ : natural)) reverse();
     if (spec_.inverse) weigh(data, context);
   }
 
@@ -179,7 +189,8 @@ class CpuTransformer final : public Transformer {
   TransformSpec spec_;
   double bytes_ = 0;
   bool backward_ = false;
-  std::optional<poly_cpu::NttTables> tables_;  // One of these three serves.
+  std::optional<poly_cpu::NttTables> tables_;  // One of these four serves.
+  std::optional<GoldilocksTransform> goldilocks_;
   std::optional<LaneNetwork> network_;
   HostWords twiddles_;
   std::size_t weight_count_ = 0;

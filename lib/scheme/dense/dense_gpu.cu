@@ -1,5 +1,7 @@
 // The dense scheme on the GPU. X and Y go from the tensor cores that build them straight into
 // residue planes. Z is never stored: it meets X * Y as that is put together from its residues.
+#include <cmath>
+#include <random>
 #include <vector>
 
 #include "core/profile.hpp"
@@ -42,7 +44,29 @@ GpuPointCost point_cost(const DenseShape& shape) {
 double table_bytes(const DenseShape& shape) {
   const Layout at(shape);
   const double side = 1.0 * std::max(at.g_lines, at.n_lines);
-  return sizeof(std::uint32_t) * (2 * kWeightMatrices + 12) * side * side;
+  return sizeof(std::uint32_t) *
+         ((2 * kWeightMatrices + 12) * side * side + 1.0 * at.s * at.s * at.n_words());
+}
+
+// Multiplying column k of X by a random r[k], and row k of Y by 1 / r[k], keeps the product, and
+// makes the centred terms of each sum independent. Over (p / 2)^2 a term is below 1, its variance
+// at most 1/5, and its mean at most 2 (ln p + 1)^2 / sqrt(p), by Weil's bound on Kloosterman sums.
+// So by Bernstein's inequality a sum passes this with a chance below 2^-186, whatever the weights.
+std::size_t scaled_sum_bound(Modulus field, std::size_t terms) {
+  constexpr double kExponent = 130;
+  const double mean = 2 * std::pow(std::log(field.prime()) + 1, 2) / std::sqrt(field.prime());
+  const double bound =
+      mean * terms + std::sqrt(2 * kExponent * terms / 5) + 2 * kExponent * (1 + mean) / 3;
+  return std::min<std::size_t>(std::ceil(bound), terms);
+}
+
+// r[(e', b)], at e' * n_lines + b.
+Words random_scales(const Layout& at, Modulus field) {
+  std::random_device entropy;
+  std::uniform_int_distribution<std::uint32_t> nonzero(1, field.prime() - 1);
+  Words scales(at.s * at.n_lines);
+  for (std::uint32_t& scale : scales) scale = nonzero(entropy);
+  return scales;
 }
 
 // The inner product's columns are the (g', G) in an order that gives each lane four words of four
@@ -114,11 +138,24 @@ DeviceWords expanded(Modulus field, const DeviceWords& plain, unsigned lines, co
   return result;
 }
 
+// A copy of the operands for each h', with the line of each v times r[(h', v)].
+DeviceWords scaled_copies(const Layout& at, Modulus field, const DeviceWords& plain,
+                          const Words& scales, const Context& home) {
+  const DeviceWords factors(scales, home);
+  DeviceWords result(at.s * plain.size(), home);
+  const auto body = [=, in = plain.data(), size = plain.size(), r = factors.data(),
+                     out = result.data()] __device__(std::size_t i) {
+    out[i] = field.mul(in[i % size], r[i / size * at.n_lines + i / kStrip % at.n_lines]);
+  };
+  launch_for_each("scaling weights", result.size(), home.stream, body);
+  return result;
+}
+
 // One factor's weights, as its products read them. The outer product of X has a row for each u. Y
-// and Z are built transposed, with a row for each v.
+// and Z are built transposed, with a row for each v. `scales` are random_scales(), or none.
 struct GpuFactorTables {
   GpuFactorTables(const Layout& at, const DenseWeights& weight, unsigned factor, Modulus field,
-                  const Context& home) {
+                  const Words& scales, const Context& home) {
     const Letters letter = kFactorLetters[factor];
     const auto same = [](std::size_t i) { return i; };
     const auto spread = [&](std::size_t i) {
@@ -146,18 +183,36 @@ struct GpuFactorTables {
           words[thin_weight_index(row, col, lines)] = weight(x, row, y, j);
         }
       }
-      return DeviceWords(words, home);
+      return words;
     };
     gh = operands(letter.g, at.g_lines, spread, letter.h);
     uh = expanded(field, operands(letter.u, at.n_lines, same, letter.h), at.n_lines, home);
-    ug = weights(letter.u, letter.g, at.g_lines, spread);
+    Words of_ug = weights(letter.u, letter.g, at.g_lines, spread);
+    for (std::size_t k = 0; factor == 1 && k < scales.size(); ++k) {
+      const std::size_t u = k % at.n_lines;
+      const std::uint32_t inverse = field.inv(scales[k]);
+      for (std::size_t big_g = 0; u < at.n && big_g < at.t; ++big_g) {
+        const unsigned col = inner_column(k / at.n_lines * at.t + big_g);
+        std::uint32_t& word = of_ug[thin_weight_index(u, col, at.g_lines)];
+        word = field.mul(word, inverse);
+      }
+    }
+    ug = DeviceWords(of_ug, home);
     vg = operands(letter.v, at.n_lines, same, letter.g);
     if (factor != 0) vg = expanded(field, vg, at.n_lines, home);
-    uv = factor == 0 ? weights(letter.u, letter.v, at.n_lines, same)
-                     : weights(letter.v, letter.u, at.n_lines, same);
+    vg_g_stride = vg.size() / at.s;
+    if (factor == 0 && !scales.empty()) {
+      vg_h_stride = vg.size();
+      vg = scaled_copies(at, field, vg, scales, home);
+    }
+    uv = DeviceWords(factor == 0 ? weights(letter.u, letter.v, at.n_lines, same)
+                                 : weights(letter.v, letter.u, at.n_lines, same),
+                     home);
   }
 
   DeviceWords gh, uh, ug, vg, uv;
+  std::size_t vg_h_stride = 0;
+  std::size_t vg_g_stride = 0;
 };
 
 // C[G,H] * gh[g,h], for factor blockIdx.y, laid out as [factor][point][h'] plain operands.
@@ -196,12 +251,21 @@ class DenseGpuEvaluator final : public GpuEvaluator {
         source_(source) {}
 
  private:
+  // Scales are used only where they save a product of bytes.
+  [[nodiscard]] ByteBasis choose_basis(Modulus field) const override {
+    const ByteBasis plain = GpuEvaluator::choose_basis(field);
+    const ByteBasis scaled(field, scaled_sum_bound(field, shape_.n * shape_.s));
+    return scaled.planes < plain.planes ? scaled : plain;
+  }
+
   void load(Modulus field, std::size_t batch) override {
     tables_.clear();
     scaled_ = inner_ = {};
     const DenseWeights weights(shape_, source_, field);
+    const bool scaled = choose_basis(field).planes < GpuEvaluator::choose_basis(field).planes;
+    const Words scales = scaled ? random_scales(at_, field) : Words();
     for (unsigned factor = 0; factor < 3; ++factor) {
-      tables_.emplace_back(at_, weights, factor, field, home());
+      tables_.emplace_back(at_, weights, factor, field, scales, home());
     }
     scaled_ = DeviceWords(3 * batch * at_.s * at_.g_words(), home());
     inner_ = device_zeros<std::uint32_t>(batch * at_.s * at_.s * kDigits * at_.n_words(), home());
@@ -240,7 +304,7 @@ class DenseGpuEvaluator final : public GpuEvaluator {
 
     const std::size_t each = (inner_is_rows ? kDigits : 1) * at_.n_words();
     const ThinOperand inner{inner_.data(), lines, at_.s * at_.s * each, at_.s * each, each};
-    const ThinOperand vg{tables.vg.data(), lines, 0, 0, tables.vg.size() / at_.s};
+    const ThinOperand vg{tables.vg.data(), lines, 0, tables.vg_h_stride, tables.vg_g_stride};
     job.rows = inner_is_rows ? inner : vg;
     job.cols = inner_is_rows ? vg : inner;
     job.weights = tables.uv.data();

@@ -65,7 +65,7 @@ void GpuEvaluator::reload(Modulus field, std::size_t batch) {
   const double round = std::min({kProfile.gpu.round / seconds_per_point(levels_, point_),
                                  room / GpuCoefficients::bytes_per_point(levels_), kMostRound});
   const std::size_t batches = std::max(1.0, round / batch);
-  const ByteBasis basis(field, inner_);
+  const ByteBasis basis = choose_basis(field);
   Loaded fresh{basis, batch, batches * batch,
                GpuCoefficients(field, levels_, batches * batch, home_),
                ResidueProducts(point_.product, basis, batch, home_)};

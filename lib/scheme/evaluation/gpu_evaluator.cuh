@@ -42,6 +42,8 @@ class GpuEvaluator : public Evaluator {
   GpuEvaluator(unsigned levels, const GpuPointCost& point, std::size_t true_inner,
                double fixed_bytes, const Context& context);
 
+  // The moduli for the product's sums. These suffice for the worst entries.
+  [[nodiscard]] virtual ByteBasis choose_basis(Modulus field) const { return {field, inner_}; }
   // Called when the prime changes or the batches grow.
   virtual void load(Modulus field, std::size_t batch) = 0;
   // Enqueues the work of `count` points. The factors' planes hold zeros wherever no earlier call
