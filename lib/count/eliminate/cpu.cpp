@@ -38,6 +38,7 @@ template <Sieve::Kind kKind, bool kWithLinks, bool kWithFloors = false>
 Index sift_all(const Sieve sieve, Index* marks, Index base, Cells& cells) {
   constexpr bool kReach = kKind == Sieve::Kind::reach, kMeet = kKind == Sieve::Kind::meet;
   MarkFinder<kWithLinks> finder{marks, cells.parents, sieve.heads, sieve.links, base};
+  const Index lone = cells.parents == sieve.sources.parents ? 1 : 0;  // No cell links to itself.
   for (Index source = 0; source < sieve.sources.count;) {
     const Index pin = through(sieve.sources.pins, source),
                 floor = kWithFloors ? sieve.floors[pin] + sieve.gap : 0;
@@ -47,7 +48,7 @@ Index sift_all(const Sieve sieve, Index* marks, Index base, Cells& cells) {
     for (; kMeet && finder.cells < cells.count && cells.pins[finder.cells] == pin; ++finder.cells)
       marks[cells.parents[finder.cells]] = base + finder.cells;
     for (; source < sieve.sources.count && through(sieve.sources.pins, source) == pin; ++source) {
-      if (kMeet && finder.cells == first_cell) continue;
+      if (kMeet && finder.cells - first_cell <= lone) continue;
       const Index first = finder.kept;
       for (Index place = sieve.begin(source), end = sieve.end(source); place < end; ++place)
         sieve.sift<kKind>(place, kWithFloors, floor, finder);

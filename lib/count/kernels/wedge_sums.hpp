@@ -41,6 +41,13 @@ CAMELOT_HOST_DEVICE void sum_pentagons(const GraphView& graph, Vertex root, Team
   }
   team.sync();
   for (Vertex i = team.group; i < team.reached_count(); i += team.groups) {
+#ifndef __CUDA_ARCH__
+    if (constexpr Vertex kAhead = 8; i + 2 * kAhead < team.reached_count()) {
+      const Vertex far = team.reached[i + 2 * kAhead], near = team.reached[i + kAhead];
+      __builtin_prefetch(graph.starts + far), __builtin_prefetch(graph.earlier + far);
+      __builtin_prefetch(graph.list(near) + graph.earlier[near] - 1);
+    }
+#endif
     const Vertex b = team.reached[i], at_b = team.table[b];
     const Vertex* list = graph.list(b);
     std::uint64_t cycles = 0;  // At most the degrees of b's neighbours, times its own.
