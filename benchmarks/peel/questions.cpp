@@ -1,4 +1,4 @@
-// Whole certificates of formulas and tables, on one thread, in the graphs of CAMELOT_TEST_DATA.
+// Whole certificates of formulas and tables, in the graphs of CAMELOT_TEST_DATA.
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
@@ -44,4 +44,22 @@ int main(int argc, char** argv) {
   row("census of 6, email-Eu-core", email, census_query(6));
   row("K4, cnr-2000", "large/cnr-2000.txt.gz", of("K4"));
   row("C4, cnr-2000", "large/cnr-2000.txt.gz", of("C4"));
+
+  const auto gpu_row = [&](const std::string& name, const char* file, const Query& query) {
+    if (!gpu_available() || !suite.wants("gpu/certified/" + name)) return;
+    const auto path = std::filesystem::path(data) / "graphs" / file;
+    const auto certify = [&](Device device) {
+      return SubgraphCounter(read_graph(path)).certify(query, {.device = device});
+    };
+    std::optional<Certificate> on_gpu;
+    bench::Row measured{"gpu/certified/" + name,
+                        bench::time_median([&] { on_gpu = certify(Device::gpu); }, 3)};
+    const auto on_cpu = [&] { bench::require(certify(Device::cpu) == *on_gpu, name); };
+    measured.peers = {{"all CPU threads", bench::time_once(on_cpu)}};
+    bench::report(measured);
+  };
+  gpu_row("C5, Slashdot", "large/soc-Slashdot0902.txt.gz", of("C5"));
+  gpu_row("C8, facebook", facebook, of("C8"));
+  gpu_row("census of 6, email-Eu-core", email, census_query(6));
+  gpu_row("C4, cnr-2000", "large/cnr-2000.txt.gz", of("C4"));
 }

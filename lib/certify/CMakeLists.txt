@@ -27,9 +27,12 @@ camelot_sources(camelot
   rounds/rounds.cpp
   rounds/transcript.cpp
   terms/contractor.cpp
+  terms/gpu_terms.cu
   terms/moves.cpp
   terms/reading.cpp
   terms/row_rounds.cpp
   terms/sparse.cpp
+  terms/team_program.cpp
+  terms/term_plan.cpp
   terms/term_prover.cpp
 )

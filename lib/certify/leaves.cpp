@@ -113,7 +113,7 @@ LeafPlans choose_leaves(check::Header& header, const check::Subject& subject, Me
       header = std::move(with_terms);
       split_terms(header, *costs, parts);
       settle_primes(header, subject);
-      return {std::nullopt, std::move(*costs)};
+      return {std::nullopt, {std::move(*costs)}};
     }
   }
   if (refusal) std::rethrow_exception(refusal);
@@ -136,7 +136,7 @@ LeafPlans plan_leaves(const check::Header& header, const check::Subject& subject
   InputRows rows(inputs, 0);
   LeafPlans plans;
   for (const check::Leaf& leaf : header.leaves)
-    plans.terms.push_back(
+    plans.terms.costs.push_back(
         sample_term(leaf, header.labels, chooser, rows, inputs.ranks.size(), context));
   return plans;
 }

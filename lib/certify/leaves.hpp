@@ -6,14 +6,14 @@
 
 #include "certify/check/inputs.hpp"
 #include "certify/peel/plan.hpp"
-#include "certify/terms/term_prover.hpp"
+#include "certify/terms/term_plan.hpp"
 
 namespace camelot::detail {
 
 // One of the two is set.
 struct LeafPlans {
   std::optional<PeelPlan> listing;
-  std::vector<TermCost> terms;
+  TermPlan terms;
 };
 
 // Completes a header that has its question and its graph's outline, but for the answer. It has at

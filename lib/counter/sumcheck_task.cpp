@@ -84,18 +84,9 @@ class SecondSumcheckTask final : public SumcheckTask {
   [[nodiscard]] Forecast forecast(std::size_t count, const Context& context) const override {
     if (count == 0) return {};
     const LeafPlans& leaves = plans(context);
-    const double share = 1.0 * count / parts(), n = draft_.outline.vertices,
-                 m = draft_.outline.edges;
-    Forecast cost;
-    if (leaves.listing) cost = leaves.listing->forecast(count, context);
-    for (std::size_t i = 0; i < leaves.terms.size(); ++i) {
-      cost.seconds += shared_seconds(context, share * draft_.leaves[i].parts() * part_seconds(i));
-      cost.host_bytes =
-          std::max(cost.host_bytes,
-                   500 * n + 100 * m + thread_count(context) * leaves.terms[i].thread_bytes +
-                       (leaves.terms[i].seconds == 0 ? 0 : 20 * std::min(n * n, kMostKeptEntries)));
-    }
-    cost.seconds += share * check_forecast(context).seconds;
+    Forecast cost = leaves.listing ? leaves.listing->forecast(count, context)
+                                   : leaves.terms.forecast(draft_, count, context);
+    cost.seconds += 1.0 * count / parts() * check_forecast(context).seconds;
     cost.host_bytes += 3 * bytes_;
     cost.parts = count;
     cost.certificate_bytes = bytes_;
@@ -114,17 +105,7 @@ class SecondSumcheckTask final : public SumcheckTask {
           std::string(digest.begin(), digest.end()), parts, context,
           [&](const PeelPart& part) { finished(part.index, part.bytes); }, draft_.primes);
     }
-    double seconds = 0;
-    for (const auto part : parts) seconds += part_seconds(draft_.leaf_of(part));
-    Work work(context, seconds, "certifying");
-    const MoveChooser chooser(subject_.graph);
-    const Context quiet = inner_context(context, context.threads);
-    TermProver prover(checker, chooser, quiet);
-    for (const auto part : parts) {
-      const std::size_t leaf = draft_.leaf_of(part);
-      finished(part, prover.prove(part, leaves.terms[leaf], work.pass(part_seconds(leaf))));
-    }
-    work.finish();
+    leaves.terms.prove(checker, parts, context, finished);
   }
 
   [[nodiscard]] Verdict check(std::size_t part, std::string_view bytes,
@@ -157,10 +138,6 @@ class SecondSumcheckTask final : public SumcheckTask {
     const std::scoped_lock lock(mutex_);
     if (!plans_) plans_ = plan_leaves(draft_, subject_, context);
     return *plans_;
-  }
-  [[nodiscard]] double part_seconds(std::size_t leaf) const {
-    const TermCost& cost = plans_->terms[leaf];
-    return draft_.primes * (cost.seconds / draft_.leaves[leaf].parts() + cost.part_seconds);
   }
 
   // The header holds the answer, which is counted only once there is work.

@@ -37,7 +37,8 @@ Integers small_weights(std::size_t count, std::mt19937& random) {
   return weights;
 }
 
-TEST_CASE("certified answers equal brute force, with arcs, colours, roots and weights") {
+TEST_CASE("certified answers equal brute force, with arcs, colours, roots and weights",
+          "[device]") {
   int with_copies = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {
     const auto [graph, pattern] = test::random_marked_question(seed);
@@ -76,7 +77,7 @@ TEST_CASE("listings and terms certify the same count", "[device]") {
   }
 }
 
-TEST_CASE("colours of edges, choices and absences are certified") {
+TEST_CASE("colours of edges, choices and absences are certified", "[device]") {
   for (unsigned seed = 0; seed < 128; ++seed) {
     const test::TypedQuestion question(seed, (seed & 9) == 0 ? 4 : 3);
     CAPTURE(seed, question.text);
@@ -98,6 +99,30 @@ TEST_CASE("a census is certified whole, in the same bytes with any threads") {
   REQUIRE_FALSE(certificate.has_count());
   const double forecast = counter.plan(query).forecast().certificate_bytes;
   REQUIRE(std::abs(forecast / certificate.to_bytes().size() - 1) < 0.05);
+}
+
+TEST_CASE("the GPU's terms have the CPU's bytes", "[gpu]") {
+  const auto require_same = [](const Graph& graph, Query query, std::uint64_t budget = 0) {
+    query.method = Method::eliminate;
+    const auto plan = SubgraphCounter(graph).plan(query, {}, {.device = Device::cpu});
+    const Context gpu{.device = Device::gpu, .memory_budget = budget};
+    REQUIRE(plan.forecast(gpu).device == Device::gpu);
+    REQUIRE(plan.prove(gpu) == plan.prove({.device = Device::cpu, .threads = 1}));
+  };
+  SECTION("in every shape of up to six vertices") {
+    require_same(test::random_graph(40, 0.35, 1), census_query(6));
+  }
+  SECTION("with hubs, whose rows are sliced, and too many rows to keep") {
+    const Vertex n = GENERATE(2500, 13000);
+    std::mt19937 random(n);
+    std::vector<Edge> edges;
+    for (Vertex v = 1; v < n; ++v) {
+      for (const Vertex earlier : {v, std::min(v, 300U), std::min(v, 40U)})
+        edges.emplace_back(random() % earlier, v);
+    }
+    for (const char* pattern : {"C5", "diamond", "K4", "K5"})
+      require_same(Graph(n, edges), {{Pattern::parse(pattern)}}, n == 2500 ? 300 << 20 : 0);
+  }
 }
 
 TEST_CASE("a formula is certified where no listing could be") {

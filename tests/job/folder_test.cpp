@@ -213,12 +213,12 @@ TEST_CASE("a sumcheck job of format version 1 still opens, and can be finished",
   REQUIRE(job.assemble().proof->count() == 30);
 }
 
-TEST_CASE("a job of the second sumcheck certificate still opens, and can be finished") {
+TEST_CASE("a job of the second sumcheck certificate still opens, and can be finished", "[device]") {
   const test::TemporaryFolder folder;
   fs::copy(CAMELOT_FIXTURES "/sumcheck2/job", folder / "job", fs::copy_options::recursive);
   const Job job = Job::open(folder / "job");
   REQUIRE(job.due_shards() == Indices{1});
-  job.work(Indices{1});
+  job.work(Indices{1}, {}, test::context());
   REQUIRE(job.assemble().proof == read_certificate(CAMELOT_FIXTURES "/sumcheck2/terms.cert"));
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/execution.hpp"
+#include "core/gpu.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 
@@ -48,16 +49,14 @@ class RowProver {
   Elements127 run(const std::function<Transcript&(Element127)>& open, Elements127& row) {
     Transcript* transcript = nullptr;
     while (point_.size() < task_.bits) {
-      const unsigned wanted = kept_ || (is_linear_ && !point_.empty()) ? 2
-                              : is_linear_ ? 4
-                                           : block_bits(task_.steps, task_.matrix.columns.size());
       const std::size_t side = std::size_t{1}
-                               << std::min<std::size_t>(wanted, task_.bits - point_.size());
+                               << std::min<std::size_t>(next_bits(), task_.bits - point_.size());
       Elements127 gram = pass(side);
       Element127 sum = 0;
       for (std::size_t p = 0; p < side; ++p) sum = f_.add(sum, gram[p * side + p]);
       if (transcript == nullptr) transcript = &open(sum);
       rounds(*transcript, std::move(gram), side);
+      if (gpu_table_) take_gpu_table();
     }
     row = pass(0);
     row.resize(std::size_t{1} << task_.bits);
@@ -76,6 +75,14 @@ class RowProver {
     std::optional<SparseVector> merged, wanted;
     std::vector<Piece> pieces;
   };
+
+  [[nodiscard]] unsigned next_bits() const {
+    constexpr unsigned kGpuBits = 5;  // A pass there has a launch to repay.
+    if (kept_) return 2;
+    if (is_linear_) return crew_.has_gpu() ? kGpuBits : point_.empty() ? kLinearBits : 2;
+    return std::max(block_bits(task_.steps, task_.matrix.columns.size()),
+                    crew_.has_gpu() ? kGpuBits : 0);
+  }
 
   // With a side of 0, all rows are one, and it gives that.
   Elements127 pass(std::size_t side) {
@@ -96,7 +103,8 @@ class RowProver {
     const std::size_t count = kept_ ? kept_->size() : is_linear_ ? ceil_div(n_, eq_.size()) : n_;
     const double steps =
         kept_ ? 10.0 * kept_entries_ : task_.steps * (is_linear_ ? 2.0 / eq_.size() : 1);
-    const auto report = std::exchange(crew_.report, fixed == 0 ? crew_.report : nullptr);
+    if (fixed != 0) crew_.units = 0;
+    if (crew_.has_gpu() && !kept_) return gpu_pass(count, steps);
     crew_.share(task_.factors, count, is_linear_ ? std::max<std::size_t>(side, 1) : 1, steps,
                 [&](std::size_t first, std::size_t end, Contractor& contractor, unsigned number) {
                   Worker& worker = workers_[number];
@@ -104,8 +112,47 @@ class RowProver {
                   is_linear_ ? add_linear(first, end, contractor, worker)
                              : add_rows(first, end, contractor, worker);
                 });
-    crew_.report = report;
     return collect();
+  }
+
+  Elements127 gpu_pass(std::size_t count, double steps) {
+    const bool is_merged = is_linear_ && !point_.empty();
+    TermFactors factors = task_.factors;
+    if (is_merged)
+      factors.matrices[task_.move.vertex][std::countr_zero(task_.move.narrowed)] = &starts_;
+    Elements127 shares(count, 1);
+    for (std::size_t u = 0; !is_merged && u < count; ++u)
+      shares[u] = f_.mul(own_.values[u], eq_[u % eq_.size()]);
+    const SparseVector weights(std::move(shares), false);
+    RowGroups groups{factors, task_.move, weights, steps};
+    if (side_ != 0) {
+      groups.group_bits = is_merged ? 0 : point_.size();
+      groups.matrix = &matrix();
+      groups.side = side_;
+      groups.keeps = !is_linear_ && 1.0 * n_ * ceil_div(n_, eq_.size()) <= kMostKeptEntries;
+    }
+    GroupSums result = crew_.on_gpu(groups);
+    gpu_table_ = std::move(result.merged);
+    gpu_table_bits_ = point_.size();
+    multiply_each(f_, result.sums, task_.factor, result.sums, crew_.context);
+    return std::move(result.sums);
+  }
+
+  // The last rounds have merged its rows into few, which the CPU finishes.
+  void take_gpu_table() {
+    Elements127 eq(std::size_t{1} << (point_.size() - gpu_table_bits_));
+    eq_table(f_, Elements127(point_.begin() + gpu_table_bits_, point_.end()), eq, crew_.context);
+    const Elements127 table = std::exchange(gpu_table_, nullptr)(eq);
+    kept_.emplace(table.size() / n_);
+    for (Vertex group = 0; Piece& piece : *kept_) {
+      for (Vertex v = 0; v < n_; ++v) {
+        if (const Element127 value = table[group * n_ + v]; value != 0)
+          piece.columns.push_back(v), piece.values.push_back(value);
+      }
+      piece.group = group++;
+      kept_entries_ += piece.columns.size();
+    }
+    kept_bits_ = point_.size();
   }
 
   Elements127 collect() {
@@ -234,16 +281,21 @@ class RowProver {
   const bool is_linear_;
   std::vector<Worker> workers_;
   Elements127 point_, eq_;  // The second is over the bits that the rows at hand still have apart.
-  std::size_t side_ = 0, kept_bits_ = 0, kept_entries_ = 0;
+  std::size_t side_ = 0, kept_bits_ = 0, kept_entries_ = 0, gpu_table_bits_ = 0;
   SparseRows merged_matrix_, starts_;
   std::optional<std::vector<Piece>> kept_;
+  decltype(GroupSums::merged) gpu_table_;
   std::atomic<std::size_t> entries_{0};
 };
 
 }  // namespace
 
-Crew::Crew(Field127 own_field, std::size_t count, const Context& own_context)
-    : field(own_field), vertices(count), context(own_context) {
+Crew::Crew(Field127 own_field, std::size_t count, double gpu_bytes, const Pass& pass)
+    : field(own_field),
+      vertices(count),
+      context(pass.context),
+      gpu_bytes_(gpu_bytes),
+      meter_(pass.meter) {
   for (unsigned i = 0; i < thread_count(context); ++i)
     members.emplace_back(field, vertices, context);
 }
@@ -261,8 +313,14 @@ void Crew::share(const TermFactors& factors, std::size_t count, std::size_t unit
   parallel_for(team, ends.size() - 1, [&](std::size_t range, unsigned worker) {
     members[worker].factors = factors;
     body(ends[range], ends[range + 1], members[worker], worker);
-    if (report) report(1.0 / (ends.size() - 1));
+    if (units != 0) meter_.advance(units / (ends.size() - 1));
   });
+}
+
+GroupSums Crew::on_gpu([[maybe_unused]] const RowGroups& groups) const {
+  if constexpr (kWithCuda)
+    return gpu_group_sums(field, vertices, groups, gpu_bytes_, {context, meter_, 0, units});
+  return {};
 }
 
 unsigned block_bits(double steps, double arcs) {

@@ -8,28 +8,38 @@
 #include <functional>
 #include <vector>
 
-#include "certify/terms/contractor.hpp"
+#include "certify/terms/gpu_terms.hpp"
 
 namespace camelot::detail {
 
 // The entries of merged rows that are kept from one pass for the next, at most.
 inline constexpr double kMostKeptEntries = 1 << 22;
+// The bits of the first blocks on the CPU, for rows that are linear in one list.
+inline constexpr unsigned kLinearBits = 4;
 
-// Contractors for all threads, which share some factors.
+// Contractors for all threads, which share some factors; or else a share of the GPU.
 class Crew {
  public:
-  Crew(Field127 field, std::size_t vertices, const Context& context);
+  // With no `gpu_bytes`, it keeps to the CPU.
+  Crew(Field127 field, std::size_t vertices, double gpu_bytes, const Pass& pass);
 
   // Calls body(first, end, contractor, worker) on ranges that cover the count, and are multiples of
   // `unit`. Little work, in steps, stays on one thread.
   void share(const TermFactors& factors, std::size_t count, std::size_t unit, double steps,
              const std::function<void(std::size_t, std::size_t, Contractor&, unsigned)>& body);
 
+  [[nodiscard]] bool has_gpu() const { return gpu_bytes_ != 0; }
+  [[nodiscard]] GroupSums on_gpu(const RowGroups& groups) const;
+
   const Field127 field;
   const std::size_t vertices;
   const Context& context;
   std::deque<Contractor> members;
-  std::function<void(double)> report;  // It is told each range's share of its loop.
+  std::uint64_t units = 0;  // Each loop's share of the progress.
+
+ private:
+  double gpu_bytes_;
+  ProgressMeter& meter_;
 };
 
 struct RowsTask {

@@ -50,7 +50,9 @@ struct SparseRows {
     if (!values.empty()) return weighted_dot(field, begin(row), last, vector);
     Element127 low = 0;
     std::uint64_t top = 0;
+#ifndef __CUDACC__
 #pragma GCC unroll 4
+#endif
     for (std::size_t at = begin(row); at < last; ++at)
       top += __builtin_add_overflow(low, vector[columns[at]], &low) ? 1 : 0;
     return field.reduce(low, top);

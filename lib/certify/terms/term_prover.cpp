@@ -15,8 +15,8 @@ namespace {
 class TermPeeling {
  public:
   TermPeeling(const check::Verifier& verifier, std::size_t part, unsigned prime, InputRows& rows,
-              const Context& context)
-      : crew(Field127(kPrimeGaps[prime]), verifier.inputs().ranks.size(), context),
+              double gpu_bytes, const Pass& pass)
+      : crew(Field127(kPrimeGaps[prime]), verifier.inputs().ranks.size(), gpu_bytes, pass),
         f_(crew.field),
         bits_(verifier.header().bits()),
         ones_(vector_of(verifier.inputs(), 0, {check::kGaps[prime]}), true) {
@@ -92,6 +92,12 @@ class TermPeeling {
     whole_.vectors[v] = &weights_[v].emplace(std::move(values), false);
   }
 
+  static SparseVector support_of(const SparseVector& vector) {
+    SparseVector marks(vector.values.size());
+    for (const Vertex v : vector.support) marks.set(v, 1);
+    return marks;
+  }
+
   void fold(const Fold& one, double steps) {
     const auto& [x, y, move] = one;
     const SparseVector& own = *factors_.vectors[x];
@@ -104,7 +110,11 @@ class TermPeeling {
       for (auto i = first; i < end; ++i)
         sums[own.support[i]] = contractor.row(one.move, own.support[i]).factor;
     };
-    if (move.pins) crew.share(factors_, own.support.size(), 1, steps, add);
+    if (move.pins && crew.has_gpu()) {
+      std::ranges::copy(crew.on_gpu({factors_, move, support_of(own), steps}).sums, sums.begin());
+    } else if (move.pins) {
+      crew.share(factors_, own.support.size(), 1, steps, add);
+    }
     multiply_each(f_, own.values, sums, sums, crew.context);
     factors_.vectors[x] = &folded_vectors_.emplace_back(std::move(sums), false);
   }
@@ -115,14 +125,18 @@ class TermPeeling {
     TermFactors bare = factors_;
     bare.vectors[one.y] = &ones_;
     Elements127 values(before.columns.size());
-    crew.share(bare, own.support.size(), 1, steps,
-               [&](std::size_t first, std::size_t end, Contractor& contractor, unsigned) {
-                 for (const Vertex u : std::span(own.support).subspan(first, end - first)) {
-                   const auto [factor, vector] = contractor.row(one.move, u);
-                   for (auto at = before.begin(u); factor != 0 && at < before.end(u); ++at)
-                     values[at] = f_.mul(factor, vector->values[before.columns[at]]);
-                 }
-               });
+    const auto add = [&](std::size_t first, std::size_t end, Contractor& contractor, unsigned) {
+      for (const Vertex u : std::span(own.support).subspan(first, end - first)) {
+        const auto [factor, vector] = contractor.row(one.move, u);
+        for (auto at = before.begin(u); factor != 0 && at < before.end(u); ++at)
+          values[at] = f_.mul(factor, vector->values[before.columns[at]]);
+      }
+    };
+    if (crew.has_gpu()) {
+      values = crew.on_gpu({bare, one.move, support_of(own), steps, 0, &before}).sums;
+    } else {
+      crew.share(bare, own.support.size(), 1, steps, add);
+    }
     SparseRows& after = folded_rows_.emplace_back();
     for (Vertex u = 0; u < crew.vertices; ++u) {
       for (auto at = before.begin(u); at < before.end(u); ++at) {
@@ -148,13 +162,25 @@ class TermPeeling {
 };
 
 // The steps of all the pin's rows, and their entries. Ranks fall by degree, so each one sampled
-// stands for a range that is three times as long as all before it.
+// stands for a range that is three times as long as all before it. With `block_rows`, a row is
+// wanted only where those of its block are not 0.
 std::pair<double, double> sample_rows(Contractor& contractor, const Move& move,
-                                      std::size_t vertices) {
+                                      std::size_t vertices,
+                                      const SparseRows* block_rows = nullptr) {
   double steps = 0, entries = 0;
   for (std::size_t first = 0, end = 1; first < vertices; first = end, end = 4 * end) {
     const double count = std::min(end, vertices) - first, before = contractor.steps;
-    const auto row = contractor.row(move, first + static_cast<std::size_t>(0.4 * count));
+    const Vertex image = first + static_cast<std::size_t>(0.4 * count);
+    const TermFactors whole = contractor.factors;
+    SparseVector wanted(block_rows == nullptr ? 0 : vertices);
+    if (block_rows != nullptr) {
+      const std::size_t top = image - image % (1U << kLinearBits);
+      for (auto u = top; u < std::min(vertices, top + (1U << kLinearBits)); ++u)
+        block_rows->add_to(Field127(kPrimeGaps[0]), u, 1, wanted);
+      contractor.factors.vectors[move.rooted->root] = &wanted;
+    }
+    const auto row = contractor.row(move, image);
+    contractor.factors = whole;
     steps += count * (contractor.steps - before);
     entries += row.vector == nullptr ? 0 : count * row.vector->support.size();
   }
@@ -211,6 +237,7 @@ TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
     double& stage_steps = cost.stage_steps.emplace_back();
     const auto add = [&](const Move& move, double steps) {
       stage_steps += steps;
+      ++cost.loops;
       by_pin[move.vertex] += steps;
       cost.thread_bytes = std::max(cost.thread_bytes, Contractor::bytes_for(move, vertices));
     };
@@ -220,15 +247,17 @@ TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
     cost.part_seconds += times.stage + times.vertex * vertices +
                          times.step * chooser.arcs * (4 + moves.folds.size());
     if (!moves.rows) continue;
-    auto [steps, entries] = sample_rows(contractor, *moves.rows, vertices);
+    const bool is_linear = size_of(moves.rows->narrowed) == 1;
+    const auto [steps, entries] = sample_rows(
+        contractor, *moves.rows, vertices, is_linear ? contractor.factors.matrices[a][b] : nullptr);
     const unsigned bits = block_bits(steps, chooser.arcs);
     const double passes =
         1 + std::ceil(std::log2(std::max(1.0, entries / kMostKeptEntries)) / bits);
-    add(*moves.rows, size_of(moves.rows->narrowed) == 1
-                         ? steps + 100 * chooser.arcs
-                         : passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
+    add(*moves.rows, is_linear ? 1.5 * steps + 100 * chooser.arcs
+                               : passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
   }
   cost.heaviest = std::ranges::max_element(by_pin) - by_pin.begin();
+  cost.host_seconds = cost.part_seconds;
   cost.seconds = times.step * std::reduce(by_pin.begin(), by_pin.end());
   // Loops over other pins are shorter in a part, but only by about half.
   cost.part_seconds += (cost.seconds - times.step * by_pin[cost.heaviest]) / 2;
@@ -237,8 +266,8 @@ TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
 }
 
 TermProver::TermProver(const check::Verifier& verifier, const MoveChooser& chooser,
-                       const Context& context)
-    : verifier_(verifier), chooser_(chooser), context_(context) {
+                       double gpu_bytes)
+    : verifier_(verifier), chooser_(chooser), gpu_bytes_(gpu_bytes) {
   for (unsigned prime = 0; prime < verifier.header().primes; ++prime)
     rows_.emplace_back(verifier.inputs(), prime);
 }
@@ -250,7 +279,7 @@ std::string TermProver::prove(std::size_t part, const TermCost& cost, const Pass
       header.primes * (1 + std::reduce(cost.stage_steps.begin(), cost.stage_steps.end()));
   std::string values, rounds;
   for (unsigned prime = 0; prime < header.primes; ++prime) {
-    TermPeeling peeling(verifier_, part, prime, rows_[prime], context_);
+    TermPeeling peeling(verifier_, part, prime, rows_[prime], gpu_bytes_, pass);
     Shape shape = shape_of(leaf.term, header.labels);
     for (std::size_t stage = 0; const auto& [a, b] : leaf.schedule) {
       remove_edge(shape, {a, b});
@@ -258,9 +287,7 @@ std::string TermProver::prove(std::size_t part, const TermCost& cost, const Pass
       const double steps = cost.stage_steps[stage++];
       const double loops =
           1 + std::ranges::count_if(moves.folds, [](const Fold& fold) { return fold.move.pins; });
-      peeling.crew.report = [&, units = pass.units * steps / all_steps / loops](double share) {
-        pass.meter.advance(static_cast<std::uint64_t>(units * share));
-      };
+      peeling.crew.units = static_cast<std::uint64_t>(pass.units * steps / all_steps / loops);
       peeling.peel(moves, a, b, steps);
     }
     const auto [value, sent] = peeling.finish();

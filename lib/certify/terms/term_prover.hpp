@@ -1,4 +1,4 @@
-// The parts of a certificate whose leaves are terms, on the CPU.
+// The parts of a certificate whose leaves are terms.
 #pragma once
 
 #include <map>
@@ -14,8 +14,9 @@ namespace camelot::detail {
 struct TermCost {
   double seconds = 0;       // That the parts share, if they split the images of `heaviest`.
   double part_seconds = 0;  // That each has again.
+  double host_seconds = 0;  // Of those, what is in no loop over a pin's rows.
   double thread_bytes = 0;
-  unsigned heaviest = 0;
+  unsigned heaviest = 0, loops = 0;
   std::vector<double> stage_steps{};
 };
 
@@ -47,8 +48,8 @@ class InputRows {
 
 class TermProver {
  public:
-  // It refers to its arguments.
-  TermProver(const check::Verifier& verifier, const MoveChooser& chooser, const Context& context);
+  // It refers to its arguments. With no `gpu_bytes`, it keeps to the CPU.
+  TermProver(const check::Verifier& verifier, const MoveChooser& chooser, double gpu_bytes);
 
   // The part's bytes.
   [[nodiscard]] std::string prove(std::size_t part, const TermCost& cost, const Pass& pass);
@@ -57,7 +58,7 @@ class TermProver {
   const check::Verifier& verifier_;
   const MoveChooser& chooser_;
   std::deque<InputRows> rows_;  // For each prime.
-  const Context& context_;
+  double gpu_bytes_;
 };
 
 }  // namespace camelot::detail
