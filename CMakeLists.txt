@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Camelot VERSION 0.1.0 LANGUAGES CXX
+project(Camelot VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Exact subgraph counts that come with a proof, and the algebra beneath them")
 
 include(GNUInstallDirs)

@@ -19,10 +19,14 @@ target_include_directories(camelot SYSTEM PRIVATE
   $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(camelot PRIVATE
   $<TARGET_PROPERTY:camelot_internal,INTERFACE_COMPILE_DEFINITIONS>
-  CAMELOT_VERSION="${PROJECT_VERSION}"
-  # Highway compiles each vector routine for AVX-512, AVX2 and one baseline only, or for NEON. SVE's
-  # vectors have no size, so they cannot be members of a class.
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  CAMELOT_VERSION="${PROJECT_VERSION}")
+# Highway compiles each vector routine for AVX-512, AVX2 and one baseline only, or for NEON. SVE's
+# vectors have no size, so they cannot be members of a class.
+set(unwanted HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)
+if(hwy_VERSION VERSION_GREATER 1.0.3)
+  string(APPEND unwanted "|(HWY_AVX3-1)")  # The later kinds of AVX-512 have the lower bits.
+endif()
+target_compile_definitions(camelot PRIVATE "HWY_DISABLED_TARGETS=(${unwanted})")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # NEON is always there. The second macro stops Highway from marking functions for dispatch, with
   # which g++ cannot make arrays of vectors.

@@ -22,17 +22,3 @@ lint_python() {
 print(nanobind.include_dir(), sysconfig.get_path("include"), sep=":")')
   export CPLUS_INCLUDE_PATH
 }
-
-# build_wheel FOLDER: a wheel for $PYTHON that holds the libraries it needs, and their licences.
-build_wheel() {
-  need python3-dev python3-venv
-  local tools=$PWD/$1/wheel-tools bare=$1/bare-wheel notices
-  notices=$(printf '/usr/share/doc/%s/copyright;' lib{tbb,hwy,ssl,expat1,fmt,cli11}-dev \
-    nlohmann-json3-dev)
-  "${PYTHON:-python3}" -m venv --clear "$tools"
-  "$tools/bin/python" -m pip install -q auditwheel build patchelf
-  rm -rf "$bare"
-  "$tools/bin/python" -m build --wheel --outdir "$bare" "-Cbuild-dir=$1-{wheel_tag}" \
-    "-Ccmake.define.CAMELOT_PYTHON_NOTICES=${notices%;}"
-  PATH=$tools/bin:$PATH auditwheel repair --wheel-dir "$1" "$bare"/*.whl
-}
