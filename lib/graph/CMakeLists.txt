@@ -6,6 +6,8 @@ camelot_sources(camelot
   digraphs.cpp
   edge_colours.cpp
   formats/adjacency_matrix.cpp
+  formats/dot.cpp
+  formats/dot_tokens.cpp
   formats/edge_list.cpp
   formats/gexf.cpp
   formats/gml.cpp

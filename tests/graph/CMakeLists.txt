@@ -1,7 +1,7 @@
 find_package(ZLIB REQUIRED)
 
 camelot_test(graph CPU_ONLY DATA
-  attributes_test.cpp declarations_test.cpp edge_colours_test.cpp
+  attributes_test.cpp declarations_test.cpp dot_test.cpp edge_colours_test.cpp
   exchange_test.cpp graph_test.cpp layouts_test.cpp read_test.cpp table_test.cpp
   weights_test.cpp write_test.cpp pieces_test.cpp stream_test.cpp)
 target_link_libraries(graph_tests PRIVATE ZLIB::ZLIB)

@@ -153,8 +153,6 @@ TEST_CASE("a malformed or ambiguous file is refused with its line and the cause"
       {"{\"nodes\": [{\"id\": 1}], \"adjacency\": [[]]}", "JSON"},
       {"[[1, 2], [2, 3], [3, 1]]", "JSON"},
       {"(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}", "Python"},
-      {"/* igraph */\ngraph {\n1 -- 2;\n}", "DOT"},
-      {"digraph G { a -> b; }", "DOT"},
       {"<?xml version='1.0'?><gexf/>", "no <graph>"},
       {"0 2\n1 {}\n2 {}\n1 0\n2 0", "multiline"},
       {"<!DOCTYPE graphml SYSTEM 'x'><graphml><graph><node id='a&b;'/>", "undefined entity"},
@@ -187,7 +185,7 @@ TEST_CASE("a malformed or ambiguous file is refused with its line and the cause"
   for (const auto& [text, cause] : cases) CHECK_THROWS_WITH(parse_graph(text), mentions(cause));
   CHECK_THROWS_WITH(parse_graph("3 2\n2 3\n1\n", {.format = GraphFormat::metis}),
                     mentions(":2: vertex 1 lists vertex 3"));
-  CHECK_THROWS_WITH(parse_graph_format("dot"), mentions("edgelist, dimacs"));
+  CHECK_THROWS_WITH(parse_graph_format("tgf"), mentions("edgelist, dimacs"));
   CHECK_THROWS_AS(read_graph(kFixtures / "absent"), IoError);
 }
 

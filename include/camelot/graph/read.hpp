@@ -41,6 +41,7 @@ enum class GraphFormat {
   gexf,    ///< `gexf`: Gephi's XML, for a graph that does not change in time.
   node_link,  ///< `json`: arrays of nodes and links, as NetworkX and D3 have them.
   tudataset,  ///< `tudataset`: a folder of many graphs, or its file `DS_A.txt`.
+  dot,        ///< `dot`: Graphviz's language.
 };
 
 /// @brief The format's name, as listed with GraphFormat.
@@ -156,10 +157,10 @@ struct GraphFile {
 
 /// @brief Reads a graph file, in memory proportional to its size and time O(size log size).
 ///
-/// Edge lists, tables, Matrix Market, METIS and `.cgraph` are read on all threads. A large file is
+/// Edge lists, DIMACS, Matrix Market, METIS and `.cgraph` are read on all threads. A large file is
 /// mapped, and must not be changed in place while it is read; a `.cgraph` file, while its graph
-/// lives. Text from a pipe or from gzip goes to a nameless temporary file once it is too long to
-/// hold.
+/// lives. Those text formats are read from a pipe or from gzip in one pass, and only their start is
+/// held.
 ///
 /// Weights, colours and directions are dropped unless `options` keeps them. Vertices are numbered
 /// in the order of their labels: numerically if all are integers, else bytewise.

@@ -164,6 +164,8 @@ void read_pajek(const Source& source, GraphSink& sink);
 void read_gml(const Source& source, GraphSink& sink);
 void read_graphml(const Source& source, GraphSink& sink);
 void read_gexf(const Source& source, GraphSink& sink);
+void read_dot(const Source& source, GraphSink& sink);
+[[nodiscard]] bool is_dot(const Source& source);
 void read_tudataset(const Source& source, GraphSink& sink);
 // The file DS_A.txt of the data set that `path` names, by that file or its folder; else empty.
 [[nodiscard]] std::string tudataset_arcs(const std::string& path);

@@ -88,7 +88,7 @@ std::size_t DeclaredGraph::add_edge(std::string_view source, std::string_view ta
   return edges_.size() - 1;
 }
 
-Parsed DeclaredGraph::finish(bool directed) {
+Parsed DeclaredGraph::finish(bool directed, bool may_rename) {
   NameList ids;
   std::vector<bool> declared(labels_.number(ids));
   std::vector<Vertex> vertices;
@@ -132,7 +132,7 @@ Parsed DeclaredGraph::finish(bool directed) {
     for (std::size_t i = 0; i < by_place.size(); ++i) values[vertices[i]] = std::move(by_place[i]);
     return values;
   };
-  if (!rename_vertices(source_, parsed_, by_vertex(names_))) {
+  if (may_rename && !rename_vertices(source_, parsed_, by_vertex(names_))) {
     rename_vertices(source_, parsed_, by_vertex(captions_));
   }
   parsed_.colours = by_vertex(colours_);

@@ -28,7 +28,8 @@ class DeclaredGraph {
   void keep_colour(std::size_t edge, std::string_view value, bool is_default = false);
 
   // Throws LineError if a node is declared twice, or an edge names one that is not declared.
-  [[nodiscard]] Parsed finish(bool directed);
+  // Names or labels that are all distinct replace the ids, if they may.
+  [[nodiscard]] Parsed finish(bool directed, bool may_rename = true);
 
  private:
   struct Node {

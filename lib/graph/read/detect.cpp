@@ -88,13 +88,6 @@ const char* foreign_format(const Source& source) {
        std::ranges::count(line, ',') + std::ranges::count(line, line[0]) > 3)) {
     return "a Python literal or JSON with no \"nodes\"";
   }
-  const auto word = lower_case(lines.word().substr(0, kKeywordBytes));
-  const auto brace = start.find('{');
-  const bool opens_block = brace != start.npos && start.find_first_of("'}", brace) != brace + 1 &&
-                           std::count(start.begin(), start.begin() + brace, '\n') <= 1;
-  if (starts("/* graph{ digraph{") || (is_among(word, "graph digraph strict") && opens_block)) {
-    return "DOT";
-  }
   if (starts("leda.graph")) return "LEDA's format";
   if (starts("dln= dl,n= dlnr= dlformat") || lower_case(line) == "dl") return "UCINET's DL";
   if (starts("(tlp")) return "Tulip's format";
@@ -159,6 +152,8 @@ GraphFormat by_content(const Source& source) {
   lines = source.lines();
   if (!lines.next_content("#%")) return GraphFormat::automatic;
   const auto line = lines.line();
+  if (source.options.separator == 0 && (line.starts_with("/*") || is_dot(source)))
+    return GraphFormat::dot;
   if (is_pajek(source.lines())) return GraphFormat::pajek;
   if (is_gml(line, source)) return GraphFormat::gml;
   if (is_dimacs(source.lines())) return GraphFormat::dimacs;

@@ -22,7 +22,7 @@ void read_one(const Source& source, GraphSink& sink) {
   if (sink.start()) sink.put(Read(source));
 }
 
-constexpr std::array<Format, 21> kFormats{{
+constexpr std::array<Format, 22> kFormats{{
     {GraphFormat::automatic, "auto", nullptr},
     {GraphFormat::edge_list, "edgelist edges edge-list edge_list csv tsv txt",
      read_one<read_table>},
@@ -46,6 +46,7 @@ constexpr std::array<Format, 21> kFormats{{
     {GraphFormat::gexf, "gexf", read_gexf},
     {GraphFormat::node_link, "json node-link node_link", read_one<read_node_link>},
     {GraphFormat::tudataset, "tudataset", read_tudataset},
+    {GraphFormat::dot, "dot gv", read_dot},
 }};
 
 const Format& entry_of(GraphFormat format) {
@@ -95,7 +96,8 @@ void require_options_apply(const ReadOptions& options, GraphFormat format) {
   require(options.reading == 1 || options.zeros == ZeroRule::refuse || format != cgraph,
           "entries of weight 0 that may be no edge");
   const bool has_attributes = format == gml || format == graphml || format == cgraph ||
-                              format == gexf || format == node_link || format == tudataset;
+                              format == gexf || format == node_link || format == tudataset ||
+                              format == dot;
   require(options.colour_attribute.empty() || has_attributes || format == pajek ||
               (format == tve && options.colour_attribute == "label"),
           text("attributes, such as {}; give a table of colours", excerpt(options.colour_attribute))
