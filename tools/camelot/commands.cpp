@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "graph/read/lines.hpp"
@@ -24,13 +25,13 @@ Commands::Commands(Common& common, const char* program)
   add_common(program_, common_);
 }
 
-CommandLine Commands::subcommand(const char* name, const char* help, std::function<int()> action) {
-  auto line = program_.subcommand(name, help, chosen_, std::move(action));
-  add_common(line, common_);
-  return line;
-}
-
 int Commands::run(int argc, char** argv) {
+  // Declaring every command's flags would take longer than counting in a small graph.
+  for (auto& [name, line, declare] : commands_) {
+    if (std::find(argv + 1, argv + argc, name) == argv + argc) continue;
+    add_common(line, common_);
+    declare(line);
+  }
   if (!program_.parse(argc, argv)) return kDone;
   common_.given = program_.given_flags();
   if (common_.max_seconds) stop_after(*common_.max_seconds);

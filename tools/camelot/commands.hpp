@@ -37,19 +37,25 @@ class Commands {
   void add(const char* name, void (*declare)(CommandLine&, Arguments&),
            int (*action)(const Arguments&), const char* help) {
     const auto arguments = std::make_shared<Arguments>();
-    CommandLine line = subcommand(name, help, [this, arguments, action] {
+    const auto act = [this, arguments, action] {
       static_cast<Common&>(*arguments) = common_;
       return action(*arguments);
-    });
-    declare(line, *arguments);
+    };
+    commands_.push_back({name, program_.subcommand(name, help, chosen_, act),
+                         [arguments, declare](CommandLine& line) { declare(line, *arguments); }});
   }
   [[nodiscard]] int run(int argc, char** argv);
 
  private:
-  CommandLine subcommand(const char* name, const char* help, std::function<int()> action);
+  struct Command {
+    std::string_view name;
+    CommandLine line;
+    std::function<void(CommandLine&)> declare;
+  };
 
   Common& common_;
   CommandLine program_;
+  std::vector<Command> commands_;
   std::function<int()> chosen_;
 };
 

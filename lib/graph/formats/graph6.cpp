@@ -81,13 +81,19 @@ EdgeList decode_matrix(std::string_view text, bool directed, ReadBudget& budget)
   }
   std::size_t ones = 0;
   for (const char c : text) ones += std::popcount<unsigned>(c - kZero);
-  budget.reserve(list.edges, ones);
-  BitReader bits(text);
+  // Every pair is written, and only an edge is kept, since a branch could not be predicted.
+  budget.reserve(list.edges, ones + 1);
+  list.edges.resize(ones + 1);
+  Edge* next = list.edges.data();
+  unsigned bits = 0, left = 0;
   for (Vertex v = 0; v < n; ++v) {
     for (Vertex u = 0; u < (directed ? n : v); ++u) {
-      if (bits.take(1) != 0) list.edges.push_back(directed ? Edge(v, u) : Edge(u, v));
+      if (left == 0) bits = text[0] - kZero, left = kBitsPerCharacter, text.remove_prefix(1);
+      *next = directed ? Edge(v, u) : Edge(u, v);
+      next += bits >> --left & 1;
     }
   }
+  list.edges.resize(next - list.edges.data());
   return list;
 }
 

@@ -104,23 +104,24 @@ struct DimacsPart : Parsed {
 
 void read_dimacs_rows(const Source& source, Lines lines, std::size_t n, DimacsPart& part) {
   while (lines.next_content("cC#%")) {
-    const auto kind = is_digit(lines.line()[0]) ? "e" : lines.word();        // PACE has bare pairs.
-    if (kind == "n" || kind == "d" || kind == "v" || kind == "x") continue;  // Weights, geometry.
-    if (kind != "e" && kind != "a")
+    const auto word = is_digit(lines.line()[0]) ? "e" : lines.word();  // PACE has bare pairs.
+    const char kind = word.size() == 1 ? word[0] : '?';
+    if (kind == 'n' || kind == 'd' || kind == 'v' || kind == 'x') continue;  // Weights, geometry.
+    if (kind != 'e' && kind != 'a')
       lines.fail_expected("the line \"e VERTEX VERTEX\"", lines.raw_line());
     const Vertex u = lines.vertex(n);
     const Vertex v = lines.vertex(n);
     ++part.rows;
     part.last = u;
     if (source.keeps_weights()) {
-      part.add_exact(source, {{u, v}, kind == "a", lines.number(), last_weight(lines)}, u == v);
+      part.add_exact(source, {{u, v}, kind == 'a', lines.number(), last_weight(lines)}, u == v);
       continue;
     }
     part.file.weights_dropped |= !lines.line().empty();
     const double weight = lines.line().empty() ? 1 : lines.real("a weight");
     while (!lines.line().empty()) lines.real("a weight");
     if (part.weigh(source.options, weight, u == v, lines.number()))
-      part.add(source.budget, {u, v}, kind == "a");
+      part.add(source.budget, {u, v}, kind == 'a');
   }
 }
 

@@ -104,6 +104,11 @@ Trial choose_separator(const Source& source) {
   Trial words(source, kBlanks);
   std::vector<Trial> fitting;
   for (const char separator : kDelimiters) {
+    // In a short text, trials are most of the work.
+    constexpr std::size_t kShortBytes = 1 << 16;
+    if (!source.is_cut && source.text.size() < kShortBytes &&
+        source.text.find(separator) == source.text.npos)
+      continue;
     Trial trial(source, separator);
     if (2 * trial.split <= words.split || trial.split == 0) continue;
     if (separator == '\t' && tabs_are_blanks(trial, words)) continue;
