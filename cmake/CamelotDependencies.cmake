@@ -8,7 +8,14 @@ find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED)
-set(camelot_dependencies TBB::tbb hwy::hwy OpenSSL::Crypto ZLIB::ZLIB EXPAT::EXPAT)
+# Debian's package has no file for CMake.
+find_path(CAMELOT_UTF8PROC_HEADERS utf8proc.h REQUIRED)
+find_library(CAMELOT_UTF8PROC_LIBRARY utf8proc REQUIRED)
+add_library(camelot_utf8proc UNKNOWN IMPORTED GLOBAL)
+set_target_properties(camelot_utf8proc PROPERTIES
+  IMPORTED_LOCATION ${CAMELOT_UTF8PROC_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${CAMELOT_UTF8PROC_HEADERS})
+set(camelot_dependencies TBB::tbb hwy::hwy OpenSSL::Crypto ZLIB::ZLIB EXPAT::EXPAT camelot_utf8proc)
 
 # A shared library goes by the name that the loader uses, which its run-time package holds.
 foreach(dependency IN LISTS camelot_dependencies)

@@ -47,6 +47,7 @@ outputs:
         - expat
         - fmt 10.*
         - libhwy
+        - libutf8proc
         - nlohmann_json
         - openssl 3.*
         - tbb-devel 2021.7.*  # The last that runs on the C++ library of manylinux_2_28.
@@ -102,6 +103,7 @@ outputs:
         - ${{ pin_subpackage("libcamelot", exact=True) }}
         - libexpat
         - libhwy
+        - libutf8proc
         - libzlib
         - numpy >=1.24
         - openssl

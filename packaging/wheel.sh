@@ -11,7 +11,8 @@ micromamba create -qy -p "$tools" --override-channels -c "$folder/conda" -c cond
 within() { micromamba run -p "$tools" "$@"; }
 within pip install -q auditwheel lief patchelf
 
-within python "$source/packaging/notices.py" "$work/notices" --conda "$tools" tbb libhwy openssl
+within python "$source/packaging/notices.py" "$work/notices" --conda "$tools" tbb libhwy openssl \
+  libutf8proc
 cp -r "$tools"/share/doc/Camelot/bundled/* "$work/notices"
 cp -r "$tools/share/licenses/gcc" "$work/notices"
 

@@ -59,6 +59,7 @@ camelot_sources(camelot
   tables/survey.cpp
   tables/weight_column.cpp
   term.cpp
+  unicode.cpp
   write/text_writers.cpp
   write/write.cpp
 )

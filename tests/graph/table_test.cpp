@@ -147,6 +147,11 @@ TEST_CASE("doubtful labels are refused") {
   CHECK(outcome_of("NA EU\nEU 07\n07 7", {.labels = LabelRule::text}) == "07-7 07-EU EU-NA");
   CHECK_THROWS_WITH(parse_graph("from,to\na,b;c\nb,a;c\nc,a;b"), mentions("a list of vertices"));
   CHECK_THROWS_WITH(parse_graph("\u00c9va Bo\nBo E\u0301va"), mentions("combining"));
+  CHECK_THROWS_WITH(parse_graph("\u304c Bo\nBo \u304b\u3099"), mentions("combining"));
+  CHECK_THROWS_WITH(parse_graph("A1 Bo\nBo \uff211"), mentions("wide"));
+  CHECK(parse_graph("\u00c9va Bo\nBo E\u0300va").graph.vertex_count() == 3);
+  CHECK(parse_graph("a b\nb \u2003a\u2060\nb a\u200c", {.labels = LabelRule::values})
+            .graph.vertex_count() == 3);
   CHECK_THROWS_WITH(parse_graph("Ab Bo\nBo \uff21\uff42"), mentions("wide"));
   CHECK_THROWS_WITH(parse_graph("from,to\nann,bob # met\nbob,cy"), mentions("a remark"));
   CHECK_THROWS_WITH(parse_graph("1,2\n2,3\n3,1\n\nId,Label\n1,ann\n2,bob\n3,cy"),

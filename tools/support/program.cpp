@@ -20,6 +20,7 @@
 #include "core/execution.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "graph/unicode.hpp"
 
 namespace camelot::cli {
 namespace {
@@ -163,20 +164,6 @@ std::string message_of(const Error& error) {
   return message + (message.find('\n') == message.npos ? "; " : "\n  ") + flags_for(error.advice());
 }
 
-// The length of the UTF-8 character that starts `text`; 0 if it is a control or is malformed.
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) -> unsigned char { return i < text.size() ? text[i] : 0; };
-  if (byte(0) < 0x80) return byte(0) >= ' ' && byte(0) != 0x7f ? 1 : 0;
-  if (byte(0) < 0xc2 || byte(0) > 0xf4) return 0;
-  // C2 80 to C2 9F are the C1 controls, and E0 and F0 can start overlong forms of them.
-  if (byte(1) < (byte(0) == 0xc2 || byte(0) == 0xe0 ? 0xa0 : byte(0) == 0xf0 ? 0x90 : 0)) return 0;
-  const std::size_t length = std::countl_one(byte(0));
-  for (std::size_t i = 1; i < length; ++i) {
-    if (byte(i) >> 6 != 2) return 0;
-  }
-  return length;
-}
-
 // Whether writing `output` would replace what `input` names, as the readers understand it.
 bool replaces(const fs::path& output, const std::string& input) {
   std::error_code absent;
@@ -250,7 +237,7 @@ void note(const std::string& line) {
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const auto length = printable_length(text);
+    const auto length = detail::printable_length(text);
     if (length == 0) shown += detail::text("\\x{:02x}", static_cast<unsigned char>(text[0]));
     shown += text.substr(0, length);
     text.remove_prefix(std::max<std::size_t>(length, 1));

@@ -4,17 +4,10 @@
 #include <charconv>
 
 #include "graph/read/declared.hpp"
+#include "graph/unicode.hpp"
 
 namespace camelot::detail {
 namespace {
-
-std::string utf8(unsigned code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  const unsigned trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  std::string bytes{static_cast<char>(0xff80 >> trailing | code >> 6 * trailing)};
-  for (unsigned i = trailing; i-- != 0;) bytes += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
-  return bytes;
-}
 
 std::string_view unquoted(std::string_view value) {
   return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
@@ -23,7 +16,6 @@ std::string_view unquoted(std::string_view value) {
 // GML writes quotes, ampersands and whatever is not ASCII as entities.
 std::string without_entities(std::string_view value) {
   constexpr std::size_t kLongestEntity = 10;
-  constexpr unsigned kLastCode = 0x10ffff;
   std::string plain;
   for (; !value.empty(); value.remove_prefix(1)) {
     const auto end = value[0] == '&' ? value.substr(0, kLongestEntity).find(';') : value.npos;
@@ -34,9 +26,9 @@ std::string without_entities(std::string_view value) {
       const bool hexadecimal = name.starts_with("#x");
       std::from_chars(name.begin() + 1 + hexadecimal, name.end(), code, hexadecimal ? 16 : 10);
     }
-    const bool known = code != 0 && code <= kLastCode;
-    plain += known ? utf8(code) : std::string(1, value[0]);
-    if (known) value.remove_prefix(end);
+    const auto known = code != 0 ? utf8_of(code) : std::string();
+    plain += known.empty() ? value.substr(0, 1) : known;
+    if (!known.empty()) value.remove_prefix(end);
   }
   return plain;
 }

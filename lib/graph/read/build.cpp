@@ -6,6 +6,7 @@
 #include "graph/graph_access.hpp"
 #include "graph/lists.hpp"
 #include "graph/tables/spelling.hpp"
+#include "graph/unicode.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -65,7 +66,7 @@ void require_one_spelling(std::span<const std::string> colours) {
 void note_cases(std::span<const std::string> colours, GraphFile& file) {
   std::map<std::string, std::string_view> spellings;
   for (const auto& colour : colours) {
-    const auto [other, fresh] = spellings.emplace(lower_case(colour), colour);
+    const auto [other, fresh] = spellings.emplace(without_case(colour), colour);
     if (fresh) continue;
     file.notes.push_back(file.warnings.emplace_back(
         text("{} and {} are different colours, though they differ only in letter case",

@@ -4,6 +4,7 @@
 
 #include "graph/read/sizes.hpp"
 #include "graph/tables/spelling.hpp"
+#include "graph/unicode.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -165,15 +166,17 @@ std::optional<LabelledGraph::Doubt> LabelledGraph::doubt_spellings(std::size_t s
 
 std::optional<LabelledGraph::Doubt> LabelledGraph::doubt_encodings() const {
   const NameList& names = sides_[0].spelled();
-  Labels outlines(source_);
+  Labels forms(source_);  // Of the labels that are not their own.
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (has_second_encoding(names[i])) outlines.add(outline(names[i]));
-  }
-  for (std::size_t i = 0; i < names.size() && outlines.spelled().size() != 0; ++i) {
-    if (has_second_encoding(names[i]) || !outlines.contains(outline(names[i]))) continue;
+    if (std::ranges::all_of(names[i], [](char c) { return (c & 0x80) == 0; })) continue;
+    const auto form = normal_form(names[i]);
+    if (form == names[i]) continue;
+    const bool collides = sides_[0].contains(form) || forms.contains(form);
+    forms.add(form);
+    if (!collides) continue;
     return Doubt{lines_[0][i],
-                 text("{} may also be written with combining accents or wide letters; if so, "
-                      "normalise the file's Unicode",
+                 text("{} and another label differ only in combining accents or wide letters; if "
+                      "they are one vertex, normalise the file's Unicode",
                       excerpt(names[i])),
                  {{Setting::labels, "text", "if such labels are different vertices"}}};
   }

@@ -3,32 +3,18 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <utility>
 
 namespace camelot::detail {
 
-std::uint64_t& ValueSample::slot_for(std::uint64_t hash) {
-  auto at = hash & (slots_.size() - 1);
-  while (slots_[at] != 0 && slots_[at] != hash) at = (at + 1) & (slots_.size() - 1);
-  return slots_[at];
-}
-
 void ValueSample::insert(std::uint64_t hash) {
   constexpr std::size_t kSampleValues = 1024;
-  hash = std::max<std::uint64_t>(hash, 1);
-  if (2 * size_ >= slots_.size()) {
-    const bool full = size_ == kSampleValues;
-    if (full) most_ /= 2;
-    const auto size = full ? slots_.size() : std::max<std::size_t>(2 * slots_.size(), 8);
-    size_ = 0;
-    for (const auto kept : std::exchange(slots_, std::vector<std::uint64_t>(size))) {
-      if (kept != 0 && kept <= most_) slot_for(kept) = kept, ++size_;
-    }
+  if (kept_.size() == kSampleValues) {
+    most_ /= 2;
+    std::erase_if(kept_, [this](auto kept) { return kept > most_; });
     return add(hash);
   }
-  const bool repeats = std::exchange(slot_for(hash), hash) != 0;
+  const bool repeats = !kept_.insert(hash).second;
   has_repeat_ |= repeats;
-  size_ += !repeats;
   if (!logs_ || (repeats && hash >= least_repeat_)) return;
   log_.push_back(hash);
   if (repeats) least_repeat_ = hash;
@@ -41,14 +27,11 @@ ValueSample ValueSample::continuation() const {
   return later;
 }
 
-double ValueSample::distinct() const { return std::ldexp(size_, std::countl_zero(most_)); }
+double ValueSample::distinct() const { return std::ldexp(kept_.size(), std::countl_zero(most_)); }
 
 double ValueSample::shared_with(const ValueSample& other) const {
-  auto both = slots_;
-  both.insert(both.end(), other.slots_.begin(), other.slots_.end());
-  std::erase(both, 0);
-  std::ranges::sort(both);
-  return std::ldexp(std::ranges::unique(both).size(),
+  const auto is_shared = [&](auto hash) { return other.kept_.contains(hash); };
+  return std::ldexp(std::ranges::count_if(kept_, is_shared),
                     std::countl_zero(std::min(most_, other.most_)));
 }
 

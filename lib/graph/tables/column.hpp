@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "graph/tables/spelling.hpp"
@@ -30,11 +31,9 @@ class ValueSample {
 
  private:
   void insert(std::uint64_t hash);
-  std::uint64_t& slot_for(std::uint64_t hash);
 
-  std::vector<std::uint64_t> slots_;  // Open addressing; 0 is a free slot.
+  std::unordered_set<std::uint64_t> kept_;
   std::uint64_t most_ = ~std::uint64_t{0};
-  std::size_t size_ = 0;
   bool has_repeat_ = false;
   // A continuation keeps what could change the sample before it: each new value, and each repeat
   // that is the least so far.

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "graph/read/lines.hpp"
+#include "graph/unicode.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -96,10 +97,6 @@ bool is_missing(std::string_view field) {
 }
 
 std::string_view without_punctuation(std::string_view label) {
-  // The no-break, thin, zero-width, narrow and wide spaces, direction marks, and byte-order mark.
-  static constexpr std::array kStray{","sv,      ";"sv,      ":"sv,      " "sv,      "\u00a0"sv,
-                                     "\u2009"sv, "\u200b"sv, "\u202f"sv, "\u3000"sv, "\u200e"sv,
-                                     "\u200f"sv, "\ufeff"sv, "\x1a"sv};
   constexpr std::string_view kOpening = "([{";
   constexpr std::string_view kClosing = ")]}";
   const auto is_plain = [](char c) { return is_digit(c) || (is_letter(c) && (c & 0x80) == 0); };
@@ -120,39 +117,14 @@ std::string_view without_punctuation(std::string_view label) {
                (label.front() == '\'' || label.front() == '"')) {
       label = label.substr(1, before - 2);
     }
-    for (const auto stray : kStray) {
-      if (label.size() > stray.size() && label.ends_with(stray)) label.remove_suffix(stray.size());
-      if (label.size() > stray.size() && label.starts_with(stray) && stray != ":") {
-        label.remove_prefix(stray.size());
-      }
-    }
+    // The last of these ends a file of DOS.
+    const std::size_t last =
+        ",;:\x1a"sv.find(label.back()) != label.npos ? 1 : unseen_at_end(label);
+    if (last < label.size()) label.remove_suffix(last);
+    const std::size_t first = ",;\x1a"sv.find(label[0]) != label.npos ? 1 : unseen_at_start(label);
+    if (first < label.size()) label.remove_prefix(first);
   }
   return label;
-}
-
-bool has_second_encoding(std::string_view label) {
-  return std::ranges::any_of(std::array{"\xcc"sv, "\xef\xbc"sv, "\xef\xbd"sv},
-                             [&](auto start) { return label.find(start) != label.npos; });
-}
-
-std::string outline(std::string_view label) {
-  std::string shape;
-  while (!label.empty()) {
-    const auto lead = static_cast<unsigned char>(label[0]);
-    std::size_t length = 1;
-    if (label.size() > 2 && (label.starts_with("\xef\xbc") || label.starts_with("\xef\xbd"))) {
-      shape += static_cast<char>((label[1] & 1) * 0x40 + (label[2] & 0x3f) + ' ');  // From U+FF00.
-      length = 3;
-    } else if (lead == 0xcc || (lead >= 0xc3 && lead <= 0xc7)) {  // U+0300, or U+00C0 to U+01FF.
-      if (lead == 0xcc && !shape.empty()) shape.pop_back();
-      shape += '?';
-      length = 2;
-    } else {
-      shape += label[0];
-    }
-    label.remove_prefix(std::min(length, label.size()));
-  }
-  return shape;
 }
 
 std::string plain_spelling(std::string_view label) {

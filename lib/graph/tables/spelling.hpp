@@ -32,12 +32,6 @@ constexpr bool is_number(Sort sort) { return sort == Sort::integer || sort == So
 // Without separators or unmatched brackets at its ends, enclosing quotes, or invisible spaces.
 [[nodiscard]] std::string_view without_punctuation(std::string_view label);
 
-// Whether it has a combining accent or a wide Latin letter, and so may look like another label.
-[[nodiscard]] bool has_second_encoding(std::string_view label);
-
-// With wide letters made narrow, and ? for each accented Latin letter, however it is encoded.
-[[nodiscard]] std::string outline(std::string_view label);
-
 // An integer's shortest spelling, also from one such as 1e+05; any other label as it is.
 [[nodiscard]] std::string plain_spelling(std::string_view label);
 

@@ -2,13 +2,13 @@
 #include "camelot/graph/write.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_set>
 
 #include "graph/binary/cgraph.hpp"
 #include "graph/formats/formats.hpp"
 #include "graph/read/weights.hpp"
 #include "graph/tables/spelling.hpp"
+#include "graph/unicode.hpp"
 #include "graph/write/writers.hpp"
 
 namespace camelot {
@@ -18,22 +18,8 @@ namespace {
 // Whether it is UTF-8 with no control character, and no blank at an end, which readers drop.
 bool is_plain_text(std::string_view name) {
   if (trimmed(name) != name) return false;
-  for (std::size_t at = 0; at < name.size();) {
-    const auto lead = static_cast<unsigned char>(name[at++]);
-    const int length = std::countl_one(lead);
-    if (lead < ' ' || lead == 0x7f || length == 1 || length > 4) return false;
-    std::uint32_t code = lead & (0x7f >> length);
-    for (int i = 1; i < length; ++i, ++at) {
-      if (at == name.size() || (name[at] & 0xc0) != 0x80) return false;
-      code = code << 6 | (name[at] & 0x3f);
-    }
-    const std::uint32_t least = length == 2   ? 0xa0
-                                : length == 3 ? 0x800
-                                : length == 4 ? 0x10000
-                                              : 0;
-    if (code < least || code > 0x10ffff || code >> 11 == 0x1b || code >> 1 == 0x7fff) return false;
-  }
-  return true;
+  while (const std::size_t length = printable_length(name)) name.remove_prefix(length);
+  return name.empty();
 }
 
 // Whether a spreadsheet would run it.
