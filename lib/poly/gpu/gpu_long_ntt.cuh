@@ -138,7 +138,7 @@ template <bool kInverse>
 __global__ void __launch_bounds__(kThreads, 2)
     long_tile_kernel(std::uint32_t* __restrict__ data, int levels, TransformPrime q) {
   extern __shared__ uint4 shared[];
-  auto* tree = reinterpret_cast<ShoupTwiddle*>(shared + kColumnSharedBytes / sizeof(uint4));
+  auto* tree = reinterpret_cast<ShoupTwiddle*>(shared + padded(kLength) / 4);
   const unsigned tile = blockIdx.x % (1U << (levels - kBlockBits));
   data += std::size_t{blockIdx.x} * kLength;
   const TreeTwiddles of_upper{tree, 1};

@@ -232,11 +232,19 @@ __global__ void __launch_bounds__(kBlockThreads)
 __global__ void table_kernel(std::uint32_t* table, const __grid_constant__ NttPrime prime) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned part = i / kTableLength;
-  const std::size_t index = i % kTableLength * (part % 2 == 0 ? 1 : kTableLength);
-  const std::uint32_t form = prime.twiddle(index, part >= 2);
+  const unsigned index = i % kTableLength;
+  // As NttPrime::twiddle(), but with no branch: each call of ntt() waits for this kernel.
+  constexpr unsigned kBits = std::countr_zero(kTableLength);
+  const Modulus& field = prime.modulus();
+  std::uint32_t form = field.one();
+#pragma unroll
+  for (unsigned bit = 0; bit < kBits; ++bit) {
+    const std::uint32_t root = prime.root(2 + part % 2 * kBits + bit, part >= 2);
+    form = field.mul(form, (index >> bit & 1) != 0 ? root : field.one());
+  }
   table[i] = form;
   if (part % 2 == 1) return;
-  const TransformPrime q{prime.modulus().prime(), 0 - prime.modulus().prime_inverse()};
+  const TransformPrime q{field.prime(), 0 - field.prime_inverse()};
   reinterpret_cast<ShoupTwiddle*>(table + (4 + part) * kTableLength)[index] = shoup(form, q);
 }
 

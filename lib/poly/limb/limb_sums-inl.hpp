@@ -17,6 +17,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace camelot::detail::HWY_NAMESPACE {
 
+// Modulo 2^64.
+HWY_INLINE Limbs low_products(Limbs a, Limbs b) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+  // Some Xeons make this instruction wait for its destination's old value, so that is an operand.
+  asm("vpmullq %1, %0, %0" : "+v"(b.raw) : "v"(a.raw));
+  return b;
+#else
+  return hn::Mul(a, b);
+#endif
+}
+
 // An integer of either sign: itself modulo 2^64, and its ratio to p.
 struct LimbSum {
   HWY_INLINE LimbSum() : low(splat_limb(0)), ratio(splat_float(0)) {}
@@ -29,7 +40,7 @@ struct LimbSum {
 // of p, it is then within 0.7 p of 0.
 HWY_INLINE Limbs remainders(const LimbSum& sum, std::uint64_t p) {
   const Limbs prime = splat_limb(p);
-  const Limbs rest = hn::Sub(sum.low, hn::Mul(nearest_limbs(sum.ratio), prime));
+  const Limbs rest = hn::Sub(sum.low, low_products(prime, nearest_limbs(sum.ratio)));
   if (HWY_TARGET <= HWY_AVX3 && p >> 63 == 0) return hn::Min(rest, hn::Add(rest, prime));
   // Where the fraction leaves the sign open, the magnitude is below 2^63.
   const Floats fraction = hn::Sub(sum.ratio, hn::Round(sum.ratio));
@@ -57,8 +68,8 @@ class LimbWeights {
 
   // Up to 300 terms keep the ratio right to within 0.2.
   HWY_INLINE void accumulate(LimbSum& sum, const LimbHalves& x) const {
-    sum.low = hn::Add(sum.low, hn::Add(hn::Mul(x.limbs[0], splat_limb(limbs_[0])),
-                                       hn::Mul(x.limbs[1], splat_limb(limbs_[1]))));
+    sum.low = hn::Add(sum.low, hn::Add(low_products(x.limbs[0], splat_limb(limbs_[0])),
+                                       low_products(x.limbs[1], splat_limb(limbs_[1]))));
     // The next term then waits for one sum, and not for two multiply-adds.
     const Floats lower = hn::Mul(x.floats[0], splat_float(ratios_[0]));
     sum.ratio = hn::Add(sum.ratio, hn::MulAdd(x.floats[1], splat_float(ratios_[1]), lower));

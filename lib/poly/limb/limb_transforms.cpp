@@ -323,7 +323,7 @@ HWY_INLINE void join_primes(const poly_cpu::LimbJoin join, std::size_t size, Row
     LimbSum sum;
     CAMELOT_UNROLL
     for (unsigned j = 0; j <= kCount; ++j) {
-      sum.low = hn::Add(sum.low, hn::Mul(nearest_limbs(y[j]), splat_limb(join.weights[j])));
+      sum.low = hn::Add(sum.low, low_products(splat_limb(join.weights[j]), nearest_limbs(y[j])));
       sum.ratio = hn::MulAdd(y[j], splat_float(join.ratios[j]), sum.ratio);
     }
     store_first_limbs(remainders(sum, join.prime), limbs + i, out.length - i);
