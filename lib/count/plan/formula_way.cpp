@@ -201,6 +201,21 @@ class FormulaWay final : public Way {
     return question_.batch == nullptr ? 1 : question_.batch->count;
   }
 
+  // Terms that fit one word need no primes, and at a hub that is all but the stars.
+  [[nodiscard]] bool is_large(std::uint32_t node) const {
+    const Query& query = question_.query;
+    if (terms_.rings().size() == 1 || query.weights.list() != nullptr ||
+        query.vertex_weights.list() != nullptr)
+      return true;
+    const Formula& formula = recipe_->formula;
+    const Shape shape = formula.terms[formula.nodes[node].term].shape();
+    const double arcs =
+        std::max<double>(2 * searcher_.graph().edge_count(), searcher_.graph().vertex_count());
+    return 2 * std::min(searcher_.model().moment(shape.size - 1),
+                        std::pow(arcs, edge_cover(shape))) >
+           1.8e19;
+  }
+
   // A bound from the degrees says whether a sample is worth its time.
   void estimate(double to_beat) {
     const Program& program = recipe_->program;
@@ -222,11 +237,18 @@ class FormulaWay final : public Way {
         calls += use.steps + (scope.depth == 0 ? 1 : 8);
       }
     }
-    const double passes = 1 + kProfile.count.prime_pass * (terms_.rings().size() - 1);
+    const double large = std::ranges::count_if(
+        recipe_->eliminated, [&](const auto& leaf) { return is_large(leaf.second); });
+    const double passes = 1 + kProfile.count.prime_pass * (terms_.rings().size() - 1) * large /
+                                  std::max<std::size_t>(recipe_->eliminated.size(), 1);
+    // Each step takes longer as the tables outgrow the caches.
+    constexpr double kCachedArcs = 2.5e5, kMostSlowing = 3;
+    const double slowing = std::clamp(std::cbrt(model.moment(1) / kCachedArcs), 1.0, kMostSlowing);
     const auto on_clock = [&](double one) {
-      return passes * (searcher_.on_gpu() ? calls * kProfile.gpu_elimination.call +
-                                                one * kProfile.count.gpu_eliminated_share
-                                          : calls * cpu.call + searcher_.host_seconds(one));
+      return passes * (searcher_.on_gpu()
+                           ? calls * kProfile.gpu_elimination.call +
+                                 one * kProfile.count.gpu_eliminated_share
+                           : calls * cpu.call + searcher_.host_seconds(slowing * one));
     };
     if (program.rounds.size() > 1 && !question_.is_collection() &&
         searcher_.worth_sampling(std::min(on_clock(seconds) - on_clock(0), 4 * to_beat) / 4)) {
@@ -254,19 +276,7 @@ class FormulaWay final : public Way {
     for (Vertex v = 0; question_.is_collection() && v < searcher_.graph().vertex_count(); ++v)
       graphs.push_back(question_.batch->graphs[searcher_.ranked().original(v)]);
     const auto& rings = terms_.rings();
-    // Terms that fit one word need no primes, and at a hub that is all but the stars.
     std::vector<Id> large;
-    const bool weighted = question_.query.weights.list() != nullptr ||
-                          question_.query.vertex_weights.list() != nullptr;
-    const double arcs =
-        std::max<double>(2 * searcher_.graph().edge_count(), searcher_.graph().vertex_count());
-    const auto is_large = [&](std::uint32_t node) {
-      if (rings.size() == 1 || weighted) return true;
-      const Shape shape = formula.terms[formula.nodes[node].term].shape();
-      return 2 * std::min(searcher_.model().moment(shape.size - 1),
-                          std::pow(arcs, edge_cover(shape))) >
-             1.8e19;
-    };
     // Fresh pages and scattered reads take longer than a GPU's whole pass, so threads share them.
     constexpr std::size_t kRowsForATask = 1 << 13;
     const Context& context = searcher_.context();
