@@ -273,6 +273,19 @@ TEST_CASE("sumcheck certificates of format version 1 still verify") {
   const auto coloured = read_certificate(fixtures / "sumcheck1/arcs_and_colours.cert");
   REQUIRE((coloured.count() == marked.brute_force() &&
            verdict_on(marked, coloured.to_bytes()).accepted));
+
+  // 900^13 passes 2^127, so this one has a second prime, at its end.
+  std::vector<Edge> edges;
+  for (Vertex v = 14; v < 900; ++v) {
+    for (Vertex u = 0; u < v; ++u) edges.emplace_back(u, v);
+  }
+  const SubgraphCounter dense(Graph(900, edges));
+  const Pattern apart = Pattern(13, {}).induced();
+  const auto two_primes = read_certificate(fixtures / "sumcheck1/two_primes.cert");
+  REQUIRE((two_primes.count() == 14 && dense.verify(apart, two_primes).accepted));
+  std::string changed = two_primes.to_bytes();
+  changed[changed.size() - 8] ^= 1;
+  REQUIRE_FALSE(dense.verify(apart, Certificate::from_bytes(changed)).accepted);
 }
 
 }  // namespace
