@@ -250,11 +250,12 @@ class FormulaWay final : public Way {
                                  one * kProfile.count.gpu_eliminated_share
                            : calls * cpu.call + searcher_.host_seconds(slowing * one));
     };
+    const double room = to_beat - on_clock(0);  // Its calls alone may lose.
     if (program.rounds.size() > 1 && !question_.is_collection() &&
-        searcher_.worth_sampling(std::min(on_clock(seconds) - on_clock(0), 4 * to_beat) / 4)) {
+        searcher_.worth_sampling(std::min((on_clock(seconds) - on_clock(0)) / 4, room))) {
       try {
         cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(),
-                                   to_beat / (on_clock(1) - on_clock(0)));
+                                   room / (on_clock(1) - on_clock(0)));
       } catch (const ResourceError&) {
         cost_ = {kUnlikelySeconds,
                  std::vector<double>(program.rounds.size())};  // A search may fit.

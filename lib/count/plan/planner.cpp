@@ -156,8 +156,11 @@ std::unique_ptr<Way> choose_way(Question& question) {
     planning = std::max(planning, Searcher::formula_seconds(pattern.vertex_count()) *
                                       (pattern.is_induced() ? 10 : 1));
   if (question.batch != nullptr) planning /= kTasksOfABatch;
-  // A search is sampled first if a formula may be very long, and otherwise last.
-  const bool search_first = !formulas || may_be_long;
+  // A search is sampled first if a formula may be very long, or its sample as long as a GPU's
+  // search.
+  const bool search_first =
+      !formulas || may_be_long ||
+      (searcher.on_gpu() && few && first.is_induced() && first.vertex_count() > 5);
   if (few || !formulas) consider(by_searches(question, query, search_first ? Searcher::kNever : 0));
   if (search_first && (!searcher.on_gpu() || best_seconds() > planning))
     consider(by_one_pass(question, best_seconds()));
