@@ -1,8 +1,8 @@
 // The last 24 levels of a long transform in two passes over memory, where gpu_ntt.cu's other
 // kernels take three: ten levels on columns, and fourteen on consecutive elements.
 //
-// A block keeps 2^14 elements in shared memory. The multipliers limit both kernels, so rounds have
-// five levels, and their twiddles are Shoup's.
+// A block keeps 2^14 elements in shared memory. Rounds have five levels, and their twiddles are
+// Shoup's.
 #pragma once
 
 #include "poly/gpu/gpu_butterflies.cuh"
