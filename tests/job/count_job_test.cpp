@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "camelot/core/error.hpp"
 #include "camelot/count/census.hpp"
 #include "camelot/count/orbits.hpp"
 #include "camelot/graph/read.hpp"

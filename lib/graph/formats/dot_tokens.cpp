@@ -87,7 +87,7 @@ std::string_view DotTokens::take_quoted() {
     skip_space();
     const bool goes_on = rest_.starts_with('+');
     if (is_first && !goes_on && inside.find('\\') == inside.npos) return inside;
-    source_.budget.take(sizeof joined + inside.size());
+    source_.budget.take(sizeof(std::string) + inside.size());
     while (!inside.empty()) {
       const std::size_t size = inside[0] == '\\' ? 2 : 1;
       if (size == 2 && is_line_end(inside[1])) {

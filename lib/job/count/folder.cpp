@@ -60,14 +60,15 @@ std::optional<CountStatement> read_count_job(const fs::path& folder) {
   constexpr std::size_t kMostBytes = 1 << 12;
   std::error_code absent;
   if (fs::file_size(folder / "job", absent) > kMostBytes) return std::nullopt;
-  return parse_file(folder / "job", kMostBytes, [](auto bytes) -> std::optional<CountStatement> {
-    if (!bytes.starts_with(kCountJob)) return std::nullopt;
-    ByteReader reader = unseal(bytes, kCountJob, "job");
-    const CountStatement found{reader.field<Digest>("the graph"),
-                               reader.field<Digest>("the question")};
-    reader.expect_end();
-    return found;
-  });
+  return parse_file(folder / "job", kMostBytes,
+                    [](std::string_view bytes) -> std::optional<CountStatement> {
+                      if (!bytes.starts_with(kCountJob)) return std::nullopt;
+                      ByteReader reader = unseal(bytes, kCountJob, "job");
+                      const CountStatement found{reader.field<Digest>("the graph"),
+                                                 reader.field<Digest>("the question")};
+                      reader.expect_end();
+                      return found;
+                    });
 }
 
 bool has_count_answer(const fs::path& folder) {

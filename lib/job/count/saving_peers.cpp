@@ -9,7 +9,7 @@
 
 namespace camelot::detail {
 
-SavingPeers::SavingPeers(Team& team, const CountFolder* folder, RunLength length,
+SavingPeers::SavingPeers(CountTeam& team, const CountFolder* folder, RunLength length,
                          const Context& context)
     : team_(team), folder_(folder), context_(context), length_(length) {
   // Tasks are cut as for a larger team, since a save waits for those that have begun.
@@ -95,15 +95,15 @@ void SavingPeers::share(std::size_t tasks, const std::function<void()>& work) {
   end_pass();
   begin_pass(tasks);
   if (done_ == tasks) return;
-  if (const auto now = Team::Clock::now(); !deadline_) {
+  if (const auto now = CountTeam::Clock::now(); !deadline_) {
     const double least = length_.times_return * Seconds(now - start_).count();
     const Seconds working(std::min(kLongest, std::max(length_.seconds, least)));
-    deadline_ = now + std::chrono::duration_cast<Team::Clock::duration>(working);
+    deadline_ = now + std::chrono::duration_cast<CountTeam::Clock::duration>(working);
   }
   const auto stage = text("counting, pass {}", passes_ - 1);
   if (context_.progress) context_.progress({stage, done_, tasks});
   done_ += team_.share_until(*deadline_, tasks - done_, work);
-  if (is_cut_short()) idle_seconds_ = Seconds(Team::Clock::now() - *deadline_).count();
+  if (is_cut_short()) idle_seconds_ = Seconds(CountTeam::Clock::now() - *deadline_).count();
 }
 
 std::size_t SavingPeers::claim() { return first_task_ + team_.claim(); }

@@ -25,7 +25,7 @@ struct RunLength {
 class SavingPeers final : public Peers {
  public:
   // Only the team's first has the `folder`.
-  SavingPeers(Team& team, const CountFolder* folder, RunLength length, const Context& context);
+  SavingPeers(CountTeam& team, const CountFolder* folder, RunLength length, const Context& context);
 
   // Whether a pass was cut short. What the count then makes of its sums means nothing.
   [[nodiscard]] bool is_cut_short() const { return done_ < tasks_; }
@@ -56,13 +56,13 @@ class SavingPeers final : public Peers {
   void require_same_plan(bool holds) const;
   [[nodiscard]] bool is_repeated() const { return saved_ && saved_->done == tasks_; }
 
-  Team& team_;
+  CountTeam& team_;
   const CountFolder* folder_;
   const Context& context_;
   RunLength length_;
   double idle_seconds_ = 0;
-  Team::Clock::time_point start_ = Team::Clock::now();
-  std::optional<Team::Clock::time_point> deadline_;
+  CountTeam::Clock::time_point start_ = CountTeam::Clock::now();
+  std::optional<CountTeam::Clock::time_point> deadline_;
   std::size_t size_ = 1;
   Digest calls_{};
 

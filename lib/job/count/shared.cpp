@@ -44,7 +44,7 @@ Digest question_digest(const Query* query) {
 }
 
 // It guards against processes that were given different inputs by mistake.
-void require_same_inputs(Team& team, const SharedCount& count, const Context& context) {
+void require_same_inputs(CountTeam& team, const SharedCount& count, const Context& context) {
   std::uint32_t crc = 0;
   const auto add = [&](const auto& items) {
     crc = extend_crc(
@@ -60,7 +60,7 @@ void require_same_inputs(Team& team, const SharedCount& count, const Context& co
 }
 
 // What a plan depends on is made the same for all.
-Context agree_on(Context context, Team& team) {
+Context agree_on(Context context, CountTeam& team) {
   if (context.device == Device::gpu) {
     throw InvalidArgument("no GPU can be used for a count that is shared or saved",
                           {{Setting::device, "cpu"}});
@@ -124,7 +124,7 @@ std::optional<CountTable> table_of(std::span<const std::uint64_t> words, const S
   return table;
 }
 
-CountTable count_in_folder(Team& team, const SharedCount& count, const Context& context,
+CountTable count_in_folder(CountTeam& team, const SharedCount& count, const Context& context,
                            const std::function<void(const Forecast&)>& admit) {
   constexpr double kTimesIdle = 5, kTimesReturn = 10;
   const double save_every = count.options.save_every;
@@ -164,7 +164,7 @@ CountTable count_in_folder(Team& team, const SharedCount& count, const Context& 
 
 }  // namespace
 
-CountTable count_as_team(Team& team, const SharedCount& count, Context context) {
+CountTable count_as_team(CountTeam& team, const SharedCount& count, Context context) {
   context = agree_on(std::move(context), team);
   if (team.size() > 1) require_same_inputs(team, count, context);
   bool is_admitted = !count.admit;

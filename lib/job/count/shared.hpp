@@ -18,7 +18,7 @@ struct SharedCount {
   Tactics tactics{};
 };
 
-[[nodiscard]] CountTable count_as_team(Team& team, const SharedCount& count, Context context);
+[[nodiscard]] CountTable count_as_team(CountTeam& team, const SharedCount& count, Context context);
 
 [[nodiscard]] std::vector<Natural> naturals_of(const CountTable& table);
 

@@ -9,7 +9,7 @@
 
 namespace camelot::detail {
 
-class Team : public Peers {
+class CountTeam : public Peers {
  public:
   using Clock = std::chrono::steady_clock;
 
@@ -29,7 +29,7 @@ class Team : public Peers {
   }
 };
 
-class LoneProcess final : public Team {
+class LoneProcess final : public CountTeam {
  public:
   [[nodiscard]] std::size_t size() const override { return 1; }
   [[nodiscard]] bool is_first() const override { return true; }
@@ -44,7 +44,7 @@ class LoneProcess final : public Team {
   [[nodiscard]] std::size_t claim() override {
     return next_ != 0 && Clock::now() >= deadline_ ? tasks_ : std::min(next_++, tasks_);
   }
-  using Team::add_up;
+  using CountTeam::add_up;
   void add_up(std::span<std::uint64_t>) override {}
   [[nodiscard]] std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) override {
     return {words.begin(), words.end()};

@@ -11,7 +11,7 @@
 namespace camelot::detail {
 
 // Only the thread that made it makes MPI calls. The first rank hands out the tasks.
-class MpiPeers final : public Team {
+class MpiPeers final : public CountTeam {
  public:
   explicit MpiPeers(MPI_Comm parent);
   ~MpiPeers() override;
@@ -26,7 +26,7 @@ class MpiPeers final : public Team {
   std::size_t share_until(Clock::time_point deadline, std::size_t tasks,
                           const std::function<void()>& work) override;
   [[nodiscard]] std::size_t claim() override;
-  using Team::add_up;
+  using CountTeam::add_up;
   void add_up(std::span<std::uint64_t> words) override;
   [[nodiscard]] std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) override;
 
