@@ -10,8 +10,8 @@
 namespace camelot::detail {
 namespace {
 
-// Most loops of a census are too short to fill the GPU, so several parts share it, each from a
-// thread of its own.
+// Most loops of a census are too short to fill a GPU or many cores, so several parts are proved at
+// once.
 struct TermLayout {
   Forecast forecast;
   unsigned provers = 1;
@@ -37,9 +37,16 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
   }
   const double kept = loops == 0 ? 0 : std::min(n * n, kMostKeptEntries);
   const double bytes = 500 * n + 100 * m + 20 * kept;
-  const Forecast on_cpu{.seconds = shared_seconds(context, seconds),
-                        .host_bytes = bytes + thread_count(context) * thread_bytes,
-                        .parts = parts};
+  constexpr double kShortPart = 2, kAmpleBytes = 2e9;
+  const double cpu_bytes = bytes + thread_count(context) * thread_bytes;
+  TermLayout on_cpu{{.seconds = shared_seconds(context, seconds), .parts = parts}};
+  if (seconds < kShortPart * parts && seconds > parts * kProfile.cpu.task &&
+      thread_count(context) > 1) {
+    const double room = std::min<double>(kAmpleBytes, available_memory(context, false) / 4);
+    on_cpu.provers =
+        std::clamp<double>(room / cpu_bytes, 1, std::min<double>(thread_count(context), parts));
+  }
+  on_cpu.forecast.host_bytes = on_cpu.provers * cpu_bytes;
 
   const double host_bytes = bytes + 200 * m,
                gpu_bytes = 300 * (n + m) + 33 * kept + 4 * thread_bytes;
@@ -47,12 +54,13 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
     return kGpuShare * (seconds - host_seconds) + (host_seconds + kGpuLoop * loops) / provers;
   };
   double provers = std::min<double>({kMostProvers, 1.0 * thread_count(context), 1.0 * parts});
-  if (!use_gpu(context, loops == 0 ? 0 : on_cpu.seconds, gpu_seconds(provers)) || loops == 0)
-    return {on_cpu};
+  if (!use_gpu(context, loops == 0 ? 0 : on_cpu.forecast.seconds, gpu_seconds(provers)) ||
+      loops == 0)
+    return on_cpu;
   const double available = available_memory(context, /*on_gpu=*/true);
   provers =
       std::min({provers, available / gpu_bytes, available_memory(context, false) / host_bytes});
-  if (provers < 1 && context.device != Device::gpu) return {on_cpu};
+  if (provers < 1 && context.device != Device::gpu) return on_cpu;
   require_memory(context, /*on_gpu=*/true, gpu_bytes, "certifying");
   const unsigned count = std::max(1.0, provers);
   // Spare memory goes to more teams.
@@ -78,22 +86,23 @@ void TermPlan::prove(const check::Verifier& verifier, std::span<const std::uint3
   const auto seconds_of = [&](std::uint32_t part) {
     return core_seconds(header, header.leaf_of(part), costs[header.leaf_of(part)]);
   };
-  Work work(context,
-            std::transform_reduce(parts.begin(), parts.end(), 0.0, std::plus(), seconds_of),
-            "certifying");
+  const double all_seconds =
+      std::transform_reduce(parts.begin(), parts.end(), 0.0, std::plus(), seconds_of);
+  Work work(context, all_seconds, "certifying");
   const MoveChooser chooser(verifier.inputs().subject.graph);
-  const Context each = inner_context(context, thread_count(context) / layout.provers);
+  const Context each = inner_context(context, context.threads);
   std::deque<TermProver> provers;
   for (unsigned i = 0; i < layout.provers; ++i)
     provers.emplace_back(verifier, chooser, layout.forecast.gpu_bytes / layout.provers);
 
   // Parts are saved between waves, which take some seconds. The longest of a wave start first.
-  constexpr double kWaveCoreSeconds = 200;
+  constexpr double kWaveSeconds = 5;
+  const double wave =
+      provers.size() == 1 ? 0 : all_seconds * kWaveSeconds / layout.forecast.seconds;
   while (!parts.empty()) {
     std::vector<Pass> passes;
     for (double seconds = 0;
-         passes.size() < parts.size() &&
-         (passes.size() < provers.size() || (provers.size() > 1 && seconds < kWaveCoreSeconds));
+         passes.size() < parts.size() && (passes.size() < provers.size() || seconds < wave);
          seconds += passes.back().seconds)
       passes.push_back(work.pass(seconds_of(parts[passes.size()])));
     std::vector<std::size_t> order(passes.size());
