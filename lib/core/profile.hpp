@@ -104,6 +104,8 @@ struct Profile {
     double step = 1e-9;    // An element that is gathered into a sum.
     double vertex = 2e-7;  // In one stage's vectors and rounds.
     double stage = 5e-5;
+    double gpu_share = 0.015;  // The GPU's time for loops over rows, over one core's.
+    double gpu_loop = 1e-3;    // What each takes on the host.
   } terms;
 
   struct Peel {

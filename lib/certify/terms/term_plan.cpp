@@ -24,7 +24,6 @@ double core_seconds(const check::Header& header, std::size_t leaf, const TermCos
 TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& costs,
                    std::size_t parts, const Context& context) {
   constexpr double kMostProvers = 8, kAmpleGpuBytes = 16e9;
-  constexpr double kGpuShare = 0.015, kGpuLoop = 1e-3;
   const double share = 1.0 * parts / header.parts(), n = header.outline.vertices,
                m = header.outline.edges;
   double seconds = 0, host_seconds = 0, loops = 0, thread_bytes = 0;
@@ -51,7 +50,8 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
   const double host_bytes = bytes + 200 * m,
                gpu_bytes = 300 * (n + m) + 33 * kept + 4 * thread_bytes;
   const auto gpu_seconds = [&](double provers) {
-    return kGpuShare * (seconds - host_seconds) + (host_seconds + kGpuLoop * loops) / provers;
+    return kProfile.terms.gpu_share * (seconds - host_seconds) +
+           (host_seconds + kProfile.terms.gpu_loop * loops) / provers;
   };
   double provers = std::min<double>({kMostProvers, 1.0 * thread_count(context), 1.0 * parts});
   if (!use_gpu(context, loops == 0 ? 0 : on_cpu.forecast.seconds, gpu_seconds(provers)) ||
