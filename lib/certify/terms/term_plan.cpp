@@ -41,7 +41,7 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
   TermLayout on_cpu{{.seconds = shared_seconds(context, seconds), .parts = parts}};
   if (seconds < kShortPart * parts && seconds > parts * kProfile.cpu.task &&
       thread_count(context) > 1) {
-    const double room = std::min<double>(kAmpleBytes, available_memory(context, false) / 4);
+    const double room = std::min(kAmpleBytes, available_memory(context, false) / 4.0);
     on_cpu.provers =
         std::clamp<double>(room / cpu_bytes, 1, std::min<double>(thread_count(context), parts));
   }
@@ -101,10 +101,9 @@ void TermPlan::prove(const check::Verifier& verifier, std::span<const std::uint3
       provers.size() == 1 ? 0 : all_seconds * kWaveSeconds / layout.forecast.seconds;
   while (!parts.empty()) {
     std::vector<Pass> passes;
-    for (double seconds = 0;
-         passes.size() < parts.size() && (passes.size() < provers.size() || seconds < wave);
-         seconds += passes.back().seconds)
-      passes.push_back(work.pass(seconds_of(parts[passes.size()])));
+    double seconds = 0;
+    while (passes.size() < parts.size() && (passes.size() < provers.size() || seconds < wave))
+      seconds += passes.emplace_back(work.pass(seconds_of(parts[passes.size()]))).seconds;
     std::vector<std::size_t> order(passes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(), [&](std::size_t i) { return passes[i].seconds; });
