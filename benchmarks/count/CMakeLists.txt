@@ -11,3 +11,4 @@ set_source_files_properties(count_peers.cpp PROPERTIES COMPILE_OPTIONS -march=na
 camelot_benchmark(finding finding.cpp)
 camelot_benchmark(count_devices devices.cpp)
 camelot_benchmark(count_stopping stopping.cpp)
+camelot_benchmark(count_large large.cpp)

@@ -8,6 +8,7 @@
 
 #include "core/cuda.cuh"
 #include "core/execution.hpp"
+#include "core/gpu_staging.hpp"
 #include "core/parallel.hpp"
 
 namespace camelot::detail::gpu {
@@ -80,44 +81,66 @@ bool is_pageable(const void* host, const Context& context) {
   return memory.type == cudaMemoryTypeUnregistered;
 }
 
-// Returns false, having done nothing, where the driver's own copy is as fast. Otherwise it waits.
-bool copy_in_chunks(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
-                    const Context& context) {
-  const bool to_gpu = kind == cudaMemcpyHostToDevice;
-  std::size_t threads = std::min(bytes / kBytesPerThread, kMostThreads);
-  if (threads >= kLeastThreads) threads = std::min<std::size_t>(threads, thread_count(context));
-  if (threads < kLeastThreads || !is_pageable(to_gpu ? from : to, context)) return false;
+unsigned copying_threads(std::size_t bytes, const Context& context) {
+  const auto threads = std::clamp<std::size_t>(bytes / kBytesPerThread, 1, kMostThreads);
+  return threads < kLeastThreads ? 1 : std::min<unsigned>(threads, thread_count(context));
+}
 
+// Whether staging is faster than the driver's own copy.
+bool repays_chunks(const void* host, std::size_t bytes, const Context& context) {
+  return copying_threads(bytes, context) >= kLeastThreads && is_pageable(host, context);
+}
+
+// Calls move(chunk, begin, end) for each stretch of the bytes.
+template <class Move>
+void for_each_chunk(std::size_t bytes, const Context& context, const Move& move) {
   // The stream may be CUDA's per-thread one, which is another stream on the other threads.
   gpu::synchronize(context);
-  const Context team = inner_context(context, static_cast<unsigned>(threads));
+  const Context team = inner_context(context, copying_threads(bytes, context));
   parallel_ranges(team, bytes, kChunkBytes, [&](std::size_t begin, std::size_t end) {
     const GpuScope scope(context);
     const PinnedChunk chunk;
-    void* target = static_cast<char*>(to) + begin;
-    const void* source = static_cast<const char*>(from) + begin;
-    if (to_gpu) std::memcpy(chunk.data(), source, end - begin);
-    enqueue_copy(to_gpu ? target : chunk.data(), to_gpu ? chunk.data() : source, end - begin, kind,
-                 context);
-    gpu::synchronize(context);
-    if (!to_gpu) std::memcpy(target, chunk.data(), end - begin);
+    move(chunk.data(), begin, end);
   });
-  return true;
 }
 
 }  // namespace
 
+void upload_written(void* device, std::size_t bytes,
+                    const std::function<void(void*, std::size_t, std::size_t)>& write,
+                    const Context& context) {
+  for_each_chunk(bytes, context, [&](void* chunk, std::size_t begin, std::size_t end) {
+    write(chunk, begin, end);
+    enqueue_copy(static_cast<char*>(device) + begin, chunk, end - begin, cudaMemcpyHostToDevice,
+                 context);
+    gpu::synchronize(context);
+  });
+}
+
 void upload(void* device, const void* host, std::size_t bytes, const Context& context) {
-  if (bytes == 0 || copy_in_chunks(device, host, bytes, cudaMemcpyHostToDevice, context)) return;
+  if (bytes == 0) return;
+  if (repays_chunks(host, bytes, context)) {
+    const auto write = [&](void* to, std::size_t begin, std::size_t end) {
+      std::memcpy(to, static_cast<const char*>(host) + begin, end - begin);
+    };
+    return upload_written(device, bytes, write, context);
+  }
   enqueue_copy(device, host, bytes, cudaMemcpyHostToDevice, context);
   // CUDA has read pageable memory by now, but reads pinned memory only when the stream gets there.
   if (!is_pageable(host, context)) gpu::synchronize(context);
 }
 
 void download(void* host, const void* device, std::size_t bytes, const Context& context) {
-  if (copy_in_chunks(host, device, bytes, cudaMemcpyDeviceToHost, context)) return;
-  enqueue_copy(host, device, bytes, cudaMemcpyDeviceToHost, context);
-  gpu::synchronize(context);
+  if (!repays_chunks(host, bytes, context)) {
+    enqueue_copy(host, device, bytes, cudaMemcpyDeviceToHost, context);
+    return gpu::synchronize(context);
+  }
+  for_each_chunk(bytes, context, [&](void* chunk, std::size_t begin, std::size_t end) {
+    enqueue_copy(chunk, static_cast<const char*>(device) + begin, end - begin,
+                 cudaMemcpyDeviceToHost, context);
+    gpu::synchronize(context);
+    std::memcpy(static_cast<char*>(host) + begin, chunk, end - begin);
+  });
 }
 
 void copy(void* to, const void* from, std::size_t bytes, const Context& context) {

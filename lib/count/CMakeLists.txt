@@ -21,7 +21,9 @@ camelot_sources(camelot
   kernels/gpu_wedges.cu
   kernels/link_sums.cpp
   kernels/local_matrices.cu
+  kernels/neighbourhood.cpp
   kernels/pace.cpp
+  kernels/partition.cpp
   kernels/peers.cpp
   kernels/roots.cpp
   kernels/rules.cpp
@@ -47,6 +49,7 @@ camelot_sources(camelot
   plan/recipe.cpp
   plan/search_ways.cpp
   plan/searcher.cpp
+  plan/subgraph_way.cpp
   plan/weights.cpp
   search/bit_search.cpp
   search/clusters.cpp

@@ -44,6 +44,7 @@ camelot_sources(camelot
   read/weights.cpp
   restating.cpp
   shape.cpp
+  sort_lists.cpp
   symmetry.cpp
   tables/colour_column.cpp
   tables/colour_table.cpp

@@ -12,7 +12,9 @@
 #include "core/sha256.hpp"
 #include "core/text.hpp"
 #include "graph/forms.hpp"
+#include "graph/graph_view.hpp"
 #include "graph/lists.hpp"
+#include "graph/sort_lists.hpp"
 
 namespace camelot {
 namespace {
@@ -251,11 +253,9 @@ Graph detail::GraphAccess::side_by_side(std::span<const Graph> graphs) {
   return graphs[0].is_coloured() ? all.with_colours(colours) : all;
 }
 
-// A task sorts the arcs of some consecutive lists by their new heads, and then deals them back.
 Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex> order,
                                       const Context& context) {
   constexpr std::size_t kTaskArcs = 1 << 14, kAhead = 4;
-  constexpr unsigned kHeadShift = 32;
   const std::size_t n = order.size(), arcs = 2 * graph.edge_count();
   const auto old_starts = starts(graph);
   const auto old_heads = neighbours(graph);
@@ -277,29 +277,24 @@ Graph detail::GraphAccess::renumbered(const Graph& graph, std::span<const Vertex
     return std::ranges::lower_bound(lists.starts, arc) - lists.starts.begin();
   };
   parallel_ranges(context, arcs, kTaskArcs, [&](std::size_t begin, std::size_t end) {
-    const std::size_t first = first_from(begin), past = first_from(end), base = lists.starts[first];
-    const std::size_t count = lists.starts[past] - base;
-    // A key holds an arc's new head, and its place among the task's.
-    Bulk<std::uint64_t> room(2 * count);
-    Bulk<Vertex> rows(count);
-    std::span keys(room.data(), count), spare(room.data() + count, count);
-    for (std::size_t v = first, at = 0; v < past; ++v) {
+    const std::size_t first = first_from(begin), past = first_from(end);
+    Vertex* const heads = lists.neighbours.data();
+    // Each loop has one kind of miss, so that many are under way at once.
+    for (std::size_t v = first; v < past; ++v) {
+      if (v + 2 * kAhead < past) __builtin_prefetch(&old_starts[order[v + 2 * kAhead]]);
       if (v + kAhead < past) __builtin_prefetch(old_heads.data() + old_starts[order[v + kAhead]]);
-      for (const Vertex u : graph.neighbours(order[v])) {
-        keys[at] = std::uint64_t{ranks[u]} << kHeadShift | at;
-        rows[at++] = v - first;
-      }
+      std::ranges::copy(graph.neighbours(order[v]), heads + lists.starts[v]);
     }
-    radix_sort(keys, spare, kHeadShift, std::bit_width(n - 1));
-    std::vector<std::size_t> ends(lists.starts.begin() + first, lists.starts.begin() + past);
-    for (const auto key : keys) {
-      const auto at = static_cast<std::uint32_t>(key);
-      const std::size_t place = ends[rows[at]]++, v = first + rows[at];
-      lists.neighbours[place] = key >> kHeadShift;
-      if (!has_more) continue;
-      const std::size_t old = old_starts[order[v]] + (base + at - lists.starts[v]);
-      if (!old_links.empty()) lists.links[place] = old_links[old];
-      if (painted != nullptr) repainted->kinds[place] = painted->kinds[old];
+    for (Vertex& u : std::span(heads + lists.starts[first], heads + lists.starts[past]))
+      u = ranks[u];
+    sort_lists({&lists.starts[first], past - first + 1}, heads);
+    const GraphView view{.starts = lists.starts.data(), .lists = heads};
+    for (Vertex v = first; has_more && v < past; ++v) {
+      for (auto old = old_starts[order[v]]; old < old_starts[order[v] + 1]; ++old) {
+        const std::size_t place = lists.starts[v] + view.place(v, ranks[old_heads[old]]);
+        if (!old_links.empty()) lists.links[place] = old_links[old];
+        if (painted != nullptr) repainted->kinds[place] = painted->kinds[old];
+      }
     }
   });
   Graph result = std::move(lists).graph(graph.is_directed(), /*lasting=*/false);

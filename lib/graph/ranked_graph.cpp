@@ -63,7 +63,7 @@ RankedGraph::RankedGraph(const Graph& graph, Ranking ranking, const Context& con
   check_cancelled(context);
   starts_ = GraphAccess::starts(graph_).data();
   lists_ = GraphAccess::neighbours(graph_).data();
-  earlier_.resize(n);
+  resize_on_huge_pages(earlier_, n);
   std::mutex mutex;
   parallel_ranges(context, n, kBulkGrain / 8, [&](std::size_t begin, std::size_t end) {
     std::size_t most_before = 0, most_after = 0, most = 0;

@@ -67,7 +67,7 @@ class RankedGraph {
   [[nodiscard]] std::size_t most_neighbours() const { return most_neighbours_; }
   // The side of a vertex's list that has the higher degrees.
   [[nodiscard]] std::span<const Vertex> short_side(Vertex v) const {
-    return ranking_ == Ranking::falling_degree ? earlier(v) : later(v);
+    return ranking_ >= Ranking::falling_degree ? earlier(v) : later(v);
   }
 
  private:

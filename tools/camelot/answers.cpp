@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "sharing.hpp"
 
@@ -234,6 +235,8 @@ int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, cons
   const auto ask = [&](const Answer& answer) {
     if (answer.first() || !asking.same) query = asking.query(answer);
     query.method = flags.method;
+    query.gpus.resize(flags.gpus > 1 ? flags.gpus : 0);
+    std::iota(query.gpus.begin(), query.gpus.end(), context.gpu);
     if (flags.each && asking.same && !flags.explain) return waiting.add(answer.file(), query);
     if (!arguments.read.weights.empty()) query.weights = Weights::decimals(answer.file().weights);
     if (sharing != nullptr || !flags.job.empty()) {

@@ -18,6 +18,7 @@ struct AnswerFlags {
   Method method = Method::automatic;
   std::string job;  // The folder that keeps the progress, if any.
   WorkOptions work;
+  std::uint8_t gpus = 1;
 
   void add_job(CommandLine& line);
   // Throws if the flags of a job, or those beside it, would be ignored.

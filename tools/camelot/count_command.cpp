@@ -9,12 +9,14 @@ void add_count(CommandLine& line, CountArguments& arguments) {
   arguments.answer.add_to(line);
   arguments.answer.add_job(line);
   arguments.add_counted(line);
+  line.number("--gpus", arguments.answer.gpus,
+              "Share the totals of cliques, C4 and C5 among this many GPUs, from --gpu on");
 }
 
 int count_form(const CountArguments& arguments, const Context& context) {
   if (arguments.answer.each || arguments.per != Per::graph)
     throw InvalidArgument("--each and --per need a graph, not --form");
-  arguments.refuse("--explain --method --maps --homomorphisms --weights --job --save-every",
+  arguments.refuse("--explain --method --maps --homomorphisms --weights --job --save-every --gpus",
                    "--form");
   const FormCounter counter = asked_weights(arguments);
   if (context.device != Device::gpu)

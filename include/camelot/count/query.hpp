@@ -104,6 +104,9 @@ struct Query {
   Weights vertex_weights{};
   /// @brief Any but the first is used for all of the work, or else the query is refused.
   Method method = Method::automatic;
+  /// @brief If the plan takes a GPU, these share its totals of cliques, C4 and C5, in place of
+  /// Context::gpu. That one does the rest of the work.
+  std::vector<int> gpus{};
 };
 
 /// @brief One piece of a plan's work.

@@ -119,7 +119,7 @@ void for_each_frame_batch(const DeviceGraph& graph, const PeelInstance& instance
   const double growth = 1 + 1.0 * layout.size(stage.row_slot) / stage.row_slot;
   const auto side = instance.is_forward() ? NeighbourSide::later : NeighbourSide::all;
   for_each_matrix_batch(
-      graph, side, stage.row_slot, bytes / growth, context,
+      {graph, side, stage.row_slot}, bytes / growth, context,
       [&](const LocalMatrices& local, double share) {
         const auto offsets = block_offsets(local, layout, weights.open, context);
         fill.frames.local = local;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/integer.hpp"
+#include "count/kernels/pace.hpp"
 #include "count/kernels/rules.hpp"
 #include "graph/ranked_graph.hpp"
 
@@ -81,11 +82,12 @@ struct AdjacencyBits {
   AlignedWords bits;
 };
 
-// The edges among a few vertices, such as a root's neighbours. It takes 4 bytes for each vertex of
-// the graph, and the matrix.
+// The edges among a few vertices, such as a root's neighbours. They are sorted. It takes the
+// matrix, and for each vertex of the graph 4 bytes, or 2 bits if that is large.
 class Neighbourhood {
  public:
-  explicit Neighbourhood(const RankedGraph& graph) : graph_(graph), places_(graph.vertex_count()) {}
+  explicit Neighbourhood(const RankedGraph& graph);
+  [[nodiscard]] static bool is_large(const RankedGraph& graph);
 
   // Starts to load what the next two calls below will read, given their members.
   void prefetch(std::span<const Vertex> next, std::span<const Vertex> after) const;
@@ -96,14 +98,20 @@ class Neighbourhood {
 
   // The number of those edges, with no matrix. It adds the steps taken to `steps`.
   [[nodiscard]] std::uint64_t count_edges(std::span<const Vertex> members, std::size_t& steps);
+  // That of their triangles. The short sides must be the earlier ones.
+  [[nodiscard]] std::uint64_t count_triangles(std::span<const Vertex> members, Pace& pace);
+  // The triangles of a large graph in which this vertex is neither the first nor the last.
+  [[nodiscard]] std::uint64_t count_between(Vertex middle, Pace& pace);
+
+  // For the loops, which are compiled for each instruction set.
+  struct Room {
+    const RankedGraph& graph;
+    std::vector<std::uint32_t> marks{};
+    std::vector<Vertex> places{}, found{};
+  };
 
  private:
-  template <class Visit>
-  std::size_t scan(std::span<const Vertex> members, const Visit& visit);
-
-  const RankedGraph& graph_;
-  std::vector<Vertex> places_;  // From 1 among the members, else 0.
-  std::vector<Vertex> found_;
+  Room room_;
   AdjacencyBits bits_;
 };
 

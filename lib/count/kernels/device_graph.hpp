@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "camelot/core/device_vector.hpp"
-#include "graph/ranked_graph.hpp"
+#include "count/kernels/partition.hpp"
 
 namespace camelot::detail {
 
@@ -13,11 +13,32 @@ void sort_keys(DeviceVector<std::uint64_t>& keys, int first_bit, int end_bit,
                const Context& context);
 void exclusive_sums(DeviceVector<std::size_t>& values, const Context& context);
 
+// One of several GPUs that count together, and take the roots in turn.
+struct RootShare {
+  unsigned index = 0, count = 1;
+  [[nodiscard]] CAMELOT_HOST_DEVICE bool has(Vertex root) const { return root % count == index; }
+};
+
+// A place between two vertices' lists.
+struct ListCut {
+  Vertex vertex;
+  std::size_t arc, offset;
+};
+
+// Cuts the vertices into runs, and gives both ends too. A vertex weighs `arc_weight` for each arc,
+// and its step in `offsets` unless that is null. Less its last vertex, a run weighs under `most`.
+[[nodiscard]] std::vector<ListCut> cut_lists(const std::size_t* starts, const std::size_t* offsets,
+                                             std::size_t arc_weight, ListCut end, std::size_t most,
+                                             const Context& context);
+
 // The same vertices, lists and order as RankedGraph.
 class DeviceGraph {
  public:
-  // Throws ResourceError if it does not fit: 60 bytes an edge while it is sorted, and 16 after.
+  // Throws ResourceError if it does not fit: 16 bytes an edge, or 20 while a directed one is
+  // sorted.
   DeviceGraph(const Graph& graph, Ranking ranking, const Context& context);
+  // Only the earlier neighbours of a range, whose own vertices are then numbered from 0.
+  DeviceGraph(const Partition& partition, RankRange range, bool with_tails, const Context& context);
 
   [[nodiscard]] GraphView view() const {
     return {static_cast<Vertex>(vertex_count()),
@@ -32,6 +53,8 @@ class DeviceGraph {
   // The vertex in whose list each arc stands.
   [[nodiscard]] const Vertex* tails() const { return tails_.data(); }
 
+  // The rank of vertex 0.
+  [[nodiscard]] Vertex first() const { return first_; }
   [[nodiscard]] Ranking ranking() const { return ranking_; }
   [[nodiscard]] Vertex most_earlier() const { return most_earlier_; }
   [[nodiscard]] Vertex most_neighbours() const { return most_neighbours_; }
@@ -44,7 +67,7 @@ class DeviceGraph {
   DeviceVector<Vertex> earlier_, lists_, tails_;
   DeviceVector<Link> links_;
   DeviceVector<std::uint32_t> colours_;
-  Vertex most_earlier_ = 0, most_neighbours_ = 0;
+  Vertex first_ = 0, most_earlier_ = 0, most_neighbours_ = 0;
 };
 
 }  // namespace camelot::detail

@@ -11,13 +11,14 @@ namespace camelot::detail {
 // Which of a root's neighbours its matrix is about.
 enum class NeighbourSide { earlier, later, all };
 
-// Those of the roots whose lists hold the arcs from `first_arc` to `end_arc`. Each is symmetric.
+// Those of the roots whose lists hold the arcs from `first_arc` to `end_arc`.
 struct LocalMatrices {
   GraphView graph;
   const Vertex* tails;
   NeighbourSide side;
   Vertex least_members;  // A root with fewer has no matrix.
   std::size_t first_arc = 0, end_arc = 0;
+  RootShare share{};  // Nor has another GPU's root.
   const std::size_t* offsets = nullptr;
   std::size_t first_offset = 0;
   std::uint32_t* bits = nullptr;
@@ -31,7 +32,7 @@ struct LocalMatrices {
     const Vertex count = side == NeighbourSide::earlier
                              ? before
                              : graph.degree(root) - (side == NeighbourSide::later ? before : 0);
-    return count < least_members ? 0 : count;
+    return count < least_members || !share.has(root) ? 0 : count;
   }
   [[nodiscard]] __device__ WarpRows rows(Vertex root) const {
     const unsigned words = warp_words(members(root));
@@ -52,10 +53,26 @@ struct KeptMatrices {
   bool too_large = false;
 };
 
+using GraphVisitor = std::function<void(const DeviceGraph&)>;
+
+// The roots whose neighbourhoods are wanted.
+struct Neighbourhoods {
+  const DeviceGraph& graph;
+  NeighbourSide side;
+  Vertex least_members;
+  RootShare share{};
+  // If the graph is a batch of a Partition, this visits the parts before it.
+  std::function<void(const GraphVisitor&)> parts_before{};
+  bool symmetric = true;      // Otherwise a row has only the short side of its member's list.
+  std::size_t arc_words = 0;  // What the caller's work takes for each arc.
+};
+
+// The edges in all of them, with no matrices.
+[[nodiscard]] Tally count_local_edges(const Neighbourhoods& wanted, const Pass& pass);
+
 // Calls work(matrices, its share of all) for batches of roots that fit in `bytes`, or for single
 // roots that do not. Throws ResourceError if one of those does not fit in memory.
-void for_each_matrix_batch(const DeviceGraph& graph, NeighbourSide side, Vertex least_members,
-                           double bytes, const Context& context,
+void for_each_matrix_batch(const Neighbourhoods& wanted, double bytes, const Context& context,
                            const std::function<void(const LocalMatrices&, double)>& work,
                            KeptMatrices* kept = nullptr);
 

@@ -1,4 +1,4 @@
-// The edges, triangles and 4-cliques of a SmallMatrix. Each call returns one lane's share.
+// The edges, triangles and 4-cliques of a matrix of bits. Each call returns one lane's share.
 #pragma once
 
 #include "count/kernels/warp_sets.cuh"
@@ -44,6 +44,51 @@ __device__ inline std::uint32_t count_small_triangles(const SmallMatrix& matrix)
           triangles += __popc(matrix.word(32 * block + bit, w) & matrix.word(v, w));
       }
     }
+  }
+  return triangles;
+}
+
+// The triangles whose last vertex is in one block of 32, where each of the `side` rows has only the
+// neighbours below it. The common neighbours of this block and another are one product of bits.
+__device__ inline std::uint64_t count_block_triangles(const WarpRows& rows, unsigned side,
+                                                      unsigned block) {
+  const unsigned g = lane_index() / 4, q = lane_index() % 4;
+  const auto word = [&](unsigned first, unsigned group, unsigned w) {
+    const unsigned v = 32 * first + 8 * group + g;
+    return v < side && w < rows.words ? __ldg(rows.row(v) + w) : 0;
+  };
+  std::uint64_t triangles = 0;
+  for (unsigned other = 0; other <= block; ++other) {
+    std::uint32_t joined[4];
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) joined[i] = word(block, i, other);
+    if (!__any_sync(kAllLanes, (joined[0] | joined[1] | joined[2] | joined[3]) != 0)) continue;
+    std::uint32_t sums[2][4][4] = {};
+    for (unsigned w = q; w - q <= other; w += 8) {
+      std::uint32_t left[2][4];
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i)
+        left[0][i] = word(block, i, w), left[1][i] = word(block, i, w + 4);
+#pragma unroll
+      for (unsigned j = 0; j < 4; ++j) {
+        const std::uint32_t right[] = {word(other, j, w), word(other, j, w + 4)};
+#pragma unroll
+        for (unsigned i = 0; i < 4; i += 2) {
+          bit_mma(sums[i / 2][j], left[0][i], left[0][i + 1], left[1][i], left[1][i + 1], right[0],
+                  right[1]);
+        }
+      }
+    }
+    std::uint32_t kept = 0;  // Of 32 sums, which are below the side.
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) {
+#pragma unroll
+      for (unsigned j = 0; j < 8; ++j) {
+        if ((joined[i] >> 2 * q >> (j / 2 * 8 + j % 2) & 1) != 0)
+          kept += sums[i / 2][j / 2][i % 2 * 2 + j % 2];
+      }
+    }
+    triangles += kept;
   }
   return triangles;
 }

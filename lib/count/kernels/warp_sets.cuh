@@ -20,6 +20,35 @@ __device__ __forceinline__ std::uint32_t word_in_row(const std::uint32_t* word, 
                                                       std::size_t{rows} * row_bytes));
 }
 
+// A list in global memory.
+struct WarpList {
+  const Vertex* entries;
+  Vertex length;
+
+  // Calls visit(entry) for this lane's share, with several loads under way at once.
+  template <class Visit>
+  __device__ __forceinline__ void scan(const Visit& visit) const {
+    constexpr unsigned kAtOnce = 4;
+    for (Vertex first = lane_index(); first < length; first += kAtOnce * kWarpLanes) {
+      Vertex loaded[kAtOnce];
+#pragma unroll
+      for (unsigned i = 0; i < kAtOnce; ++i) {
+        if (first + i * kWarpLanes < length) loaded[i] = __ldg(entries + first + i * kWarpLanes);
+      }
+#pragma unroll
+      for (unsigned i = 0; i < kAtOnce; ++i) {
+        if (first + i * kWarpLanes < length) visit(loaded[i]);
+      }
+    }
+  }
+  // All lanes start to bring its first 4 KiB to the second cache.
+  __device__ void prefetch() const {
+    constexpr Vertex kLine = 32;
+    if (kLine * lane_index() < length)
+      asm volatile("prefetch.global.L2 [%0];" : : "l"(entries + kLine * lane_index()));
+  }
+};
+
 // A bit matrix in global memory. Only the first `words` of each row, and of each set, are used.
 struct WarpRows {
   static constexpr unsigned kNone = ~0U;

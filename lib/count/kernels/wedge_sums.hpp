@@ -15,6 +15,7 @@ namespace camelot::detail {
 struct WedgeSums {
   __uint128_t plus = 0, minus = 0;
   [[nodiscard]] __uint128_t copies() const { return (plus - minus) / 2; }
+  WedgeSums operator+(WedgeSums other) const { return {plus + other.plus, minus + other.minus}; }
 };
 
 // A Team is the threads that share a root. They form groups, whose lanes share a list. It has:

@@ -15,6 +15,7 @@ namespace camelot::detail {
 [[nodiscard]] RootSearch cycle_search(const RankedGraph& graph, unsigned length, WedgeSums& sums);
 
 // Throws ResourceError if the least room to work in does not fit.
-[[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, const Pass& pass);
+[[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, RootShare share,
+                                       const Pass& pass);
 
 }  // namespace camelot::detail

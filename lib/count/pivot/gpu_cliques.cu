@@ -1,6 +1,7 @@
-// Cliques on the GPU, as in cliques/pivoting.hpp. A warp takes an edge, and searches among its
-// common earlier neighbours in the matrix of its later end. Once four vertices or fewer are wanted,
-// it copies the candidates' edges to shared memory and counts them there.
+// Cliques on the GPU, as in pivoting.hpp. Those of three and four vertices are the edges and the
+// triangles among each root's earlier neighbours. For more, a warp takes an edge, and searches
+// among its common earlier neighbours in the matrix of its later end. Once four vertices or fewer
+// are wanted, it copies the candidates' edges to shared memory and counts them there.
 #include <algorithm>
 
 #include "camelot/core/error.hpp"
@@ -206,47 +207,114 @@ DeviceVector<std::uint64_t> list_edges(const LocalMatrices& local, unsigned want
   return keys;
 }
 
-}  // namespace
+// A warp takes 32 arcs, and for each that starts a block of 32 rows, those rows.
+__global__ void __launch_bounds__(kBlockThreads)
+    local_triangle_kernel(__grid_constant__ const LocalMatrices local, std::uint64_t* total) {
+  const std::size_t stride = std::size_t{gridDim.x} * kBlockThreads;
+  Tally triangles = 0;
+  for (auto arc = local.first_arc + std::size_t{blockIdx.x} * kBlockThreads + threadIdx.x;
+       arc - lane_index() < local.end_arc; arc += stride) {
+    const Vertex own_root = local.tails[min(arc, local.end_arc - 1)];
+    const std::size_t row = arc - local.first_member(own_root);
+    const bool starts = arc < local.end_arc && row < local.members(own_root) && row % 32 == 0;
+    for (unsigned rest = __ballot_sync(kAllLanes, starts); rest != 0; rest &= rest - 1) {
+      const Vertex root = __shfl_sync(kAllLanes, own_root, __ffs(rest) - 1);
+      triangles += count_block_triangles(local.rows(root), local.members(root),
+                                         __shfl_sync(kAllLanes, row, __ffs(rest) - 1) / 32);
+    }
+  }
+  add_to_tally(total, triangles);
+}
 
-CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, const Pass& pass) {
+constexpr std::size_t kKeyWords = 4;  // For each arc, while list_edges() sorts.
+
+// The matrices take up to `bytes`, and the search up to half as much.
+void add_cliques(Neighbourhoods roots, unsigned size, double bytes, CliqueWays& result,
+                 const Pass& pass) {
   constexpr unsigned kSlices = 16;
-  constexpr unsigned kDeepCapacity =
-      160;  // Sets shrink with depth, and less memory fits more warps.
-  constexpr double kMatrixBytes = 1 << 30;
+  // Sets shrink with depth, and less memory fits more warps.
+  constexpr unsigned kDeepCapacity = 160;
   const Context& context = pass.context;
-  const GpuScope scope(context);
-  const unsigned most = graph.most_earlier();
-  if (most + 1 < size) return {};
+  const unsigned most = roots.graph.most_earlier();
+  if (most + 1 < size) return;
+  if (size == 3) return result.add(size, 0, count_local_edges(roots, pass));
+  DeviceTally whole(context);
+  if (size == 4) {
+    constexpr unsigned kMostBlocks = 1 << 13;
+    roots.symmetric = false;
+    for_each_matrix_batch(roots, bytes, context, [&](const LocalMatrices& local, double share) {
+      const unsigned blocks = std::min(stride_blocks(local.end_arc - local.first_arc), kMostBlocks);
+      local_triangle_kernel<<<blocks, kBlockThreads, 0, context.stream>>>(local, whole.digits());
+      check_launch("counting cliques");
+      if (share < 1) gpu::synchronize(context);
+      pass.meter.advance(pass.part(share).units);
+    });
+    return result.add(size, 0, whole.value());
+  }
+
   // The edges among a root's earlier neighbours are counted in 32 bits. It takes 2^31 edges to
   // fail.
   if (most > UINT16_MAX) throw ResourceError("the graph is too dense to count cliques on the GPU");
   const bool deep = size > 2 + kLeafSize;
   const unsigned capacity =
-      size < 5
-          ? 32
-          : std::min<unsigned>(round_up(most, 32), deep ? kDeepCapacity : SmallMatrix::kMaxSide);
-
-  DeviceTally whole(context);
+      std::min<unsigned>(round_up(most, 32), deep ? kDeepCapacity : SmallMatrix::kMaxSide);
   auto ways = device_zeros<unsigned long long>(2 * kTableCopies * size * (most + 1), context);
-  const double spare = graph.spare_bytes(context, 2 * kMatrixBytes);
-  for_each_matrix_batch(
-      graph, NeighbourSide::earlier, size - 1, spare / 2, context,
-      [&](const LocalMatrices& local, double share) {
-        TaskList tasks(0, context);
-        const auto keys = list_edges(local, size - 2, tasks.queue().state, context);
-        const CliqueBody body{local, size,           capacity,   2 + 2 * warp_words(most),
-                              most,  whole.digits(), ways.data()};
-        const WarpRoom room{SmallMatrix::words_for(capacity), std::size_t{size} * body.level_words,
-                            spare / 4};
-        run_warps(tasks, keys.data(), deep || (size > 4 && most > capacity) ? kSlices : 1, room,
-                  body, pass.part(share));
-      });
-
-  CliqueWays result;
+  roots.arc_words = kKeyWords;
+  for_each_matrix_batch(roots, bytes, context, [&](const LocalMatrices& local, double share) {
+    TaskList tasks(0, context);
+    const auto keys = list_edges(local, size - 2, tasks.queue().state, context);
+    const CliqueBody body{local, size,           capacity,   2 + 2 * warp_words(most),
+                          most,  whole.digits(), ways.data()};
+    const WarpRoom room{SmallMatrix::words_for(capacity), std::size_t{size} * body.level_words,
+                        bytes / 2};
+    run_warps(tasks, keys.data(), deep || most > capacity ? kSlices : 1, room, body,
+              pass.part(share));
+  });
   result.add(size, 0, whole.value());
   const auto sums = ways.to_host();
   for (std::size_t i = 0; i < sums.size() / 2; ++i) {
     result.add(i / (most + 1) % size, i % (most + 1), Tally{sums[2 * i + 1]} << 64 | sums[2 * i]);
+  }
+}
+
+}  // namespace
+
+CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, RootShare share,
+                             const Pass& pass) {
+  constexpr double kMatrixBytes = 1 << 30;
+  const GpuScope scope(pass.context);
+  // Asking for free memory takes longer than a small count.
+  const double most = (graph.most_earlier() / 8.0 + 20) * graph.arc_count();
+  const double wanted = size == 3 ? 0 : size == 4 ? std::min(most, kMatrixBytes) : kMatrixBytes;
+  CliqueWays result;
+  add_cliques({graph, NeighbourSide::earlier, size - 1, share}, size,
+              graph.spare_bytes(pass.context, 2 * wanted) / 2, result, pass);
+  return result;
+}
+
+CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, RootShare share, double bytes,
+                             const Pass& pass) {
+  const Context& context = pass.context;
+  const GpuScope scope(context);
+  const double stack_bytes = size > 4 ? bytes / 8 : 0;
+  const Partition partition(graph, bytes - stack_bytes, [&](Vertex root) {
+    const std::size_t members = graph.earlier(root).size();
+    const std::size_t words =
+        (size > 3 && share.has(root) ? warp_words(members) : 0) + (size > 4 ? kKeyWords : 0);
+    return 1.0 * sizeof(std::uint32_t) * members * words;
+  });
+  CliqueWays result;
+  for (const RankRange range : partition.batches()) {
+    const DeviceGraph batch(partition, range, true, context);
+    const auto parts_before = [&](const GraphVisitor& visit) {
+      for (const RankRange part : partition.parts_before(range))
+        visit(DeviceGraph(partition, part, false, context));
+    };
+    // The batch numbers its roots from 0.
+    const RootShare own{(share.index + share.count - range.first % share.count) % share.count,
+                        share.count};
+    add_cliques({batch, NeighbourSide::earlier, size - 1, own, parts_before}, size, 2 * stack_bytes,
+                result, pass.part(1.0 / partition.batches().size()));
   }
   return result;
 }

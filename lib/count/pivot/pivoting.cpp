@@ -32,6 +32,11 @@ class CliqueSearch final : public RootVisitor {
         stride_(graph.most_earlier() + 2) {}
 
   void visit(Vertex root) override {
+    if (result_ != nullptr && goes_by_middles(graph_, sizes_)) {
+      (void)level(0);
+      ways(3, 0) += local_.count_between(root, pace());
+      return;
+    }
     // Roots come in runs.
     if (graph_.vertex_count() > kCachedVertices && root + 2 < graph_.vertex_count())
       local_.prefetch(graph_.earlier(root + 1), graph_.earlier(root + 2));
@@ -51,11 +56,15 @@ class CliqueSearch final : public RootVisitor {
   void search_among(std::span<const Vertex> members, unsigned held) {
     if (held + members.size() < sizes_.least) return;
     Level& first = level(0);
+    std::size_t steps = 0;
+    if (held + kLeafSize == sizes_.least && sizes_.least == sizes_.most) {
+      ways(sizes_.most, 0) += local_.count_triangles(members, pace());
+      return;
+    }
     if (members.size() >= 2 && held + kLeafSize <= sizes_.most) {
       pace().tick(local_.gather(members));
       return start(local_.bits(), first, held, 0);
     }
-    std::size_t steps = 0;
     ways(held, 0) += 1;
     ways(held + 1, 0) += members.size();
     if (members.size() >= 2 && held + 2 <= sizes_.most)
@@ -261,13 +270,15 @@ RootSearch any_clique_search(const RankedGraph& graph, CliqueSizes sizes, Clique
                              Natural* by_arc) {
   // The matrix, its smaller copies, and the sets of a few levels.
   constexpr double kMatrices = 8;
-  const double bytes = sizeof(Vertex) * graph.vertex_count() +
+  const double bytes = (Neighbourhood::is_large(graph) ? 0.25 : 4) * graph.vertex_count() +
                        kMatrices * AdjacencyBits::bytes_for(graph.most_earlier());
   const auto make = [=, &graph](const Context& context) {
     return HWY_DYNAMIC_DISPATCH(new_clique_search)(graph, sizes, result, by_arc, context);
   };
-  const auto weight = [&graph, sizes](Vertex v) {
-    return guess_clique_work(graph.earlier(v).size(), sizes.most);
+  const bool middles = result != nullptr && goes_by_middles(graph, sizes);
+  const auto weight = [&graph, sizes, middles](Vertex v) {
+    return middles ? 1.0 + graph.later(v).size()
+                   : guess_clique_work(graph.earlier(v).size(), sizes.most);
   };
   return {graph.vertex_count(), bytes, make, weight};
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "count/kernels/adjacency_bits.hpp"
 #include "count/kernels/device_graph.hpp"
 #include "count/kernels/roots.hpp"
 
@@ -15,6 +16,11 @@ namespace camelot::detail {
 struct CliqueSizes {
   unsigned least, most;
 };
+
+// Whether a root counts the triangles in which it is the middle vertex, and not the last.
+inline bool goes_by_middles(const RankedGraph& graph, CliqueSizes sizes) {
+  return sizes.least == 3 && sizes.most == 3 && Neighbourhood::is_large(graph);
+}
 
 // Whether to pivot on a member that is not joined to `missed` others, where up to `wanted` more
 // vertices are sought. Branching on every member in turn leaves smaller sets, which is better when
@@ -52,7 +58,10 @@ struct CliqueWays {
 
 // The result is right only for this size, which is at least 3. Throws ResourceError if the least
 // room to work in does not fit.
-[[nodiscard]] CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size,
+[[nodiscard]] CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, RootShare share,
                                            const Pass& pass);
+// The same by a Partition, in that many bytes. The graph is ranked by falling degree.
+[[nodiscard]] CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, RootShare share,
+                                           double bytes, const Pass& pass);
 
 }  // namespace camelot::detail

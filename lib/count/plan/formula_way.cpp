@@ -354,7 +354,7 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
   constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99, kShortRows = 2048;
   Searcher& searcher = question.searcher;
   const Method method = question.query.method;
-  if (searcher.graph().edge_count() > kMaxEliminatedEdges) return nullptr;
+  if (searcher.graph().edge_count() > question.tactics.most_edges) return by_subgraphs(question);
   const bool mixes = method == Method::automatic && !question.is_collection();
   Recipe::Choices choices{
       {searcher.graph().is_directed(), question.most_vertices() < 5 || searcher.has_triangle()},

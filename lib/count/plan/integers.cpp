@@ -17,10 +17,10 @@ void negate(std::span<Word> words) {
 }
 
 // It wraps at the end of `sum`.
-void add_words(std::span<Word> sum, const Word* term, Word times) {
+void add_words(std::span<Word> sum, std::span<const Word> term, Word times) {
   Pair carry = 0;
-  for (Word& word : sum) {
-    carry += Pair{*term++} * times + word;
+  for (auto next = term.begin(); Word& word : sum) {
+    carry += Pair{next == term.end() ? 0 : *next++} * times + word;
     word = static_cast<Word>(carry);
     carry >>= 64;
   }
@@ -83,6 +83,14 @@ void Integers::copy(std::size_t to, const Integers& other, std::size_t from, std
   }
 }
 
+void Integers::add(std::size_t to, const Integers& other, std::size_t from, Word times,
+                   bool subtracts) {
+  const auto sum = (*this)[to];
+  if (subtracts) negate(sum);
+  add_words(sum, other[from], times);
+  if (subtracts) negate(sum);
+}
+
 void Integers::divide(std::size_t i, std::uint32_t divisor) {
   const bool negative = is_negative(i);
   const auto own = (*this)[i];
@@ -124,7 +132,7 @@ Moduli::Moduli(double bits, bool is_signed) : is_signed_(is_signed), rings_(1) {
   inverses_.resize(rings_.size());
   for (std::size_t i = 1; i < rings_.size(); ++i) {
     products_[1][1] = 1;
-    add_words(products_[i + 1], products_[i].data(), rings_[i].prime);
+    add_words(products_[i + 1], products_[i], rings_[i].prime);
     inverses_[i] = power(rings_[i], products_.residue(i, rings_[i]), rings_[i].prime - 2);
   }
 }
@@ -132,8 +140,7 @@ Moduli::Moduli(double bits, bool is_signed) : is_signed_(is_signed), rings_(1) {
 void Moduli::refine_further(Integers& values, std::size_t i, std::size_t ring, Word residue) const {
   const Word prime = rings_[ring].prime, known = values.residue(i, rings_[ring]);
   if (residue == known) return;
-  add_words(values[i], &products_.words[ring * products_.width],
-            (residue + prime - known) * inverses_[ring] % prime);
+  add_words(values[i], products_[ring], (residue + prime - known) * inverses_[ring] % prime);
 }
 
 // An entry less the whole product is taken if that is the smaller in size.
@@ -144,7 +151,7 @@ void Moduli::settle_signs(Integers& values, std::size_t begin, std::size_t end) 
     const auto own = values[i];
     opposite.assign(own.begin(), own.end());
     negate(opposite);
-    add_words(opposite, &products_.words[rings_.size() * products_.width], 1);
+    add_words(opposite, products_[rings_.size()], 1);
     if (!std::lexicographical_compare(opposite.rbegin(), opposite.rend(), own.rbegin(), own.rend()))
       continue;
     std::ranges::copy(opposite, own.begin());

@@ -20,6 +20,9 @@ struct Integers {
 
   [[nodiscard]] std::size_t size() const { return words.size() / width; }
   [[nodiscard]] std::span<Word> operator[](std::size_t i) { return {&words[i * width], width}; }
+  [[nodiscard]] std::span<const Word> operator[](std::size_t i) const {
+    return {&words[i * width], width};
+  }
   [[nodiscard]] bool is_negative(std::size_t i) const {
     return is_signed && words[(i + 1) * width - 1] >> 63 != 0;
   }
@@ -31,6 +34,8 @@ struct Integers {
   // These widen all entries as needed.
   void set(std::size_t i, const Natural& value);
   void copy(std::size_t to, const Integers& other, std::size_t from, std::size_t count);
+  // Adds or takes away a multiple of an entry that is not negative. The sum wraps.
+  void add(std::size_t to, const Integers& other, std::size_t from, Word times, bool subtracts);
   // The division is exact.
   void divide(std::size_t i, std::uint32_t divisor);
   // To the least width, and with no sign if none is negative.

@@ -99,6 +99,9 @@ std::unique_ptr<Way> choose_way(Question& question) {
   Searcher& searcher = question.searcher;
   const Pattern& first = query.patterns[0];
   const bool all_maps = query.counted == Counted::homomorphisms;
+  if (query.per > Per::vertex && searcher.graph().edge_count() > question.tactics.most_edges) {
+    if (auto way = by_subgraphs(question)) return way;
+  }
   if (question.tactics.one_pass) return by_one_pass(question, Searcher::kNever);
   if (query.method == Method::eliminate || is_weighted(query) || all_maps ||
       question.is_collection())
@@ -180,10 +183,12 @@ std::unique_ptr<Way> choose_way(Question& question) {
 void plan_part(Question& question, std::unique_ptr<Way>& way) {
   way = choose_way(question);
   if (way) return;
-  constexpr std::string_view kWhy =
-      "the formula has too many terms, as for a sparse induced pattern of 8 or 9 vertices";
-  if (question.query.method == Method::eliminate) refuse(Method::eliminate, kWhy);
-  throw ResourceError(text("weights and homomorphisms need a formula, but {}", kWhy));
+  const std::string_view why =
+      question.searcher.graph().edge_count() > question.tactics.most_edges
+          ? "with weights or edge colours a formula takes at most 2^31 - 2 edges"
+          : "the formula has too many terms, as for a sparse induced pattern of 8 or 9 vertices";
+  if (question.query.method == Method::eliminate) refuse(Method::eliminate, why);
+  throw ResourceError(text("weights and homomorphisms need a formula, but {}", why));
 }
 
 }  // namespace
@@ -329,8 +334,9 @@ void Planner::place(std::size_t column, const Tactics& tactics, const Collection
     Query own = query_;
     own.patterns.clear();
     const Graph graph = same == parts_.end() ? graph_in(form) : same->question.searcher.graph();
-    part = parts_.insert(
-        part, {form, {std::move(own), graph_, Searcher(graph, context_, peers_), tactics, batch}});
+    part = parts_.insert(part, {form,
+                                {std::move(own), graph_,
+                                 Searcher(graph, context_, peers_, query_.gpus), tactics, batch}});
   }
   part->question.query.patterns.push_back(pattern);
   part->columns.push_back(column);
@@ -356,7 +362,10 @@ void Planner::try_opposite_cliques(Part& part) {
   query.patterns = {complement(pattern)};
   Part& other = parts_.emplace_back(
       Part{Form::opposite,
-           {query, graph_, Searcher(complement(searcher.graph(), context_), context_, peers_), {}},
+           {query,
+            graph_,
+            Searcher(complement(searcher.graph(), context_), context_, peers_, query.gpus),
+            {}},
            part.columns});
   other.question.searcher.target_gpu(searcher.on_gpu());
   plan_part(other.question, other.way);
@@ -376,7 +385,7 @@ Forecast Planner::forecast() {
         graph_bytes + 8.0 * thread_count(context_) * graph.vertex_count() + part.way->bytes();
     if (!searcher.on_gpu()) continue;
     total.device = Device::gpu;
-    total.gpu_bytes += 5 * graph_bytes + part.way->bytes();
+    total.gpu_bytes += 2 * graph_bytes + part.way->bytes();
   }
   return total;
 }

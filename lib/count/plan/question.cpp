@@ -54,7 +54,7 @@ RowPlaces::RowPlaces(Question& question, Per per) {
     return;
   }
   if (searcher.graph().edge_count() > kMaxEliminatedEdges)
-    throw ResourceError("a row for each edge or arc takes graphs of at most 2^31 - 2 edges");
+    throw ResourceError("a row for each edge or arc of this question takes at most 2^31 - 2 edges");
   const GraphView view = searcher.ranked().view();
   const auto arc = [&](Vertex u, Vertex v) -> Index {
     const Vertex place = view.place(u, v);

@@ -1,9 +1,11 @@
 #include "count/plan/searcher.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "camelot/core/error.hpp"
 #include "core/gpu.hpp"
+#include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "count/kernels/wedges.hpp"
 #include "graph/forms.hpp"
@@ -20,6 +22,7 @@ constexpr double kGpuEffort = 8;
 constexpr std::size_t kMoreOrders = 8;
 // In a graph this small, cliques and wedges take less time than a sample.
 constexpr std::size_t kTinyEdges = 200;
+constexpr std::size_t kManyEdges = 1 << 25;
 constexpr double kMaxMatrixBytes = 32 << 20;
 
 Profile::Count::GpuSearch gpu_times(Kind kind) {
@@ -34,6 +37,12 @@ Rules rules_of(const Search& search, const Graph& graph) {
   for (VertexMask& above : rules.above) above &= ~((1U << rooted_slots(search.rooting)) - 1);
   if (search.rooting == Rooting::edge) rules.above[1] = 1;
   return rules;
+}
+
+// A budget is the memory of the device that is demanded.
+std::shared_ptr<const RankedGraph> ranked_on_host(const Graph& graph, Context context) {
+  if (context.device == Device::gpu) context.memory_budget = 0;
+  return RankedGraph::of(graph, Ranking::falling_degree, context);
 }
 
 // Searches in two orders would share out the copies in two ways.
@@ -51,7 +60,7 @@ const CostModel& Searcher::model() {
 }
 
 const RankedGraph& Searcher::ranked() {
-  if (!ranked_) ranked_ = RankedGraph::of(graph_, Ranking::falling_degree, context_);
+  if (!ranked_) ranked_ = ranked_on_host(graph_, context_);
   return *ranked_;
 }
 
@@ -82,6 +91,11 @@ const AdjacencyBits& Searcher::bits(const Rules& rules) {
 }
 
 const DeviceGraph& Searcher::on_device() {
+  if (!on_device_) on_device_ = on_device(context_);
+  return *on_device_;
+}
+
+std::shared_ptr<const DeviceGraph> Searcher::on_device(const Context& context) const {
   constexpr std::size_t kMostOnGpu = 1 << 28;
   if (graph_.vertex_count() > kMostOnGpu)
     throw ResourceError("a GPU takes graphs of at most 2^28 vertices", {{Setting::device, "cpu"}});
@@ -89,11 +103,10 @@ const DeviceGraph& Searcher::on_device() {
     const auto make = [&](const Context& own) {
       return std::make_shared<const DeviceGraph>(graph_, Ranking::falling_degree, own);
     };
-    if (!on_device_)
-      on_device_ = std::static_pointer_cast<const DeviceGraph>(
-          keep_on_gpu(GraphAccess::forms(graph_), context_, make));
+    return std::static_pointer_cast<const DeviceGraph>(
+        keep_on_gpu(GraphAccess::forms(graph_), context, make));
   }
-  return *on_device_;
+  return nullptr;
 }
 
 void Searcher::choose_target(const std::function<void()>& plan,
@@ -138,6 +151,13 @@ double Searcher::seconds(Search& search) {
   if (!search.is_modelled() && !search.sample && graph_.edge_count() > kTinyEdges &&
       search.pattern.vertex_count() > 2) {
     if (!samples_) return 10 * setup_seconds();  // Enough to say whether threads pay.
+    // A GPU counts these sooner than the host orders the graph, and their time goes by the wedges.
+    if (search.pattern.vertex_count() <= 4 && search.rooting == Rooting::none &&
+        (on_gpu_ || (graph_.edge_count() > kManyEdges && use_gpu(context_, kNever, 0)))) {
+      const double wedges = graph_.edge_count() * model().lesser_degree();
+      search.seconds = wedges * kProfile.count.scan;
+      search.sample = {search.kind == Kind::wedges ? wedges / 2 : 2 * wedges, search.seconds};
+    }
     sample(search, kNever);
   }
   return clock_seconds(search);
@@ -267,22 +287,58 @@ std::vector<Natural> Searcher::count_cliques(CliqueSizes sizes, const Pass& pass
   return counts;
 }
 
+template <class Sum, class Count>
+Sum Searcher::sum_over_gpus(const Pass& pass, const Count& count) const {
+  if (gpus_.empty()) return count(RootShare{}, pass);
+  const auto shares = static_cast<unsigned>(gpus_.size());
+  std::vector<Sum> sums(shares);
+  parallel_for(inner_context(pass.context, shares), shares, [&](std::size_t i, unsigned) {
+    Context own = pass.context;
+    if (own.gpu != gpus_[i]) own.gpu = gpus_[i], own.stream = nullptr;
+    require_gpu(own);
+    sums[i] = count(RootShare{static_cast<unsigned>(i), shares},
+                    Pass{own, pass.meter, pass.seconds / shares, pass.units / shares});
+  });
+  return std::accumulate(sums.begin(), sums.end(), Sum{});
+}
+
+Natural Searcher::gpu_cliques(unsigned size, RootShare share, const Pass& pass) const {
+  CliqueWays ways;
+  if constexpr (kWithCuda) {
+    std::shared_ptr<const DeviceGraph> whole;
+    try {
+      whole = on_device(pass.context);
+    } catch (const ResourceError&) {
+      // A pool whose blocks come and go needs some slack.
+      const auto workers = std::max<std::ptrdiff_t>(1, std::ranges::count(gpus_, pass.context.gpu));
+      const double bytes = 0.9 * available_memory(pass.context, true) / workers;
+      ways = gpu_count_cliques(*ranked_on_host(graph_, pass.context), size, share, bytes, pass);
+    }
+    if (whole) ways = gpu_count_cliques(*whole, size, share, pass);
+  }
+  const auto counts = ways.counts(size);
+  return size < counts.size() ? counts[size] : 0;
+}
+
 Natural Searcher::count(const Search& search, const Pass& pass) {
   require_same_search(search, pass);
   const unsigned size = search.pattern.vertex_count();
   if (search.kind == Kind::cliques) {
     if (size < 3) return size == 1 ? graph_.vertex_count() : graph_.edge_count();
-    std::vector<Natural> counts;
-    if constexpr (kWithCuda) {
-      if (on_gpu_) counts = gpu_count_cliques(on_device(), size, pass).counts(size);
+    if (on_gpu_) {
+      return sum_over_gpus<Natural>(
+          pass, [&](RootShare share, const Pass& own) { return gpu_cliques(size, share, own); });
     }
-    if (!on_gpu_) counts = count_cliques({size, size}, pass);
+    const auto counts = count_cliques({size, size}, pass);
     return size < counts.size() ? counts[size] : 0;
   }
   if (search.kind == Kind::wedges) {
     WedgeSums sums;
     if constexpr (kWithCuda) {
-      if (on_gpu_) sums = gpu_sum_cycles(on_device(), size, pass);
+      const auto count = [&](RootShare share, const Pass& own) {
+        return gpu_sum_cycles(*on_device(own.context), size, share, own);
+      };
+      if (on_gpu_) sums = sum_over_gpus<WedgeSums>(pass, count);
     }
     if (!on_gpu_) sum_over_roots(cycle_search(ranked(), size, sums), pass);
     for (Tally* sum : {&sums.plus, &sums.minus}) {

@@ -26,8 +26,8 @@ class Searcher {
   static constexpr double kNever = std::numeric_limits<double>::infinity();
 
   // It refers to the context, and to the peers that plan in step with it.
-  Searcher(Graph graph, const Context& context, Peers* peers = nullptr)
-      : graph_(std::move(graph)), context_(context), peers_(peers) {}
+  Searcher(Graph graph, const Context& context, Peers* peers = nullptr, std::vector<int> gpus = {})
+      : graph_(std::move(graph)), context_(context), peers_(peers), gpus_(std::move(gpus)) {}
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Context& context() const { return context_; }
@@ -59,7 +59,9 @@ class Searcher {
   }
 
   // The time by which to size the planning of work that takes `seconds`.
-  [[nodiscard]] double worth(double seconds) const { return std::min(seconds, most_worth_); }
+  [[nodiscard]] double worth(double seconds) const {
+    return std::min(seconds / (peers_ == nullptr ? 1 : peers_->size()), most_worth_);
+  }
 
   // With no samples, times are only bounds, but the host need not order the graph.
   void allow_samples(bool allowed) { samples_ = allowed; }
@@ -86,6 +88,11 @@ class Searcher {
  private:
   [[nodiscard]] std::vector<Search::Kind> kinds(SearchKinds allowed);
   [[nodiscard]] double clock_seconds(const Search& search) const;
+  [[nodiscard]] std::shared_ptr<const DeviceGraph> on_device(const Context& context) const;
+  // The sum of count(share, pass) over the GPUs.
+  template <class Sum, class Count>
+  [[nodiscard]] Sum sum_over_gpus(const Pass& pass, const Count& count) const;
+  [[nodiscard]] Natural gpu_cliques(unsigned size, RootShare share, const Pass& pass) const;
   void sample(Search& search, double worth_seconds);
   [[nodiscard]] RootSearch backtracking(Search::Kind kind, const Rules& rules,
                                         RootedTotals totals = {});
@@ -93,6 +100,7 @@ class Searcher {
   Graph graph_;
   const Context& context_;
   Peers* peers_;
+  std::vector<int> gpus_;
   bool on_gpu_ = false, samples_ = true;
   double most_worth_ = kNever;
   std::shared_ptr<const CostModel> model_;

@@ -18,7 +18,8 @@ struct Tactics {
   bool one_pass = false;
   std::optional<Splitting> splitting{};
   Elimination::Lanes lanes = Elimination::Lanes::where_dense;
-  Peers* peers = nullptr;  // Who share the work, on their CPUs.
+  std::size_t most_edges = kMaxEliminatedEdges;  // For elimination, and for a row for each.
+  Peers* peers = nullptr;                        // Who share the work, on their CPUs.
 };
 
 // Several graphs that lie side by side as one, and where their weights start. If the question has
@@ -85,6 +86,10 @@ class Way {
 // Writing it takes a share of `worth_seconds` at most.
 [[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat,
                                               double worth_seconds);
+
+// From subgraphs with at most the edges that the tactics allow. It takes no weights or edge
+// colours.
+[[nodiscard]] std::unique_ptr<Way> by_subgraphs(Question& question);
 
 // log2 of a bound on any entry of the answer, before it is divided or weighted.
 [[nodiscard]] double answer_bits(Question& question);

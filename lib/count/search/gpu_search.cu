@@ -113,7 +113,7 @@ void add_maps(const DeviceGraph& graph, const Rules& rules, Search::Kind kind, M
       run(local.end_arc - local.first_arc, room,
           BitWalkBody<LocalMatrices>{rules, local, totals, local.first_arc}, pass.part(share));
     };
-    return for_each_matrix_batch(graph, NeighbourSide::all, rules.size - 1, spare / 2, context,
+    return for_each_matrix_batch({graph, NeighbourSide::all, rules.size - 1}, spare / 2, context,
                                  batch);
   }
   const double bytes = rules.planes * AdjacencyBits::bytes_for(graph.vertex_count());
