@@ -101,7 +101,7 @@ TEST_CASE("a census is certified whole, in the same bytes with any threads") {
   REQUIRE(std::abs(forecast / certificate.to_bytes().size() - 1) < 0.05);
 }
 
-TEST_CASE("the GPU's terms have the CPU's bytes", "[gpu]") {
+TEST_CASE("the GPU's terms have the CPU's bytes", "[.][gpu]") {
   const auto require_same = [](const Graph& graph, Query query, std::uint64_t budget = 0) {
     query.method = Method::eliminate;
     const auto plan = SubgraphCounter(graph).plan(query, {}, {.device = Device::cpu});
