@@ -51,12 +51,10 @@ void CostModel::sample_walks(const Graph& graph) {
     const auto around = graph.neighbours(v);
     return around[random() % around.size()];
   };
-  Vertex start = 0;
-  std::size_t arcs_before = 0;
+  const auto starts = GraphAccess::starts(graph);
   for (std::size_t sample = 0; sample < samples; ++sample) {
-    while (arcs_before + graph.neighbours(start).size() <= sample * arcs / samples) {
-      arcs_before += graph.neighbours(start++).size();
-    }
+    const Vertex start =
+        std::ranges::upper_bound(starts, sample * arcs / samples) - starts.begin() - 1;
     Vertex end = start;
     for (unsigned distance = 0; distance < kDistances; ++distance) {
       const Vertex previous = std::exchange(end, any_neighbour(end));
