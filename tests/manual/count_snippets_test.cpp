@@ -1,4 +1,4 @@
-// The code of docs/counting.md and of certified tables, compiled and checked.
+// The code for counts and certified tables that the manual and the reference show.
 #include <sstream>
 
 #include "camelot/camelot.hpp"

@@ -1,4 +1,4 @@
-// The code that docs/recipes.md and the reference show.
+// The reference's code for orbits and motifs.
 #include "camelot/count/display.hpp"
 #include "camelot/count/motifs.hpp"
 #include "camelot/count/orbits.hpp"

@@ -91,12 +91,10 @@ TEST_CASE_METHOD(UserFolder, "a sumcheck job") {
 }
 
 TEST_CASE_METHOD(UserFolder, "proving and verifying") {
-  //! [prove]
   const camelot::SubgraphCounter counter(camelot::read_graph("graph.txt"));
   const auto pattern = camelot::Pattern::parse("C6").induced();
   const camelot::Certificate certificate = counter.prove(pattern);
   if (counter.verify(pattern, certificate).accepted) std::cout << certificate.count() << '\n';
-  //! [prove]
   CHECK(printed() == "10\n");
 }
 
