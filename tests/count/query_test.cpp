@@ -96,6 +96,24 @@ TEST_CASE("each method agrees with all maps, with arcs, colours, roots and weigh
   }
 }
 
+TEST_CASE("the shapes that go by wedges agree with all maps") {
+  const Context context = test::context();
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    const Graph graph = seed % 2 == 0 ? hub_graph(13, 0.05 * seed, seed)
+                                      : test::random_graph(12, 0.09 * seed, seed);
+    for (const char* name : {"C4", "C5", "K2,3", "0-2,0-3,0-4,1-2,1-3,1-4,2-3"}) {
+      CAPTURE(seed, name);
+      const Query query{.patterns{Pattern::parse(name)}};
+      detail::Searcher searcher(graph, context);
+      const auto search = searcher.choose(query.patterns[0], detail::SearchKinds::automatic);
+      REQUIRE(search.kind == detail::Search::Kind::wedges);
+      detail::Work work(context, 1);
+      CHECK(searcher.count(search, work.pass(1)) ==
+            test::sum_all_maps<std::int64_t>(graph, query.patterns[0], query)[0]);
+    }
+  }
+}
+
 TEST_CASE("every census and table of orbits agrees with all maps", "[device]") {
   const auto marked = test::random_marked_question(5).graph;
   const auto [graph, query] = GENERATE_COPY(table<Graph, Query>({

@@ -24,6 +24,7 @@ struct WedgeSums {
 //                                                   between roots;
 //   sync(), increment(word)                         the last returns the old value;
 //   reach(v, fresh), reached_count(), forget()      to append to `reached`, and to empty it;
+//   sort_reached(root)                              only if that makes it faster;
 //   tick(steps)                                     true if the work is cancelled;
 //   sums.
 
@@ -33,6 +34,7 @@ struct WedgeSums {
 template <class Team>
 CAMELOT_HOST_DEVICE void sum_pentagons(const GraphView& graph, Vertex root, Team& team) {
   constexpr Vertex kNeighbour = Vertex{1} << 31;
+  if constexpr (requires { team.sort_reached(root); }) team.sort_reached(root);
   const Vertex* around = graph.list(root);
   const Vertex earlier = graph.earlier[root], degree = graph.degree(root);
   for (Vertex i = earlier + team.thread; i < degree; i += team.threads) {

@@ -1,5 +1,7 @@
 #include "count/kernels/wedges.hpp"
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 namespace camelot::detail {
@@ -32,6 +34,13 @@ class WedgeVisitor final : public RootVisitor {
   }
   [[nodiscard]] Vertex reached_count() const { return reached_count_; }
   void forget() { reached_count_ = 0; }
+  // Where they are many, so that their lists are read in the order of memory.
+  void sort_reached(Vertex root) {
+    constexpr std::size_t kSparse = 16;
+    if (kSparse * reached_count_ < table.size() - root) return;
+    forget();
+    for (Vertex v = root + 1; v < table.size(); ++v) reach(v, table[v] != 0);
+  }
   bool tick(std::size_t steps) {
     pace().tick(steps);  // It throws instead.
     return false;
@@ -47,6 +56,74 @@ class WedgeVisitor final : public RootVisitor {
   std::size_t reached_count_ = 0;
 };
 
+// A copy of K2,3 is two twins and three of their common neighbours. The root is the later twin, so
+// the other is among the first entries of each list, which end at the root itself.
+class TwinVisitor final : public RootVisitor {
+ public:
+  TwinVisitor(const GraphView& graph, bool with_edge, WedgeSums& total, const Context& context)
+      : RootVisitor(context),
+        graph_(graph),
+        with_edge_(with_edge),
+        total_(total),
+        wedges_(graph.vertex_count),
+        thirds_(graph.vertex_count),
+        is_near_(graph.vertex_count) {}
+
+  void visit(Vertex root) override {
+    const std::span around(graph_.list(root), graph_.degree(root));
+    if (around.size() < 3) return;
+    const std::uint64_t zero = zero_;
+    zero_ += around.size();
+    Tally twice = 0;
+    for (const Vertex middle : around) {
+      const Vertex *const list = graph_.list(middle), *twin = list;
+      for (; *twin < root; ++twin) {
+        const std::uint64_t before = std::max(wedges_[*twin], zero) - zero;
+        wedges_[*twin] = zero + before + 1;
+        if (!with_edge_) twice += before * (before - 1);
+      }
+      pace().tick(10 + 2 * (twin - list));
+    }
+    twice_ += twice;
+    if (!with_edge_) return;
+    for (const Vertex v : around) is_near_[v] = 1;
+    pace().branch(around.size(), [&](std::size_t i) { add_edges(root, around[i], zero); });
+    for (const Vertex v : around) is_near_[v] = 0;
+  }
+  Natural finish() override {
+    total_.plus += twice_;
+    return 0;
+  }
+
+ private:
+  // Those copies whose extra edge joins `middle` to an earlier neighbour of the root.
+  void add_edges(Vertex root, Vertex middle, std::uint64_t zero) {
+    const Vertex *const list = graph_.list(middle), *end = list;
+    for (const Vertex other : std::span(list, graph_.earlier[middle])) {
+      if (is_near_[other] == 0) continue;
+      // An entry is read only where `other` makes a second wedge.
+      for (; *end < root; ++end) thirds_[*end] = wedges_[*end] - zero - 2;
+      const Vertex *const first = graph_.list(other), *twin = first;
+      std::uint64_t copies = 0;
+      for (; *twin < root; ++twin) copies += thirds_[*twin];
+      twice_ += Tally{copies} * 2;
+      pace().tick(10 + (twin - first));
+    }
+    for (const Vertex twin : std::span(list, end)) thirds_[twin] = 0;
+    pace().tick(10 + graph_.earlier[middle] + 2 * (end - list));
+  }
+
+  const GraphView graph_;
+  const bool with_edge_;
+  WedgeSums& total_;
+  // The wedges to each twin count up from a zero that rises with each root, so none is cleared.
+  std::vector<std::uint64_t> wedges_;
+  std::uint64_t zero_ = 0;
+  std::vector<Vertex> thirds_;  // The ways to choose the third common neighbour.
+  std::vector<std::uint8_t> is_near_;
+  Tally twice_ = 0;
+};
+
 }  // namespace
 
 bool is_wedge_cycle(const Shape& shape) {
@@ -55,10 +132,22 @@ bool is_wedge_cycle(const Shape& shape) {
   return cycle;
 }
 
-RootSearch cycle_search(const RankedGraph& graph, unsigned length, WedgeSums& sums) {
-  return {graph.vertex_count(), 2.0 * sizeof(Vertex) * graph.vertex_count(),
-          [&graph, length, &sums](const Context& context) {
-            return std::make_unique<WedgeVisitor>(graph.view(), length, sums, context);
+bool has_wedge_twins(const Shape& shape) {
+  if (shape.size != 5 || shape.edge_count() > 7) return false;
+  for (unsigned v = 0; v < shape.size; ++v) {
+    if (shape.degree(v) == 3 && std::ranges::count(shape.rows, shape.rows[v]) == 2) return true;
+  }
+  return false;
+}
+
+RootSearch wedge_search(const RankedGraph& graph, const Shape& shape, WedgeSums& sums) {
+  const bool cycle = is_wedge_cycle(shape);
+  return {graph.vertex_count(), (cycle ? 8.0 : 13.0) * graph.vertex_count(),
+          [&graph, shape, cycle, &sums](const Context& context) -> std::unique_ptr<RootVisitor> {
+            if (cycle)
+              return std::make_unique<WedgeVisitor>(graph.view(), shape.size, sums, context);
+            return std::make_unique<TwinVisitor>(graph.view(), shape.edge_count() == 7, sums,
+                                                 context);
           }};
 }
 

@@ -1,4 +1,4 @@
-// Counting by wedge_sums.hpp, in a graph that is ranked by falling degree.
+// Counting from the wedges between two vertices, in a graph that is ranked by falling degree.
 #pragma once
 
 #include "count/kernels/device_graph.hpp"
@@ -10,9 +10,13 @@ namespace camelot::detail {
 
 // Whether a plain shape is C4 or C5.
 [[nodiscard]] bool is_wedge_cycle(const Shape& shape);
+// Whether it is K2,3, perhaps with one edge on the larger side. These take every wedge, which is
+// quadratic at a hub, and run only on the CPU.
+[[nodiscard]] bool has_wedge_twins(const Shape& shape);
 
-// Its visitors add to `sums` as they finish.
-[[nodiscard]] RootSearch cycle_search(const RankedGraph& graph, unsigned length, WedgeSums& sums);
+// For a shape of either kind. Its visitors add to `sums` as they finish.
+[[nodiscard]] RootSearch wedge_search(const RankedGraph& graph, const Shape& shape,
+                                      WedgeSums& sums);
 
 // Throws ResourceError if the least room to work in does not fit.
 [[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, RootShare share,

@@ -363,6 +363,8 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
       : mixes                  ? 3U
                                : static_cast<unsigned>(kNoDepth),
       mixes,
+      mixes && question.most_vertices() == 5 &&
+          !searcher.on_gpu(),  // Larger terms need their tables.
       mixes && question.most_vertices() > 5 && searcher.graph().vertex_count() > kShortRows};
   std::unique_ptr<Way> best;
   const auto consider = [&] {

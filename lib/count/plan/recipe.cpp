@@ -20,6 +20,8 @@ bool is_searched(const Term& term, const Recipe::Choices& choices) {
   const bool plain = !choices.graphs.directed && term.vertices == Term().vertices;
   if (choices.kernels && plain && term.size > 2 && (shape.is_clique() || is_wedge_cycle(shape)))
     return true;
+  if (choices.twins && choices.splitting != Splitting::all && plain && has_wedge_twins(shape))
+    return true;
   // One pass back through the tables serves every root, where a search would start again.
   const auto is_root = [](Label label) { return std::bit_cast<VertexLabel>(label).root != 0; };
   if (choices.searched_depth != 0 && std::ranges::any_of(term.vertices, is_root)) return false;
@@ -90,17 +92,18 @@ std::shared_ptr<const Recipe> Recipe::of(const Query& query, const Choices& choi
                                          double most_steps, const Context& context) {
   constexpr std::size_t kMostKept = 32, kMostKeptTables = 200'000;
   struct Kept {
-    std::array<unsigned, 11> key;
+    std::array<unsigned, 12> key;
     std::vector<Pattern> patterns;
     std::shared_ptr<const Recipe> recipe;
   };
   static std::mutex mutex;
   static auto& kept = *new std::list<Kept>;  // A thread may outlast the statics.
-  const std::array<unsigned, 11> key{choices.graphs.directed,
+  const std::array<unsigned, 12> key{choices.graphs.directed,
                                      choices.graphs.triangles,
                                      static_cast<unsigned>(choices.splitting),
                                      choices.searched_depth,
                                      choices.kernels,
+                                     choices.twins,
                                      choices.large_graph,
                                      static_cast<unsigned>(query.per),
                                      query.rooted,

@@ -174,7 +174,7 @@ void Searcher::sample(Search& search, double worth_seconds) {
   };
   if (search.kind == Kind::wedges) {
     WedgeSums unused;
-    search.sample = sample_roots(cycle_search(ranked(), pattern.vertex_count(), unused), context_);
+    search.sample = sample_roots(wedge_search(ranked(), Shape::of(pattern), unused), context_);
   } else if (search.kind == Kind::cliques) {
     CliqueWays unused;
     const CliqueSizes sizes{pattern.vertex_count(), pattern.vertex_count()};
@@ -216,7 +216,8 @@ Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_b
   if (allowed == SearchKinds::automatic && rooting == Rooting::none) {
     if (can_pivot(pattern)) return {Kind::cliques, pattern.induced(false)};
     const Shape shape = Shape::of(pattern);
-    if (!graph_.is_directed() && shape.is_plain() && !pattern.is_induced() && is_wedge_cycle(shape))
+    if (!graph_.is_directed() && shape.is_plain() && !pattern.is_induced() &&
+        (is_wedge_cycle(shape) || (!on_gpu_ && has_wedge_twins(shape))))
       return {Kind::wedges, pattern};
   }
   std::vector<Search> found;
@@ -340,7 +341,7 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
       };
       if (on_gpu_) sums = sum_over_gpus<WedgeSums>(pass, count);
     }
-    if (!on_gpu_) sum_over_roots(cycle_search(ranked(), size, sums), pass);
+    if (!on_gpu_) sum_over_roots(wedge_search(ranked(), Shape::of(search.pattern), sums), pass);
     for (Tally* sum : {&sums.plus, &sums.minus}) {
       if (pass.peers != nullptr) pass.peers->add_up(std::span(sum, 1));
     }
