@@ -9,10 +9,13 @@ HWY_BEFORE_NAMESPACE();
 namespace camelot::detail::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 // A group of lanes, in vectors of the machine's own width. Only those stay in registers.
 struct [[gnu::may_alias]] Pack {
   using Vector [[gnu::vector_size(HWY_MAX(16, HWY_MIN(HWY_MAX_BYTES, 64)))]] = Word;
   static constexpr unsigned kWords = sizeof(Vector) / sizeof(Word), kParts = kCpuLanes / kWords;
+  using Tag = hn::CappedTag<Word, kWords>;
 
   explicit Pack(Word word) {
     for (Vector& part : parts) part = Vector{} + word;
@@ -36,11 +39,17 @@ struct [[gnu::may_alias]] Pack {
     for (Vector& part : parts) part >>= bits;
   }
   [[nodiscard]] Word total() const {
-    Vector all = parts[0];
-    for (unsigned i = 1; i < kParts; ++i) all += parts[i];
-    Word sum = 0;
-    for (unsigned i = 0; i < kWords; ++i) sum += all[i];
-    return sum;
+    auto all = hn::Zero(Tag());
+    for (unsigned i = 0; i < kCpuLanes; i += hn::Lanes(Tag())) all = hn::Add(all, from(i));
+    return hn::GetLane(hn::SumOfLanes(Tag(), all));
+  }
+  [[nodiscard]] bool any() const {
+    auto all = hn::Zero(Tag());
+    for (unsigned i = 0; i < kCpuLanes; i += hn::Lanes(Tag())) all = hn::Or(all, from(i));
+    return !hn::AllTrue(Tag(), hn::Eq(all, hn::Zero(Tag())));
+  }
+  [[nodiscard]] hn::Vec<Tag> from(unsigned lane) const {
+    return hn::LoadU(Tag(), reinterpret_cast<const Word*>(parts) + lane);
   }
 
   Vector parts[kParts];
@@ -56,7 +65,25 @@ HWY_INLINE void with_ring(Kernel kernel, const Loop& loop) {
   loop(kernel);
 }
 
+// The commonest step on links: each gives the parent the sum of a product of its ends' rows. Many
+// rows are 0 in every lane where the batch has several pins above.
+HWY_INLINE void sum_at_links(const Product product) {
+  const auto &first = product.in[0], &second = product.in[1];
+  Pack value(0), other(0);
+  for (Index link = 0; link < product.count; ++link) {
+    kAll.load(value, kAll.at(first, first.map[link]));
+    if (!value.any()) continue;
+    kAll.load(other, kAll.at(second, second.map[link]));
+    value *= other;
+    product.add_on_host(link, product.times * value.total());
+  }
+}
+
 [[gnu::flatten]] void wide_product(const Product& given) {
+  const auto at_ends = [](const auto& table) { return table.wide && table.map != nullptr; };
+  if (given.ring.prime == 0 && !given.out.wide && given.out.map == nullptr && given.factors == 2 &&
+      at_ends(given.in[0]) && at_ends(given.in[1]))
+    return sum_at_links(given);
   with_ring(given, [](const Product& product) HWY_ATTR {
     product.sum_runs(0, product.count, kAll, [&](Index target, Pack& sum) HWY_ATTR {
       if (!product.out.wide) return product.add_on_host(target, sum.total());
@@ -70,7 +97,7 @@ HWY_INLINE void with_ring(Kernel kernel, const Loop& loop) {
 [[gnu::flatten]] void wide_spread(const Spread& given) {
   with_ring(given, [](const Spread& spread) HWY_ATTR {
     for (Index cell = 0; cell < spread.out.size; ++cell)
-      spread.row(cell, kAll, [](const Pack& mask) HWY_ATTR { return mask.total() != 0; });
+      spread.row(cell, kAll, [](const Pack& mask) HWY_ATTR { return mask.any(); });
   });
 }
 
