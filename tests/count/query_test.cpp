@@ -1,6 +1,8 @@
 #include <hwy/targets.h>
 
+#include <cmath>
 #include <random>
+#include <utility>
 
 #include "all_maps.hpp"
 #include "camelot/camelot.hpp"
@@ -118,6 +120,8 @@ TEST_CASE("every census and table of orbits agrees with all maps", "[device]") {
   const auto marked = test::random_marked_question(5).graph;
   const auto [graph, query] = GENERATE_COPY(table<Graph, Query>({
       {hub_graph(9, 0.45, 1), census_query(6)},
+      {test::random_graph(9, 0.8, 5), census_query(6)},
+      {hub_graph(11, 0.4, 6), census_query(5)},
       {hub_graph(9, 0.5, 2), orbit_query(6)},
       {hub_graph(8, 0.6, 3), orbit_query(6, Per::edge)},
       {hub_graph(40, 0.1, 4), orbit_query(4, Per::edge)},
@@ -136,6 +140,19 @@ TEST_CASE("every census and table of orbits agrees with all maps", "[device]") {
     std::int64_t sets = 0;
     for (const Longs& column : expected) sets += column[0];
     CHECK(sets == test::binomial(graph.vertex_count(), query.patterns[0].vertex_count()));
+    // The planner gives so small a graph no formula whose dense terms go to searches.
+    const Context context = test::context();
+    detail::Question question{query, graph, detail::Searcher(graph, context), {}};
+    question.searcher.target_gpu(context.device == Device::gpu);
+    const auto formula = detail::by_formula(question, INFINITY, INFINITY);
+    std::vector<PlanStep> steps;
+    formula->describe(steps);
+    CHECK(std::ranges::any_of(steps, [](auto& step) { return step.what.starts_with("induced"); }) ==
+          (context.device == Device::cpu && query.patterns[0].vertex_count() == 6));
+    detail::Work work(context, 1);
+    const auto totals = formula->run(work).words;
+    for (std::size_t column = 0; column < expected.size(); ++column)
+      REQUIRE(std::cmp_equal(totals.at(column), expected[column][0]));
   }
   const Counts counts = answer(graph, query);
   for (std::size_t column = 0; column < expected.size(); ++column)

@@ -32,9 +32,9 @@ struct TooLong {};
 
 class Expander {
  public:
-  Expander(const Query& query, Formula::Graphs graphs,
-           const std::function<bool(const Term&)>& swaps, double most_steps, const Context& context)
-      : query_(query), swaps_(swaps), steps_left_(most_steps), context_(context) {
+  Expander(const Query& query, Formula::Graphs graphs, const Formula::LeafOf& leaf_of,
+           double most_steps, const Context& context)
+      : query_(query), leaf_of_(leaf_of), steps_left_(most_steps), context_(context) {
     formula_.directed = graphs.directed;
     triangles_ = graphs.triangles;
     for (const Pattern& pattern : query.patterns) add_column(pattern);
@@ -46,7 +46,7 @@ class Expander {
   static constexpr Number kUnknown = ~Number{0};
   // For each canonical term: its nodes, and what one more edge makes of it.
   struct Known {
-    Number homomorphisms = kUnknown, maps = kUnknown;
+    Number homomorphisms = kUnknown, maps = kUnknown, induced_maps = kUnknown;
     std::optional<Sum> larger{};
   };
 
@@ -164,9 +164,11 @@ class Expander {
     return std::ranges::any_of(shape.rows,
                                [&](VertexMask row) { return (shape.neighbours(row) & row) != 0; });
   }
-  bool is_swapped(Number number) {
+  NodeKind leaf_kind(Number number) {
     const Term& term = formula_.terms[number];
-    return term.shape().is_connected() && swaps_(term) && formula_.pattern_of(term);
+    const NodeKind kind = term.shape().is_connected() ? leaf_of_(term) : NodeKind::homomorphisms;
+    return kind == NodeKind::homomorphisms || formula_.pattern_of(term) ? kind
+                                                                        : NodeKind::homomorphisms;
   }
 
   Number homomorphisms(Number term) {
@@ -179,7 +181,7 @@ class Expander {
     if (components.size() > 1) {
       for (const VertexMask part : components) ++parts[homomorphisms(number(whole.select(part)))];
       kind = NodeKind::product;  // Each part to the power `times`.
-    } else if (is_swapped(term)) {
+    } else if (leaf_kind(term) != NodeKind::homomorphisms) {
       parts = corrections(term, -1);
       ++parts[maps(term)];
       kind = NodeKind::sum;
@@ -190,11 +192,25 @@ class Expander {
 
   Number maps(Number term) {
     if (known_[term].maps != kUnknown) return known_[term].maps;
-    if (is_swapped(term)) return known_[term].maps = node(NodeKind::maps, {}, term);
-    Sum parts = corrections(term, 1);
-    ++parts[homomorphisms(term)];
+    const NodeKind kind = leaf_kind(term);
+    if (kind == NodeKind::maps) return known_[term].maps = node(kind, {}, term);
+    Sum parts;
+    if (kind == NodeKind::induced_maps) {
+      for_each_larger(term, [&](Number larger, std::int64_t ways, std::int64_t) {
+        parts[induced_maps(larger)] += ways;
+      });
+    } else {
+      parts = corrections(term, 1);
+      ++parts[homomorphisms(term)];
+    }
     const Number made = node(NodeKind::sum, parts);
     return known_[term].maps = made;
+  }
+
+  Number induced_maps(Number term) {
+    if (formula_.terms[term].shape().is_clique()) return maps(term);
+    Number& known = known_[term].induced_maps;
+    return known != kUnknown ? known : known = node(NodeKind::induced_maps, {}, term);
   }
 
   Sum with_one_more_edge(Number term) {
@@ -216,18 +232,20 @@ class Expander {
     return *(known_[term].larger = larger);
   }
 
-  void add_induced(Number term, std::int64_t times, Sum& nodes) {
+  // Calls visit(larger, ways, added) for what adding any number of edges makes of the term.
+  void for_each_larger(Number term,
+                       const std::function<void(Number, std::int64_t, std::int64_t)>& visit) {
     Sum level{{term, 1}};
-    for (std::int64_t added = 1; !level.empty(); ++added, times = -times) {
+    for (std::int64_t added = 0; !level.empty(); ++added) {
       Sum next;
       for (const auto& [smaller, ways] : level) {
         spend(1);
         if (is_absent(smaller)) continue;
-        nodes[maps(smaller)] += times * ways;
+        visit(smaller, ways, added);
         for (const auto& [larger, edges] : with_one_more_edge(smaller))
           next[larger] += ways * edges;
       }
-      for (auto& entry : next) entry.second /= added;  // Any of the edges may come last.
+      for (auto& entry : next) entry.second /= added + 1;  // Any of the edges may come last.
       level = std::move(next);
     }
   }
@@ -302,8 +320,12 @@ class Expander {
     }
     for (const auto& [term, times] : rootings) {
       if (is_absent(term)) continue;
+      const auto add_signed = [&, sign = times](Number larger, std::int64_t ways,
+                                                std::int64_t added) {
+        nodes[maps(larger)] += (added % 2 == 0 ? sign : -sign) * ways;
+      };
       if (pattern.is_induced())
-        add_induced(term, times, nodes);
+        for_each_larger(term, add_signed);
       else
         nodes[query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term)] += times;
     }
@@ -316,7 +338,7 @@ class Expander {
   }
 
   const Query& query_;
-  const std::function<bool(const Term&)>& swaps_;
+  const Formula::LeafOf& leaf_of_;
   double steps_left_;
   const Context& context_;
   bool triangles_;
@@ -330,9 +352,9 @@ class Expander {
 }  // namespace
 
 std::optional<Formula> Formula::of(const Query& query, Graphs graphs,
-                                   const std::function<bool(const Term&)>& swaps, double most_steps,
+                                   const Formula::LeafOf& leaf_of, double most_steps,
                                    const Context& context) try {
-  return Expander(query, graphs, swaps, most_steps, context).result();
+  return Expander(query, graphs, leaf_of, most_steps, context).result();
 } catch (const TooLong&) {
   return std::nullopt;
 }

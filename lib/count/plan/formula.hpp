@@ -2,6 +2,7 @@
 //
 //   induced maps(H)    = the sum of (-1)^j one-to-one maps(F), over the ways F of adding j edges
 //   maps(H, e absent)  = maps(H) - maps(H with e)
+//   one-to-one maps(H) = the sum of induced maps(F), over those F, where searches find them
 //   one-to-one maps(F) = the sum of mu(p) homomorphisms(F / p), over the partitions p of F
 //   homomorphisms(F)   = the product of those of F's components
 #pragma once
@@ -48,6 +49,7 @@ struct Formula {
       product,
       homomorphisms,  // Of the term, which is connected.
       maps,           // The one-to-one ones, likewise.
+      induced_maps,
     };
     Kind kind;
     bool rooted;  // It has a value for each row of the answer, and not only for each graph.
@@ -64,12 +66,13 @@ struct Formula {
     bool triangles;  // If they have none, no term has.
   };
 
-  // Gives up after `most_steps`, of about a microsecond each. swaps(term) says whether the term's
-  // maps are to be found in place of its homomorphisms; it is asked only if there is a
-  // pattern_of().
+  // Gives up after `most_steps`, of about a microsecond each. leaf_of(term) says which of its
+  // counts is to be found; it is homomorphisms unless there is a pattern_of(). Induced maps are
+  // then found for all terms that have more edges too, so it must have no arcs or colours.
+  using LeafOf = std::function<Node::Kind(const Term&)>;
   [[nodiscard]] static std::optional<Formula> of(const Query& query, Graphs graphs,
-                                                 const std::function<bool(const Term&)>& swaps,
-                                                 double most_steps, const Context& context);
+                                                 const LeafOf& leaf_of, double most_steps,
+                                                 const Context& context);
 
   // With its roots first. Large terms have none, nor have some with weights, arcs or colours.
   [[nodiscard]] std::optional<Pattern> pattern_of(const Term& term) const;

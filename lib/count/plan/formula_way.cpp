@@ -351,21 +351,29 @@ class FormulaWay final : public Way {
 }  // namespace
 
 std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth_seconds) {
-  constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99, kShortRows = 2048;
+  constexpr double kMostSteps = 2e7, kPlanningShare = 0.3, kNoDepth = 99;
+  // Vertices. A search for induced copies ends so much sooner that it can afford longer rows.
+  constexpr std::size_t kShortRows = 2048, kShortIfInduced = 8192;
   Searcher& searcher = question.searcher;
   const Method method = question.query.method;
   if (searcher.graph().edge_count() > question.tactics.most_edges) return by_subgraphs(question);
   const bool mixes = method == Method::automatic && !question.is_collection();
+  const bool on_cpu = mixes && !searcher.on_gpu();
+  const bool induced = on_cpu && std::ranges::all_of(question.query.patterns, &Pattern::is_induced);
+  const std::size_t rows =
+      mixes && question.most_vertices() > 5 ? searcher.graph().vertex_count() : 0;
   Recipe::Choices choices{
-      {searcher.graph().is_directed(), question.most_vertices() < 5 || searcher.has_triangle()},
-      question.tactics.splitting.value_or(Splitting::orbits),
-      method == Method::search ? 0U
-      : mixes                  ? 3U
-                               : static_cast<unsigned>(kNoDepth),
-      mixes,
-      mixes && question.most_vertices() == 5 &&
-          !searcher.on_gpu(),  // Larger terms need their tables.
-      mixes && question.most_vertices() > 5 && searcher.graph().vertex_count() > kShortRows};
+      .graphs{searcher.graph().is_directed(),
+              question.most_vertices() < 5 || searcher.has_triangle()},
+      .splitting = question.tactics.splitting.value_or(Splitting::orbits),
+      .searched_depth = method == Method::search ? 0U
+                        : mixes                  ? 3U
+                                                 : static_cast<unsigned>(kNoDepth),
+      .kernels = mixes,
+      .twins = on_cpu && question.most_vertices() == 5,  // Larger terms need the same tables.
+      .induced = induced,
+      .large_graph = rows > (induced ? kShortIfInduced : kShortRows)};
+  Splitting best_splitting = choices.splitting;
   std::unique_ptr<Way> best;
   const auto consider = [&] {
     const double worth = std::min(to_beat, worth_seconds);
@@ -378,6 +386,7 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
     if (way->seconds() >= to_beat) return;
     to_beat = way->seconds();
     best = std::move(way);
+    best_splitting = choices.splitting;
   };
   // The likelier one goes first, and cuts short the sample of the other.
   constexpr double kHubs = 8, kGreatHubs = 200;
@@ -387,6 +396,12 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
   consider();
   choices.splitting = hubs > kGreatHubs ? Splitting::orbits : Splitting::all;
   if (hubs > kHubs && searcher.worth_sampling(to_beat)) consider();
+  constexpr double kWorthAnother = 3;
+  if (induced && rows > kShortRows && best && searcher.worth(to_beat) > kWorthAnother) {
+    choices.splitting = best_splitting;
+    choices.large_graph = !choices.large_graph;
+    consider();
+  }
   return best;
 }
 

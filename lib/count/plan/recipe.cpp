@@ -15,21 +15,24 @@ namespace {
 
 using NodeKind = Formula::Node::Kind;
 
-bool is_searched(const Term& term, const Recipe::Choices& choices) {
+NodeKind leaf_of(const Term& term, const Recipe::Choices& choices) {
   const Shape shape = term.shape();
   const bool plain = !choices.graphs.directed && term.vertices == Term().vertices;
   if (choices.kernels && plain && term.size > 2 && (shape.is_clique() || is_wedge_cycle(shape)))
-    return true;
+    return NodeKind::maps;
   if (choices.twins && choices.splitting != Splitting::all && plain && has_wedge_twins(shape))
-    return true;
+    return NodeKind::maps;
   // One pass back through the tables serves every root, where a search would start again.
   const auto is_root = [](Label label) { return std::bit_cast<VertexLabel>(label).root != 0; };
-  if (choices.searched_depth != 0 && std::ranges::any_of(term.vertices, is_root)) return false;
   // With no vertex that is joined to all, a search has no small matrix to work in.
   const bool has_apex = size_of(std::ranges::max(shape.rows, {}, size_of)) + 1 == shape.size;
-  if (choices.searched_depth != 0 && choices.large_graph && !has_apex) return false;
-  return choices.searched_depth + 2 <= std::max(term.size, 2U) &&
-         pin_depth(shape) >= choices.searched_depth;
+  if (choices.searched_depth != 0 &&
+      (std::ranges::any_of(term.vertices, is_root) || (choices.large_graph && !has_apex)))
+    return NodeKind::homomorphisms;
+  if (choices.searched_depth + 2 > std::max(term.size, 2U) ||
+      pin_depth(shape) < choices.searched_depth)
+    return NodeKind::homomorphisms;
+  return choices.induced && plain ? NodeKind::induced_maps : NodeKind::maps;
 }
 
 // An input's label is its rule, unless that allows everything.
@@ -56,8 +59,8 @@ Id add_term(ProgramBuilder& builder, Term term) {
 std::shared_ptr<const Recipe> write(const Query& query, const Recipe::Choices& choices,
                                     double most_steps, const Context& context) {
   auto formula = Formula::of(
-      query, choices.graphs, [&](const Term& term) { return is_searched(term, choices); },
-      most_steps, context);
+      query, choices.graphs, [&](const Term& term) { return leaf_of(term, choices); }, most_steps,
+      context);
   if (!formula) return nullptr;
   const auto recipe = std::make_shared<Recipe>();
   recipe->formula = std::move(*formula);
@@ -65,12 +68,14 @@ std::shared_ptr<const Recipe> write(const Query& query, const Recipe::Choices& c
   std::vector<Id> results;
   for (std::uint32_t i = 0; i < recipe->formula.nodes.size(); ++i) {
     const auto& node = recipe->formula.nodes[i];
-    if (node.kind != NodeKind::maps && node.kind != NodeKind::homomorphisms) continue;
+    if (node.kind <= NodeKind::product) continue;
     check_cancelled(context);
     const Term& term = recipe->formula.terms[node.term];
     recipe->largest_term = std::max(recipe->largest_term, term.size);
-    if (node.kind == NodeKind::maps) {
-      recipe->searched[node.rooted].query.patterns.push_back(*recipe->formula.pattern_of(term));
+    if (node.kind != NodeKind::homomorphisms) {
+      const Pattern pattern = *recipe->formula.pattern_of(term);
+      recipe->searched[node.rooted].query.patterns.push_back(
+          node.kind == NodeKind::induced_maps ? pattern.induced() : pattern);
       recipe->searched[node.rooted].nodes.push_back(i);
     } else {
       recipe->eliminated.emplace(results.emplace_back(add_term(builder, term)), i);
@@ -92,18 +97,19 @@ std::shared_ptr<const Recipe> Recipe::of(const Query& query, const Choices& choi
                                          double most_steps, const Context& context) {
   constexpr std::size_t kMostKept = 32, kMostKeptTables = 200'000;
   struct Kept {
-    std::array<unsigned, 12> key;
+    std::array<unsigned, 13> key;
     std::vector<Pattern> patterns;
     std::shared_ptr<const Recipe> recipe;
   };
   static std::mutex mutex;
   static auto& kept = *new std::list<Kept>;  // A thread may outlast the statics.
-  const std::array<unsigned, 12> key{choices.graphs.directed,
+  const std::array<unsigned, 13> key{choices.graphs.directed,
                                      choices.graphs.triangles,
                                      static_cast<unsigned>(choices.splitting),
                                      choices.searched_depth,
                                      choices.kernels,
                                      choices.twins,
+                                     choices.induced,
                                      choices.large_graph,
                                      static_cast<unsigned>(query.per),
                                      query.rooted,
