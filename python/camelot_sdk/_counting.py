@@ -32,6 +32,7 @@ def count(
     maps: bool = False,
     homomorphisms: bool = False,
     method: Method = "auto",
+    gpus: int = 1,
     **options: Unpack[Options],
 ) -> int: ...
 @overload
@@ -46,6 +47,7 @@ def count(
     homomorphisms: bool = False,
     weights: Weights = None,
     method: Method = "auto",
+    gpus: int = 1,
     explain: bool = False,
     **options: Unpack[Options],
 ) -> Any: ...
@@ -60,6 +62,7 @@ def count(
     homomorphisms: bool = False,
     weights: Weights = None,
     method: Method = "auto",
+    gpus: int = 1,
     explain: bool = False,
     **options: Unpack[Options],
 ) -> Any:
@@ -81,13 +84,16 @@ def count(
             dict or Series by pairs of names. Integers and Decimals, and a file's numbers, give an
             exact sum of that type. Floats give the float that is nearest to it.
         method: Use `"eliminate"`, `"search"` or `"pivot"`, or fail saying why it cannot.
+        gpus: Share the totals of cliques, C4 and C5 among this many GPUs, from `device` on.
         explain: Return the Plan, with its forecast, and count nothing.
         options: See Options. If only one of graph and pattern is directed, `directed` is needed.
     """
     running, rest = split(options)
     with running as runner:
         asked = Counted(pattern, induced, pattern_colours, per, maps, homomorphisms, weights)
-        return _asking.of_patterns(runner, graph, rest, asked).answer(runner, method, explain)
+        asking = _asking.of_patterns(runner, graph, rest, asked)
+        asking.query.share(runner, whole("gpus", gpus, least=1, bits=8))
+        return asking.answer(runner, method, explain)
 
 
 def cliques(graph: GraphLike, **options: Unpack[Options]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 // Counts, tables and certificates.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "camelot/count/count.hpp"
 #include "camelot/count/display.hpp"
@@ -81,6 +82,11 @@ void bind_queries(nb::module_& module) {
       .def("keep_connected",
            [](Query& self) { std::erase_if(self.patterns, std::not_fn(is_connected)); })
       .def("use", [](Query& self, int method) { self.method = static_cast<Method>(method); })
+      .def("share",
+           [](Query& self, const Runner& runner, unsigned gpus) {
+             self.gpus.resize(gpus > 1 ? gpus : 0);
+             std::iota(self.gpus.begin(), self.gpus.end(), runner.context().gpu);
+           })
       .def("weigh_exactly",
            [](Query& self, const std::vector<std::string>& values) {
              self.weights = Weights::decimals(values);

@@ -149,6 +149,12 @@ def test_the_stub_lists_what_the_module_has() -> None:
             assert members(defined[name]) == public(dir(getattr(_core, name))), name
 
 
+def test_gpus_are_only_offered() -> None:
+    assert camelot.count(CLUB, "K4", gpus=3, device="cpu") == 11
+    with pytest.raises(camelot.InvalidArgument, match="gpus must be at least 1"):
+        camelot.count(CLUB, "K4", gpus=0)
+
+
 @pytest.mark.gpu
 def test_the_gpu_agrees_with_the_cpu() -> None:
     graph = camelot.Graph(nx.gnp_random_graph(120, 0.3, seed=1))
