@@ -47,7 +47,7 @@ def of_patterns(
     asked = AskedPatterns(listed or [pattern], induced, pattern_colours, options)
     if len(asked.titles) > 1:
         listed = asked.titles
-    reading = asked.read(graph, runner, _weights.file_source(graph, weights))
+    reading = asked.read(graph, runner, _weights.name_of(weights))
     patterns = asked.natives([reading])
     rows = per_number(per, reading.graph.directed)
     query = _queries.count_query(patterns, rows, maps, homomorphisms)

@@ -12,9 +12,18 @@ from ._sources import Reading, is_a
 
 
 def listed(
+    source: Any, graph: _core.Graph, keyword: str, wanted: Any, options: Mapping[str, Any]
+) -> tuple[Iterable[tuple[Any, Any, Any]], bool]:
+    """Two names and a value for each entry, and whether an entry stands for both directions."""
+    entries, both_ways = _entries(source, keyword, wanted, options, graph.directed)
+    if isinstance(wanted, str) and graph.sides() is not None and not _sources.is_network(source):
+        entries = (((0, u), (1, v), value) for u, v, value in entries)
+    return entries, both_ways
+
+
+def _entries(
     source: Any, keyword: str, wanted: Any, options: Mapping[str, Any], directed: bool
 ) -> tuple[Iterable[tuple[Any, Any, Any]], bool]:
-    """Two labels and a value for each entry, and whether an entry stands for both directions."""
     if isinstance(wanted, Mapping) or is_a(wanted, "pandas", "Series"):
         if not all(isinstance(pair, tuple) and len(pair) == 2 for pair, _ in wanted.items()):
             raise InvalidArgument(
@@ -62,12 +71,11 @@ def with_colours(source: Any, reading: Reading, wanted: Any, options: Mapping[st
     graph = reading.graph
     numbers = {name: number for number, name in enumerate(reading.labels().tolist())}
     known = set(map(tuple, graph.arcs().tolist()))
-    entries, both_ways = listed(source, "edge_colours", wanted, options, graph.directed)
+    entries, both_ways = listed(source, graph, "edge_colours", wanted, options)
     is_named = isinstance(wanted, str)
-    has_sides = is_named and graph.sides() is not None and not _sources.is_network(source)
     pairs, colours = [], []
     for u, v, value in entries:
-        a, b = (numbers.get(end, -1) for end in (((0, u), (1, v)) if has_sides else (u, v)))
+        a, b = numbers.get(u, -1), numbers.get(v, -1)
         if (a, b) not in known:
             # The source's own loops and entries of weight 0 are no edges.
             if min(a, b) >= 0 and (is_named or a == b):

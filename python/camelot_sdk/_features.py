@@ -64,7 +64,7 @@ def count_each(
     asked = AskedPatterns(_queries.several(patterns) or [patterns], induced, pattern_colours, rest)
     sources = _listed(graphs)
     with running as runner:
-        readings = [asked.read(one, runner, _weights.file_source(one, weights)) for one in sources]
+        readings = [asked.read(one, runner, _weights.name_of(weights)) for one in sources]
         natives = [reading.graph for reading in readings]
         rows = per_number(per, any(graph.directed for graph in natives))
         query = _queries.count_query(asked.natives(readings), rows, maps, homomorphisms)

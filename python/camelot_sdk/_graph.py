@@ -135,7 +135,7 @@ def read(
     elif _sources.is_network(source):
         [zeros] = _take(options, "a graph of NetworkX or igraph", "zeros")
         attribute = colours if isinstance(colours, str) else None
-        reading, values = _sources.from_network(source, attribute, zeros, edge_colours)
+        reading, values = _sources.from_network(source, attribute, zeros, edge_colours, weights)
         reading, by_place = _sources.redirected(reading, directed), False
         if attribute is not None:
             if not values and reading.graph.vertex_count:
@@ -146,7 +146,7 @@ def read(
             options, "a list of edges", "columns", "vertices", "bipartite", "zeros"
         )
         reading = _sources.from_edges(
-            source, bool(directed), columns, vertices, bool(bipartite), zeros, edge_colours
+            source, bool(directed), columns, vertices, bool(bipartite), zeros, edge_colours, weights
         )
     if edge_colours is not None:
         reading = _edge_values.with_colours(

@@ -57,11 +57,12 @@ def is_network(value: object) -> bool:
     return is_a(value, "networkx", "Graph") or is_a(value, "igraph", "Graph")
 
 
-ZERO_RULES = {"keep": 1, "drop": 2}
-
-
 def _zero_rule(zeros: str | None) -> int:
-    return 0 if zeros is None else choice("zeros", zeros, ZERO_RULES)
+    return 0 if zeros is None else choice("zeros", zeros, {"keep": 1, "drop": 2})
+
+
+def zero_is_edge(zeros: str | None, is_loop: bool = False) -> bool:
+    return _core.zero_is_edge(_zero_rule(zeros), is_loop)
 
 
 def _zero_is_colour(name: object, edge_colours: object, zeros: str | None) -> bool:
@@ -72,17 +73,10 @@ def _zero_is_colour(name: object, edge_colours: object, zeros: str | None) -> bo
 
 def _weighed(tails: Any, heads: Any, weights: Any, zeros: str | None) -> tuple[Any, Any]:
     """The pairs that are edges, by the readers' rule for a weight of 0."""
-    if _zero_rule(zeros) == ZERO_RULES["keep"] or weights is None:
+    rows = np.flatnonzero([] if weights is None else weights == 0)
+    if zero_is_edge(zeros, np.array_equal(tails[rows], heads[rows])) or not len(rows):
         return tails, heads
-    is_zero = np.asarray(weights == 0, dtype=bool)
-    if not is_zero.any():
-        return tails, heads
-    if zeros is None and (tails != heads)[is_zero].any():
-        raise InvalidArgument(
-            "an edge has the weight 0; pass zeros='keep' if such an entry is an edge, or "
-            "zeros='drop' if it stands for no edge"
-        )
-    return tails[~is_zero], heads[~is_zero]
+    return np.delete(tails, rows), np.delete(heads, rows)
 
 
 def _with_sides(reading: Reading, first: int) -> Reading:
@@ -125,9 +119,16 @@ def attributes_of(network: Any, edges: bool) -> dict[str, list[Any]]:
 
 
 def from_network(
-    network: Any, attribute: str | None, zeros: str | None = None, edge_colours: object = None
+    network: Any,
+    attribute: str | None,
+    zeros: str | None = None,
+    edge_colours: object = None,
+    kept: str = "",
 ) -> tuple[Reading, dict[Any, Any]]:
-    """A graph of NetworkX or igraph, and the attribute's value at the vertices that have one."""
+    """A graph of NetworkX or igraph, and the attribute's value at the vertices that have one.
+
+    `kept` names the weights that a count will use, if any.
+    """
     if is_a(network, "igraph", "Graph"):
         labels = igraph_names(network)
         ends = np.array(network.get_edgelist(), dtype=np.intp)
@@ -138,14 +139,10 @@ def from_network(
         ends = np.fromiter((places[end] for edge in network.edges() for end in edge), dtype=np.intp)
         side = "bipartite"
     tails, heads = ends.reshape(-1, 2).T
-    weights = next(
-        (
-            np.array([not np.isscalar(value) or value != 0 for value in values])
-            for name, values in attributes_of(network, edges=True).items()
-            if _core.is_weight_name(name) and not _zero_is_colour(name, edge_colours, zeros)
-        ),
-        None,
-    )
+    of_edges = attributes_of(network, edges=True)
+    usual = (n for n in of_edges if _core.is_weight_name(n))
+    kept = kept or next((n for n in usual if not _zero_is_colour(n, edge_colours, zeros)), "")
+    weights = np.array([not np.isscalar(value) or value != 0 for value in of_edges.get(kept, ())])
     of_vertices = attributes_of(network, edges=False)
     names = _labels.narrowed(labels)
     order = _labels.order_of(names, allow_alike=True)
@@ -199,7 +196,11 @@ def _rows(edges: Any) -> Labels:
     return _labels.objects(label for row in rows for label in row).reshape(len(rows), *widths)
 
 
-def _frame_weights(frame: Any, ends: list[int], edge_colours: object, zeros: str | None) -> Any:
+def _frame_weights(
+    frame: Any, ends: list[int], edge_colours: object, zeros: str | None, kept: str
+) -> Any:
+    if kept and kept in frame:
+        return frame[kept].ne(0).to_numpy(dtype=bool, na_value=True)
     numbers = [i for i, kind in enumerate(frame.dtypes) if kind.kind in "biuf"]
     place = _core.weight_column([str(name) for name in frame.columns], numbers, *ends)
     if place is None or _zero_is_colour(frame.columns[place], edge_colours, zeros):
@@ -245,8 +246,9 @@ def from_edges(
     bipartite: bool,
     zeros: str | None,
     edge_colours: object,
+    kept: str,
 ) -> Reading:
-    """An array, DataFrame or list with an edge in each row."""
+    """An array, DataFrame or list with an edge in each row. `kept` is as for from_network()."""
     if columns is not None and (
         isinstance(columns, str) or not len(columns) == len({*columns}) == 2
     ):
@@ -259,7 +261,7 @@ def from_edges(
     else:
         places = _frames.ends_of(edges, columns, bipartite, directed, edge_colours)
         ends = [_labels.column_of(edges.iloc[:, place]) for place in places]
-        weights = _frame_weights(edges, places, edge_colours, zeros)
+        weights = _frame_weights(edges, places, edge_colours, zeros, kept)
         bipartite = bipartite or _core.are_two_spaces([str(edges.columns[i]) for i in places])
     if bipartite:
         if vertices is not None:
@@ -347,8 +349,8 @@ def from_matrix(
     if is_plain and (direct := _from_rows(matrix, directed)) is not None:
         return direct
     tails, heads, weights, (height, width) = _entries(matrix)
-    if weights is None and zeros == "keep":
-        raise InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept")
+    if weights is None:
+        _core.require_rule_for_full_matrix(_zero_rule(zeros))
     if is_frame:
         down = _distinct(_labels.listed(list(matrix.index), "the index"), height)
         across = _distinct(_labels.listed(list(matrix.columns), "the header"), width)

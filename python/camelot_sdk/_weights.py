@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _core, _edge_values
+from . import _core, _edge_values, _sources
 from ._errors import InvalidArgument
 from ._graph import GraphLike
 from ._sources import Reading
@@ -17,15 +17,15 @@ Weights: TypeAlias = Any  # A name, or a Mapping or Series by pairs of vertices.
 Number: TypeAlias = int | float | Decimal
 
 
-def file_source(source: GraphLike, weights: Weights) -> str:
-    """What the reader is to keep, if the source is a file."""
-    return weights if isinstance(weights, str) and isinstance(source, str | os.PathLike) else ""
+def name_of(weights: Weights) -> str:
+    """The column or attribute that the reader is to take for the weights, if it is one."""
+    return weights if isinstance(weights, str) else ""
 
 
 def edge_weights(
     source: GraphLike, reading: Reading, weights: Weights, options: Mapping[str, Any]
 ) -> list[Number]:
-    if file_source(source, weights):
+    if name_of(weights) and isinstance(source, str | os.PathLike):
         assert isinstance(reading.names, _core.GraphFile)
         return [
             int(text) if text.lstrip("-").isdigit() else Decimal(text)
@@ -36,12 +36,14 @@ def edge_weights(
         (names[u], names[v])
         for u, v in (graph.arcs() if graph.directed else graph.edges()).tolist()
     ]
-    entries, both_ways = _edge_values.listed(source, "weights", weights, options, graph.directed)
+    entries, both_ways = _edge_values.listed(source, graph, "weights", weights, options)
     known: dict[tuple[Any, Any], Any] = {}
     for u, v, value in entries:
         for pair in ((u, v), (v, u))[: 1 + both_ways] if u != v else ():
             if not isinstance(value, Integral | float | np.floating | Decimal) or value != value:
                 raise InvalidArgument(f"the edge {u!r}, {v!r} has {value!r} for a weight")
+            if value == 0 and name_of(weights) and not _sources.zero_is_edge(options.get("zeros")):
+                continue
             if known.setdefault(pair, value) != value:
                 raise InvalidArgument(
                     f"the edge {u!r}, {v!r} has two weights: {known[pair]} and {value}"
@@ -49,10 +51,6 @@ def edge_weights(
     for pair in pairs:
         if pair not in known:
             raise InvalidArgument(f"the edge {pair[0]!r}, {pair[1]!r} has no weight")
-        if known[pair] == 0 and isinstance(weights, str) and options.get("zeros") != "keep":
-            raise InvalidArgument(
-                "an edge has the weight 0; pass zeros='keep' if it is an edge, or else remove it"
-            )
     return [known[pair] for pair in pairs]
 
 

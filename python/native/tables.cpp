@@ -1,9 +1,10 @@
-// The readers' rules for labels and columns, so that what Python holds is understood as its file
-// is.
+// The readers' rules for labels, columns and zeros, so that what Python holds is understood as its
+// file is.
 #include <algorithm>
 
 #include "camelot/graph/read.hpp"
 #include "graph/read/labels.hpp"
+#include "graph/read/weights.hpp"
 #include "graph/tables/column_names.hpp"
 #include "graph/tables/spelling.hpp"
 #include "runner.hpp"
@@ -89,6 +90,12 @@ bool are_two_spaces(const Texts& names) {
   return ids && ids->two_spaces;
 }
 
+bool zero_is_edge(int zeros, bool is_loop) try {
+  return detail::zero_is_edge(static_cast<ZeroRule>(zeros), is_loop, 0);
+} catch (const ParseError& doubt) {
+  throw InvalidArgument(doubt.what(), {doubt.advice().begin(), doubt.advice().end()});
+}
+
 }  // namespace
 
 void bind_tables(nb::module_& module) {
@@ -102,6 +109,9 @@ void bind_tables(nb::module_& module) {
              [](const std::string& cell) { return detail::colours_in_cell(cell); });
   module.def("is_weight_name",
              [](const std::string& name) { return detail::is_weight_name(name); });
+  module.def("zero_is_edge", zero_is_edge);
+  module.def("require_rule_for_full_matrix",
+             [](int zeros) { detail::require_rule_for_full_matrix(static_cast<ZeroRule>(zeros)); });
   module.def("zero_is_colour", [](const std::string& name, int zeros) {
     return detail::zero_is_colour(name, static_cast<ZeroRule>(zeros));
   });

@@ -100,6 +100,22 @@ def test_zero_has_one_rule():
         assert camelot.count(source, "K3", zeros="drop", **keywords) == 0
 
 
+def test_zero_has_that_rule_in_the_weights_that_are_summed(tmp_path):
+    rows = [(0, 1, 0, 2), (1, 2, 1, 3), (0, 2, 1, 0), (2, 3, 1, 5)]
+    frame = pd.DataFrame(rows, columns=["source", "target", "weight", "hours"])
+    frame.to_csv(tmp_path / "hours.csv", index=False)
+    network = nx.from_pandas_edgelist(frame, edge_attr=True)
+    for source in (tmp_path / "hours.csv", frame, network, igraph.Graph.from_networkx(network)):
+        asked = {"weights": "hours", "directed": False, "per": "edge"}
+        with pytest.raises(ValueError, match="zeros='keep'"):
+            camelot.count(source, "K2", **asked)
+        assert camelot.count(source, "K2", zeros="keep", **asked).tolist() == [2, 0, 3, 5]
+        assert camelot.count(source, "K2", zeros="drop", **asked).tolist() == [2, 3, 5]
+    for source in (tmp_path / "hours.csv", frame):
+        asked = {"weights": "hours", "directed": False, "bipartite": True, "zeros": "drop"}
+        assert camelot.count(source, "K2", **asked) == 10
+
+
 def test_columns_are_understood_as_in_files():
     def arcs(rows, *columns):
         graph = camelot.Graph(pd.DataFrame(rows, columns=columns), directed=True)

@@ -89,9 +89,7 @@ class MatrixFile {
   }
 
   Parsed finish() && {
-    if (source_.options.zeros == ZeroRule::keep && source_.options.reading > 1) {
-      throw InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept");
-    }
+    if (source_.options.reading > 1) require_rule_for_full_matrix(source_.options.zeros);
     require_unnamed_weight(source_.options.weights, to_string(GraphFormat::adjacency_matrix));
     const bool two_sides = source_.options.bipartite;
     Parsed parsed;

@@ -73,9 +73,9 @@ struct Parsed {
   void add(ReadBudget& budget, Edge ends, bool directed) {
     budget.push(directed ? arcs : edges, ends);
   }
-  // Whether an entry that is listed with this weight is an edge. It holds the one rule for 0.
+  // Whether an entry that is listed with this weight is an edge.
   bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
-  // Adds the edge with its exact weight, and returns true, unless that rule leaves it out.
+  // Adds the edge with its exact weight, and returns true, unless it is none.
   bool add_exact(const Source& source, EdgeValue weighted, bool is_loop);
   // Takes what was found of weights in a later piece of the file.
   void take_weights(ReadBudget& budget, Parsed& piece);

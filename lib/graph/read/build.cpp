@@ -5,6 +5,7 @@
 #include "graph/formats/formats.hpp"
 #include "graph/graph_access.hpp"
 #include "graph/lists.hpp"
+#include "graph/read/weights.hpp"
 #include "graph/tables/spelling.hpp"
 #include "graph/unicode.hpp"
 
@@ -129,11 +130,7 @@ void list_attribute(std::vector<std::string>& attributes, std::string_view name)
 bool Parsed::weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line) {
   file.weights_dropped |= weight != 1;
   if (weight < 0) list_attribute(file.edge_attributes, "sign");
-  if (weight != 0 || options.zeros == ZeroRule::keep) return true;
-  if (options.zeros == ZeroRule::drop || is_loop) return false;
-  throw LineError(line, "an edge has the weight 0",
-                  {{Setting::zeros, "keep", "if such an entry is an edge"},
-                   {Setting::zeros, "drop", "if it stands for no edge"}});
+  return weight != 0 || zero_is_edge(options.zeros, is_loop, line);
 }
 
 bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {

@@ -107,6 +107,18 @@ std::string normalised(const Decimal& number, std::string_view written, std::siz
 
 }  // namespace
 
+bool zero_is_edge(ZeroRule zeros, bool is_loop, std::size_t line) {
+  if (zeros != ZeroRule::refuse || is_loop) return zeros == ZeroRule::keep;
+  throw LineError(line, "an edge has the weight 0",
+                  {{Setting::zeros, "keep", "if such an entry is an edge"},
+                   {Setting::zeros, "drop", "if it stands for no edge"}});
+}
+
+void require_rule_for_full_matrix(ZeroRule zeros) {
+  if (zeros == ZeroRule::keep)
+    throw InvalidArgument("a 0 in a matrix that has every entry is no edge, and cannot be kept");
+}
+
 std::string exact_weight(std::string_view written, std::size_t line) {
   return normalised(require_decimal(written, line, false), written, line);
 }

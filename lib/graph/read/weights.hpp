@@ -5,9 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "camelot/graph/read.hpp"
 #include "graph/read/lines.hpp"
 
 namespace camelot::detail {
+
+// Whether an entry that is listed with the weight 0 is an edge. Throws LineError if the rule does
+// not say, and it matters.
+[[nodiscard]] bool zero_is_edge(ZeroRule zeros, bool is_loop, std::size_t line);
+// Throws InvalidArgument unless the rule suits a matrix that has every entry.
+void require_rule_for_full_matrix(ZeroRule zeros);
 
 // The one spelling of a decimal number, as GraphFile::weights has it. Throws LineError if `written`
 // is anything else.
