@@ -19,6 +19,19 @@ using KeySpan = std::span<std::uint64_t>;
 // A vertex's place in its bucket, and a link, share 16 bits.
 constexpr unsigned kMostBucketBits = 14;
 
+// A key without the bits that its bucket gives. These are held together with the pairs, and their
+// size decides the most memory that reading takes.
+struct [[gnu::packed]] ShortKey {
+  static_assert(PairKey::kLowShift + kMostBucketBits <= 48);
+
+  ShortKey() = default;
+  explicit ShortKey(std::uint64_t key) : lower(key), upper(key >> 32) {}
+  explicit operator std::uint64_t() const { return std::uint64_t{upper} << 32 | lower; }
+
+  std::uint32_t lower;
+  std::uint16_t upper;
+};
+
 // Where tasks put their items so that each bucket's lie together, in the order of the tasks.
 class Deal {
  public:
@@ -64,10 +77,10 @@ void each_key_of(const PairSource& listing, std::size_t first, std::size_t end,
   }
 }
 
-// Calls use(bucket, its keys in order), which may lie outside the array that is returned.
-template <class Use>
-Bulk<std::uint64_t> sort_in_buckets(const PairSource& listing, Deal& deal, const Context& context,
-                                    ProgressMeter& meter, const Use& use) {
+// Calls use(bucket, its keys in order, its stretch of the array that is returned).
+template <class Key, class Use>
+Bulk<Key> sort_in_buckets(const PairSource& listing, Deal& deal, const Context& context,
+                          ProgressMeter& meter, const Use& use) {
   const unsigned shift = PairKey::kLowShift + deal.bits;
   const auto each_key = [&](std::size_t task, const auto& visit) {
     const std::size_t end = listing.size * (task + 1) / deal.tasks;
@@ -80,22 +93,28 @@ Bulk<std::uint64_t> sort_in_buckets(const PairSource& listing, Deal& deal, const
     each_key(task, [counts = deal.of(task), shift](auto key) { ++counts[key >> shift]; });
   });
   deal.settle();
-  Bulk<std::uint64_t> all(listing.size);
+  Bulk<Key> all(listing.size);
   parallel_for(context, deal.tasks, [&](std::size_t task, unsigned) {
     each_key(task, [places = deal.of(task), out = all.data(), shift](auto key) {
-      out[places[key >> shift]++] = key;
+      out[places[key >> shift]++] = static_cast<Key>(key);
     });
     meter.advance(listing.size / deal.tasks);
   });
   listing.release();
   std::vector<Bulk<std::uint64_t>> spares(deal.buckets < 2 ? 1 : thread_count(context));
   parallel_for(context, deal.buckets, [&](std::size_t bucket, unsigned worker) {
-    const KeySpan own(all.data() + deal.start(bucket), deal.size(bucket));
-    KeySpan keys = own;
+    const std::span own(all.data() + deal.start(bucket), deal.size(bucket));
+    auto& room = spares[worker];
+    if (room.size() < 2 * own.size()) {
+      room = Bulk<std::uint64_t>();
+      require_memory(context, false, 2.0 * sizeof room[0] * own.size(), "sorting the edges");
+      room.resize(2 * own.size());
+    }
+    KeySpan keys(room.data(), own.size()), spare(room.data() + own.size(), own.size());
+    std::ranges::transform(own, keys.begin(), [first = bucket << shift](Key key) {
+      return first | static_cast<std::uint64_t>(key);
+    });
     if (!std::ranges::is_sorted(keys, {}, [](auto key) { return key >> PairKey::kHighShift; })) {
-      auto& room = spares[worker];
-      if (room.size() < keys.size()) room = Bulk<std::uint64_t>(), room.resize(keys.size());
-      KeySpan spare(room.data(), keys.size());
       radix_sort(keys, spare, PairKey::kHighShift, std::bit_width(listing.vertex_count - 1));
       radix_sort(keys, spare, PairKey::kLowShift, deal.bits);
     }
@@ -116,29 +135,31 @@ UpperLists upper_lists(const PairSource& listing, Deal& deal, bool directed, con
                        ProgressMeter& meter) {
   const std::size_t n = listing.vertex_count;
   UpperLists upper{Bulk<Vertex>(n), {}, {}, std::vector<std::size_t>(deal.buckets + 1)};
-  const auto merge = [&](std::size_t bucket, KeySpan keys, KeySpan out) {
+  const auto merge = [&](std::size_t bucket, KeySpan keys, std::span<ShortKey> out) {
     const std::size_t first = bucket << deal.bits;
     std::fill_n(&upper.degrees[first], std::min(n - first, std::size_t{1} << deal.bits), 0);
     std::size_t kept = 0;
-    for (const auto key : keys) {
-      if (kept != 0 && (out[kept - 1] ^ key) >> PairKey::kHighShift == 0) {
-        out[kept - 1] |= key;
-      } else if (PairKey::low(key) != PairKey::high(key)) {
-        out[kept++] = key;
+    for (std::uint64_t last = 0; const auto key : keys) {
+      if (PairKey::low(key) == PairKey::high(key)) continue;
+      if ((last ^ key) >> PairKey::kHighShift == 0) {
+        out[kept - 1] = ShortKey(last |= key);
+      } else {
+        out[kept++] = ShortKey(last = key);
         ++upper.degrees[PairKey::low(key)];
       }
     }
     upper.firsts[bucket + 1] = kept;
   };
-  const auto keys = sort_in_buckets(listing, deal, context, meter, merge);
+  const auto keys = sort_in_buckets<ShortKey>(listing, deal, context, meter, merge);
   std::partial_sum(upper.firsts.begin(), upper.firsts.end(), upper.firsts.begin());
   upper.heads.resize(upper.firsts.back());
   upper.links.resize(directed ? upper.firsts.back() : 0);
   parallel_for(context, deal.buckets, [&](std::size_t bucket, unsigned) {
     const std::size_t first = upper.firsts[bucket];
     const std::span own(keys.data() + deal.start(bucket), upper.firsts[bucket + 1] - first);
-    std::ranges::transform(own, upper.heads.begin() + first, &PairKey::high);
-    if (directed) std::ranges::transform(own, upper.links.begin() + first, &PairKey::link);
+    const auto bits = [](ShortKey key) { return static_cast<std::uint64_t>(key); };
+    std::ranges::transform(own, upper.heads.begin() + first, &PairKey::high, bits);
+    if (directed) std::ranges::transform(own, upper.links.begin() + first, &PairKey::link, bits);
   });
   return upper;
 }
@@ -207,28 +228,40 @@ OwnLists both_sides(const UpperLists& upper, Deal& deal, const Context& context,
   return lists;
 }
 
-// Streams of millions of tiny graphs would spend their time setting up buckets.
-constexpr std::size_t kTinyVertices = 64;
+// A small graph that is not too sparse is sorted soonest by a matrix of bits.
+std::size_t row_words(const PairSource& listing) {
+  return ceil_div(listing.vertex_count, std::size_t{64});
+}
+bool suits_matrix(const PairSource& listing) {
+  return listing.size < kBulkGrain &&
+         listing.vertex_count * row_words(listing) <= listing.size + 64;
+}
 
-OwnLists tiny_lists(const PairSource& listing, bool directed) {
-  const std::size_t n = listing.vertex_count;
-  std::array<std::uint64_t, kTinyVertices> out{}, in{};
-  each_key_of(listing, 0, listing.size, [&](std::uint64_t key) {
+OwnLists lists_by_matrix(const PairSource& listing, bool directed) {
+  const std::size_t n = listing.vertex_count, words = row_words(listing);
+  struct Bits {
+    std::uint64_t out = 0, in = 0;
+  };
+  std::vector<Bits> rows(n * words);
+  each_key_of(listing, 0, listing.size, [words, at = rows.data()](std::uint64_t key) {
     const Vertex u = PairKey::low(key), v = PairKey::high(key);
     const std::uint64_t forth = u != v ? key & 1 : 0, back = u != v ? key >> 1 & 1 : 0;
-    out[u] |= forth << v, in[v] |= forth << u;
-    out[v] |= back << u, in[u] |= back << v;
+    Bits &lesser = at[u * words + v / 64], &greater = at[v * words + u / 64];
+    lesser.out |= forth << v % 64, lesser.in |= back << v % 64;
+    greater.out |= back << u % 64, greater.in |= forth << u % 64;
   });
   listing.release();
-  OwnLists lists{Bulk<std::size_t>(n + 1, 0), {}, {}};
-  for (Vertex u = 0; u < n; ++u)
-    lists.starts[u + 1] = lists.starts[u] + std::popcount(out[u] | in[u]);
-  lists.neighbours.resize(lists.starts[n]);
-  lists.links.resize(directed ? lists.starts[n] : 0);
-  for (std::size_t u = 0, at = 0; u < n; ++u) {
-    for (auto left = out[u] | in[u]; left != 0; left &= left - 1, ++at) {
-      const Vertex v = lists.neighbours[at] = std::countr_zero(left);
-      if (directed) lists.links[at] = static_cast<Link>((out[u] >> v & 1) | (in[u] >> v & 1) << 1);
+  std::size_t ends = 0;
+  for (const auto [out, in] : rows) ends += std::popcount(out | in);
+  OwnLists lists{Bulk<std::size_t>(n + 1, 0), Bulk<Vertex>(ends), Bulk<Link>(directed ? ends : 0)};
+  for (std::size_t u = 0, at = 0; u < n; lists.starts[++u] = at) {
+    for (std::size_t word = 0; word < words; ++word) {
+      const auto [out, in] = rows[u * words + word];
+      for (auto left = out | in; left != 0; left &= left - 1, ++at) {
+        const unsigned bit = std::countr_zero(left);
+        lists.neighbours[at] = 64 * word + bit;
+        if (directed) lists.links[at] = static_cast<Link>((out >> bit & 1) | (in >> bit & 1) << 1);
+      }
     }
   }
   return lists;
@@ -258,15 +291,14 @@ Bulk<std::uint64_t> sorted_keys(const PairSource& listing, const Context& contex
   const Context own = context_for(listing, context);
   Deal deal(listing.vertex_count, listing.size, own);
   ProgressMeter meter(own, "sorting", 2 * listing.size);
-  return sort_in_buckets(listing, deal, own, meter, [](std::size_t, KeySpan keys, KeySpan out) {
-    if (keys.data() != out.data()) std::ranges::copy(keys, out.begin());
-  });
+  return sort_in_buckets<std::uint64_t>(
+      listing, deal, own, meter,
+      [](std::size_t, KeySpan keys, KeySpan out) { std::ranges::copy(keys, out.begin()); });
 }
 
 Graph build_lists(const PairSource& listing, bool directed, const Context& context) {
   require_vertex_count(listing.vertex_count);
-  if (listing.vertex_count <= kTinyVertices && listing.size < kBulkGrain)
-    return tiny_lists(listing, directed).graph(directed);
+  if (suits_matrix(listing)) return lists_by_matrix(listing, directed).graph(directed);
   const Context own = context_for(listing, context);
   Deal by_lesser(listing.vertex_count, listing.size, own), by_greater = by_lesser;
   ProgressMeter meter(own, "building the graph", 4 * listing.size);

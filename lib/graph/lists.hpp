@@ -57,7 +57,7 @@ void require_vertex_count(std::size_t vertex_count);
 [[nodiscard]] Graph build_lists(const PairSource& listing, bool directed, const Context& context);
 [[nodiscard]] inline double lists_bytes(std::size_t vertex_count, std::size_t pairs,
                                         bool directed) {
-  return 12.0 * vertex_count + (directed ? 17.0 : 16.0) * pairs;
+  return 12.0 * vertex_count + (directed ? 17.0 : 14.0) * pairs;
 }
 
 }  // namespace camelot::detail
