@@ -235,8 +235,9 @@ class EdgeListReader {
       if (added && declared_.dynamic) add_event(row);
     };
     const std::size_t last = std::max(roles_->weights.value_or(0), kTimeColumn);
-    const TextPlace rest = each_row(window, start, last, add, in_pieces);
-    if (in_pieces) add_pieces(graph, window, rest, weighs);
+    const bool is_shared = in_pieces && window.text.size() > source_.budget.sizes().piece;
+    const TextPlace rest = each_row(window, start, last, add, is_shared);
+    if (is_shared) add_pieces(graph, window, rest, weighs);
   }
 
   [[nodiscard]] double weight_of(const RowReader& row) const {

@@ -14,6 +14,7 @@
 #include "graph/read/budget.hpp"
 #include "graph/read/edge_values.hpp"
 #include "graph/read/lines.hpp"
+#include "graph/read/weights.hpp"
 
 namespace camelot::detail {
 
@@ -43,6 +44,9 @@ struct Source {
   [[nodiscard]] bool keeps_weights() const { return !options.weights.empty(); }
   [[nodiscard]] bool keeps_edge_colours() const { return !options.edge_colours.empty(); }
 };
+
+// Adds `name` to a short list of the attributes that a file has.
+void list_attribute(std::vector<std::string>& attributes, std::string_view name);
 
 // A graph as its file lists it, with any loops and repeats.
 struct Parsed {
@@ -74,7 +78,11 @@ struct Parsed {
     budget.push(directed ? arcs : edges, ends);
   }
   // Whether an entry that is listed with this weight is an edge.
-  bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line);
+  bool weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line) {
+    file.weights_dropped |= weight != 1;
+    if (weight < 0) list_attribute(file.edge_attributes, "sign");
+    return weight != 0 || zero_is_edge(options.zeros, is_loop, line);
+  }
   // Adds the edge with its exact weight, and returns true, unless it is none.
   bool add_exact(const Source& source, EdgeValue weighted, bool is_loop);
   // Takes what was found of weights in a later piece of the file.
@@ -82,9 +90,6 @@ struct Parsed {
   // Gives the colours in `written` to the edge or arc that was added last.
   void colour_last(const Source& source, bool directed, std::string_view written);
 };
-
-// Adds `name` to a short list of the attributes that a file has.
-void list_attribute(std::vector<std::string>& attributes, std::string_view name);
 
 // Applies the options that every format shares, and builds the graph.
 [[nodiscard]] GraphFile build_graph(Parsed& parsed, const Source& source);

@@ -9,6 +9,8 @@
 namespace camelot::detail {
 namespace {
 
+bool is_mark(std::string_view token, char mark) { return token.size() == 1 && token[0] == mark; }
+
 std::string_view unquoted(std::string_view value) {
   return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
 }
@@ -16,6 +18,7 @@ std::string_view unquoted(std::string_view value) {
 // GML writes quotes, ampersands and whatever is not ASCII as entities.
 std::string without_entities(std::string_view value) {
   constexpr std::size_t kLongestEntity = 10;
+  if (value.find('&') == value.npos) return std::string(value);
   std::string plain;
   for (; !value.empty(); value.remove_prefix(1)) {
     const auto end = value[0] == '&' ? value.substr(0, kLongestEntity).find(';') : value.npos;
@@ -40,7 +43,7 @@ class GmlReader {
   void read(GraphSink& sink) {
     read_list(0, [&](std::string_view key, std::string_view value) {
       by_gephi_ |= key == "Creator" && value.starts_with("\"Gephi");
-      if (key == "graph" && value == "[" && sink.start()) {
+      if (key == "graph" && is_mark(value, '[') && sink.start()) {
         sink.put(read_graph());
       } else {
         skip(value, 1);
@@ -61,10 +64,13 @@ class GmlReader {
   }
 
   // A bracket, a word, or a string with its quotes; empty at the end of the text.
-  std::string_view token() {
+  [[gnu::flatten, gnu::noinline]] std::string_view token() {
     const auto is_bracket = [](char c) { return c == '[' || c == ']'; };
     while (!rest_.empty() && (is_white(rest_[0]) || rest_[0] == '#')) {
-      take(rest_[0] == '#' ? rest_.find_first_of("\r\n") : 1);
+      if (rest_[0] == ' ')
+        rest_.remove_prefix(1), previous_ = ' ';
+      else
+        take(rest_[0] == '#' ? rest_.find_first_of("\r\n") : 1);
     }
     if (rest_.empty() || is_bracket(rest_[0])) return take(1);
     if (rest_[0] == '"') {
@@ -73,7 +79,10 @@ class GmlReader {
       return take(close + 1);
     }
     const auto ends = [&](char c) { return is_white(c) || is_bracket(c) || c == '"'; };
-    return take(std::ranges::find_if(rest_, ends) - rest_.begin());
+    const std::string_view word(rest_.begin(), std::ranges::find_if(rest_, ends));
+    rest_.remove_prefix(word.size());
+    previous_ = word.back();
+    return word;
   }
 
   // Calls visit(key, value) up to the list's end. Where the value is "[", it must read that list.
@@ -84,19 +93,20 @@ class GmlReader {
       throw LineError(line_, text("lists are nested more than {} deep", kMaxNesting));
     }
     check_cancelled(source_.context);
-    for (auto key = token(); key != (depth == 0 ? "" : "]"); key = token()) {
+    for (auto key = token(); depth == 0 ? !key.empty() : !is_mark(key, ']'); key = token()) {
       if (key.empty()) throw LineError(opened, "a list is opened and not closed");
       if (key[0] == '[' || key[0] == ']' || key[0] == '"' || is_digit(key[0])) {
         throw LineError(line_, "expected a key, found " + excerpt(key));
       }
       const auto value = token();
-      if (value.empty() || value == "]") throw LineError(line_, excerpt(key) + " has no value");
+      if (value.empty() || is_mark(value, ']'))
+        throw LineError(line_, excerpt(key) + " has no value");
       visit(key, value);
     }
   }
 
   void skip(std::string_view value, std::size_t depth) {
-    if (value != "[") return;
+    if (!is_mark(value, '[')) return;
     read_list(depth, [this, depth](auto, std::string_view inner) { skip(inner, depth + 1); });
   }
 
@@ -128,7 +138,7 @@ class GmlReader {
     std::array<std::optional<std::string_view>, N> values;
     read_list(2, [&](std::string_view key, std::string_view value) {
       const std::size_t i = std::ranges::find(keys, key) - keys.begin();
-      if (value == "[") return skip(value, 3);
+      if (is_mark(value, '[')) return skip(value, 3);
       if (i == N) return visit(key, unquoted(value));
       if (values[i]) throw LineError(line_, excerpt(key) + " is given twice");
       values[i] = value.starts_with('"') ? unquoted(value) : with_further_words(value);
@@ -171,7 +181,7 @@ class GmlReader {
     read_list(1, [&](std::string_view key, std::string_view value) {
       if (key == "directed") directed = to_real(unquoted(value)).value_or(0) != 0;
       if (key != "node" && key != "edge") return skip(value, 2);
-      if (value != "[") throw LineError(line_, "expected [ after " + excerpt(key));
+      if (!is_mark(value, '[')) throw LineError(line_, "expected [ after " + excerpt(key));
       key == "node" ? read_node(graph) : read_edge(graph);
     });
     return graph.finish(directed);

@@ -127,9 +127,9 @@ void XmlReader::read() try { parse(source_.text, nullptr); } catch (const OtherE
 std::size_t XmlReader::line() const { return XML_GetCurrentLineNumber(parser_.get()); }
 #pragma GCC diagnostic pop
 
-std::optional<std::string_view> XmlReader::find(std::string_view name) const {
+[[gnu::flatten]] std::optional<std::string_view> XmlReader::find(std::string_view name) const {
   for (const char** pair = attributes_; *pair != nullptr; pair += 2) {
-    if (name == pair[0]) return pair[1];
+    if (name[0] == pair[0][0] && name == pair[0]) return pair[1];
   }
   return std::nullopt;
 }
@@ -172,20 +172,21 @@ void XmlReader::check_markup(std::string_view markup) {
 
 // Removes the name's prefix. Expat could resolve it, but would refuse the many files that use a
 // prefix without declaring it; that stands for itself here.
-std::string XmlReader::take_namespace(std::string_view& name) {
+std::string_view XmlReader::take_namespace(std::string_view& name) {
   while (!bindings_.empty() && bindings_.back().depth >= depth_) bindings_.pop_back();
   for (const char** pair = attributes_; *pair != nullptr; pair += 2) {
-    if (!std::string_view(pair[0]).starts_with("xmlns")) continue;
-    source_.budget.push(bindings_, {pair[0], pair[1], depth_});
+    if (pair[0][0] != 'x') continue;
+    const std::string_view key = pair[0];
+    if (key == "xmlns" || (key.starts_with("xmlns:") && key != "xmlns:"))
+      source_.budget.push(bindings_,
+                          {key == "xmlns" ? "" : pair[0] + key.find(':') + 1, pair[1], depth_});
   }
   const auto colon = name.find(':');
   const auto prefix = name.substr(0, colon == name.npos ? 0 : colon);
   name.remove_prefix(colon + 1);
-  const auto declaration = prefix.empty() ? "xmlns" : text("xmlns:{}", prefix);
-  const auto found =
-      std::find_if(bindings_.rbegin(), bindings_.rend(),
-                   [&](const Binding& binding) { return binding.name == declaration; });
-  return found == bindings_.rend() ? std::string(prefix) : found->address;
+  const auto found = std::find_if(bindings_.rbegin(), bindings_.rend(),
+                                  [&](const Binding& binding) { return binding.prefix == prefix; });
+  return found == bindings_.rend() ? prefix : found->address;
 }
 
 void XmlReader::enter(std::string_view name, const char** attributes) {
@@ -213,10 +214,10 @@ void XmlReader::leave() {
   if (ignored_from_ == 0) {
     close();
   } else if (ignored_from_ == depth_) {
-    constexpr std::string_view kSpace = " \t\r\n";
-    value_.erase(value_.find_last_not_of(kSpace) + 1);
-    value_.erase(0, value_.find_first_not_of(kSpace));
-    if (keeps_text_) take_text(value_);
+    std::string_view value = value_;
+    while (!value.empty() && is_white(value.back())) value.remove_suffix(1);
+    while (!value.empty() && is_white(value.front())) value.remove_prefix(1);
+    if (keeps_text_) take_text(value);
     ignored_from_ = 0;
   }
   --depth_;

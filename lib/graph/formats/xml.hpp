@@ -63,7 +63,7 @@ class XmlReader {
 
  private:
   struct Binding {
-    std::string name, address;
+    std::string prefix, address;
     std::size_t depth;
   };
 
@@ -71,7 +71,7 @@ class XmlReader {
   static void guard(void* self, const Action& action);
   void set_handlers();
   void check_markup(std::string_view markup);
-  std::string take_namespace(std::string_view& name);
+  std::string_view take_namespace(std::string_view& name);
   void enter(std::string_view name, const char** attributes);
   void add_text(std::string_view more);
   void leave();

@@ -50,7 +50,7 @@ class ReadBudget {
     }
   }
   template <class Container>
-  void reserve(Container& items, std::size_t count) {
+  [[gnu::noinline]] void reserve(Container& items, std::size_t count) {
     if (count <= items.capacity()) return;
     constexpr double kItemBytes = sizeof(typename Container::value_type);
     const auto before = items.capacity();

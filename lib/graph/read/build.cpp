@@ -5,7 +5,6 @@
 #include "graph/formats/formats.hpp"
 #include "graph/graph_access.hpp"
 #include "graph/lists.hpp"
-#include "graph/read/weights.hpp"
 #include "graph/tables/spelling.hpp"
 #include "graph/unicode.hpp"
 
@@ -120,17 +119,11 @@ void add_edge_colours(Parsed& parsed, GraphFile& file, const ReadOptions& option
 
 }  // namespace
 
-void list_attribute(std::vector<std::string>& attributes, std::string_view name) {
+[[gnu::flatten]] void list_attribute(std::vector<std::string>& attributes, std::string_view name) {
   constexpr std::size_t kMaxListed = 20;
   if (attributes.size() < kMaxListed && std::ranges::find(attributes, name) == attributes.end()) {
     attributes.emplace_back(name);
   }
-}
-
-bool Parsed::weigh(const ReadOptions& options, double weight, bool is_loop, std::size_t line) {
-  file.weights_dropped |= weight != 1;
-  if (weight < 0) list_attribute(file.edge_attributes, "sign");
-  return weight != 0 || zero_is_edge(options.zeros, is_loop, line);
 }
 
 bool Parsed::add_exact(const Source& source, EdgeValue weighted, bool is_loop) {

@@ -35,7 +35,8 @@ void DeclaredGraph::describe(std::size_t node, std::string_view attribute, std::
 void DeclaredGraph::describe_edge(std::size_t edge, std::string_view attribute,
                                   std::string_view value) {
   if (source_.keeps_weights() || source_.keeps_edge_colours()) list_attribute(offered_, attribute);
-  const auto weight = is_weight_name(attribute) ? to_real(value) : std::nullopt;
+  if (attribute != last_attribute_) last_is_weight_ = is_weight_name(last_attribute_ = attribute);
+  const auto weight = last_is_weight_ ? to_real(value) : std::nullopt;
   if (weight) {
     parsed_.file.weights_dropped = true;
     const bool is_colour = *weight == 0 && attribute == source_.options.edge_colours &&

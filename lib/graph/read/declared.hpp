@@ -55,6 +55,8 @@ class DeclaredGraph {
   std::vector<std::string> values_, edge_colours_;       // By the edges' places, as is given_.
   std::vector<Given> given_;
   std::vector<std::string> offered_;  // The edges' attributes, if one is asked for.
+  std::string last_attribute_;        // Of an edge.
+  bool last_is_weight_ = false;
   Parsed parsed_;
 };
 

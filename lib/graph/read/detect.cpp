@@ -133,6 +133,11 @@ std::optional<bool> is_lgl(Lines lines) {
 }
 
 GraphFormat xml_format(const Source& source) {
+  // The usual start spares a parser.
+  const auto text = source.text, first = text.substr(0, text.find('>'));
+  const auto root =
+      text.find_first_not_of(" \t\r\n", first.starts_with("<?xml") ? first.size() + 1 : 0);
+  if (root != text.npos && text.substr(root).starts_with("<graphml ")) return GraphFormat::graphml;
   return xml_root(source) == "gexf" ? GraphFormat::gexf : GraphFormat::graphml;
 }
 

@@ -26,6 +26,8 @@ std::string VertexNames::operator[](Vertex v) const {
 namespace camelot::detail {
 namespace {
 
+constexpr double kOrderingBytes = 28;  // For each label, in label_order().
+
 struct Integer {
   bool negative;
   std::string_view digits;  // With no leading zero.
@@ -65,11 +67,26 @@ std::vector<Vertex> label_order(const NameList& labels, const Context& context) 
   std::vector<Vertex> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
   const bool numeric = std::ranges::all_of(order, [&](Vertex i) { return is_integer(labels[i]); });
-  parallel_sort(context, std::span(order), [&](Vertex a, Vertex b) {
-    auto way = numeric ? compare_integers(labels[a], labels[b]) : std::strong_ordering::equal;
-    if (std::is_eq(way)) way = labels[a] <=> labels[b];
-    return std::is_neq(way) ? std::is_lt(way) : a < b;
+  // The first bytes settle most comparisons of words.
+  struct Item {
+    std::uint64_t start;
+    Vertex place;
+  };
+  std::vector<Item> items(order.size());
+  for (const Vertex i : order) {
+    const auto label = labels[i].substr(0, numeric ? 0 : sizeof(std::uint64_t));
+    const auto start =
+        label.empty() ? 0 : start_of(label) << 8 * (sizeof(std::uint64_t) - label.size());
+    items[i] = {start, i};
+  }
+  parallel_sort(context, std::span(items), [&](Item a, Item b) {
+    if (a.start != b.start) return a.start < b.start;
+    const auto first = labels[a.place], second = labels[b.place];
+    auto way = numeric ? compare_integers(first, second) : std::strong_ordering::equal;
+    if (std::is_eq(way)) way = first <=> second;
+    return std::is_neq(way) ? std::is_lt(way) : a.place < b.place;
   });
+  std::ranges::transform(items, order.begin(), &Item::place);
   return order;
 }
 
@@ -106,7 +123,7 @@ void Labels::add_plain(const Pairs& pairs, Code most, bool firsts, bool seconds)
   });
 }
 
-std::size_t Labels::slot_of(std::string_view label, std::uint32_t hash) const {
+[[gnu::flatten]] std::size_t Labels::slot_of(std::string_view label, std::uint32_t hash) const {
   const auto start = start_of(label);
   for (std::size_t at = hash;; ++at) {
     at &= slots_.size() - 1;
@@ -204,7 +221,7 @@ std::size_t Labels::number(NameList& names) {
   if (all_plain) return count;
 
   // The plain integers are now names too, and all are sorted together.
-  budget_.take(2 * sizeof(Code) * names_.size());
+  budget_.take(kOrderingBytes * names_.size());
   const auto order = label_order(names_, context_);
   named_vertices_.resize(order.size());
   for (const Code i : order) {
@@ -217,18 +234,16 @@ std::size_t Labels::number(NameList& names) {
 
 bool rename_vertices(const Source& source, Parsed& parsed, const std::vector<std::string>& labels) {
   if (labels.size() != parsed.vertex_count) return false;
-  Labels seen(source);
-  std::vector<Labels::Code> codes;
   NameList names;
   for (const auto& label : labels) {
-    if (label.empty() || seen.contains(label)) return false;
-    source.budget.push(codes, seen.add(label));
+    if (label.empty()) return false;
     names.add(label, source.budget);
   }
-  NameList sorted;
-  seen.number(sorted);
-  parsed.name_order.resize(labels.size());
-  for (Vertex v = 0; v < labels.size(); ++v) parsed.name_order[seen.vertex(codes[v])] = v;
+  source.budget.take(kOrderingBytes * labels.size());
+  auto order = label_order(names, source.context);
+  const auto are_same = [&](Vertex u, Vertex v) { return names[u] == names[v]; };
+  if (std::ranges::adjacent_find(order, are_same) != order.end()) return false;
+  parsed.name_order = std::move(order);
   parsed.ids = std::exchange(parsed.file.names, to_names(std::move(names)));
   return true;
 }

@@ -1,12 +1,36 @@
 #include "graph/read/lines.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
 
 #include "core/execution.hpp"
 
 namespace camelot::detail {
+namespace {
 
-std::optional<double> to_real(std::string_view word) {
+// It passes eight bytes at once if none is a control character as low as CR.
+std::size_t line_length(std::string_view text) {
+  constexpr std::uint64_t kBytes = 0x0101010101010101;
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= text.size();) {
+    std::memcpy(&word, text.data() + length, sizeof word);
+    const std::uint64_t low = (word - ('\r' + 1) * kBytes) & ~word & 0x80 * kBytes;
+    length += std::countr_zero(low) / 8;
+    if (low == 0) continue;
+    if (is_line_end(text[length])) return length;
+    ++length;
+  }
+  while (length < text.size() && !is_line_end(text[length])) ++length;
+  return length;
+}
+
+}  // namespace
+
+[[gnu::flatten]] std::optional<double> to_real(std::string_view word) {
+  if (word.empty()) return std::nullopt;
+  if (const auto whole = to_natural(word)) return static_cast<double>(*whole);
   if (word.starts_with('+')) word.remove_prefix(1);
   double value = 1;  // Kept if the number is too large or too small, and so is not zero.
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
@@ -20,7 +44,7 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
+[[gnu::flatten]] bool is_among(std::string_view word, std::string_view words) {
   while (!words.empty()) {
     if (take_word(words) == word) return true;
   }
@@ -34,11 +58,10 @@ std::string excerpt(std::string_view text) {
   return '"' + shown + (text.size() > kMaxBytes ? "...\"" : "\"");
 }
 
-bool Lines::next() {
+[[gnu::flatten]] bool Lines::next() {
   if (rest_.empty()) return is_cut_ ? throw NeedsMoreText() : false;
   if (++number_ % kLinesBetweenChecks == 0) check_cancelled(*context_);
-  std::size_t length = 0;
-  while (length < rest_.size() && !is_line_end(rest_[length])) ++length;
+  const std::size_t length = line_length(rest_);
   raw_ = rest_.substr(0, length);
   line_ = trimmed(raw_);
   rest_.remove_prefix(length);
@@ -46,9 +69,10 @@ bool Lines::next() {
   return true;
 }
 
-bool Lines::next_content(std::string_view comment_marks) {
+[[gnu::flatten]] bool Lines::next_content(std::string_view comment_marks) {
   while (next()) {
-    if (!line_.empty() && comment_marks.find(line_.front()) == comment_marks.npos) return true;
+    if (!line_.empty() && std::ranges::find(comment_marks, line_.front()) == comment_marks.end())
+      return true;
   }
   return false;
 }
@@ -68,7 +92,18 @@ double Lines::real(std::string_view what) {
 }
 
 Vertex Lines::vertex(std::size_t vertex_count) {
-  const auto value = natural("a vertex number");
+  // The usual word is read in one pass. Any other is read again, to say what is wrong with it.
+  constexpr std::ptrdiff_t kMostDigits = 10;
+  const char *at = line_.data(), *const end = at + line_.size();
+  while (at != end && is_blank(*at)) ++at;
+  const char* const first = at;
+  std::uint64_t value = 0;
+  for (; at != end && is_digit(*at); ++at) value = 10 * value + (*at - '0');
+  if (at != first && at - first <= kMostDigits && (at == end || is_blank(*at))) [[likely]] {
+    line_ = {at, end};
+  } else {
+    value = natural("a vertex number");
+  }
   if (value == 0 || value > vertex_count) {
     fail(text("vertex {} is not from 1 to {}", value, vertex_count));
   }

@@ -43,7 +43,9 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_white(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-inline std::string_view trimmed(std::string_view text) {
+// A folder is compiled as one, and the compiler's allowance for inlining then runs out. So what is
+// done for each word says that it must be inlined, or that all which it calls must be.
+[[gnu::always_inline]] inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
@@ -55,17 +57,17 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 // Removes and returns the first blank-separated word; empty if there is none.
-inline std::string_view take_word(std::string_view& text) {
+[[gnu::always_inline]] inline std::string_view take_word(std::string_view& text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   std::size_t length = 0;
   while (length < text.size() && !is_blank(text[length])) ++length;
-  const auto word = text.substr(0, length);
+  const std::string_view word(text.begin(), text.begin() + length);
   text.remove_prefix(length);
   return word;
 }
 
 // The value of 1 to 18 decimal digits.
-inline std::optional<std::uint64_t> to_natural(std::string_view word) {
+[[gnu::always_inline]] inline std::optional<std::uint64_t> to_natural(std::string_view word) {
   constexpr std::size_t kMaxDigits = 18;
   if (word.empty() || word.size() > kMaxDigits) return std::nullopt;
   std::uint64_t value = 0;
@@ -88,9 +90,10 @@ inline std::optional<std::uint64_t> to_natural(std::string_view word) {
 
 // The length of the line ending that `text` starts with. Python's csv module ends lines with
 // CR CR LF on Windows.
-inline std::size_t ending_length(std::string_view text) {
+[[gnu::always_inline]] inline std::size_t ending_length(std::string_view text) {
   if (text.empty() || text[0] == '\n') return text.empty() ? 0 : 1;
-  return text.starts_with("\r\n") ? 2 : text.starts_with("\r\r\n") ? 3 : 1;
+  if (text[0] != '\r' || text.size() < 2) return 1;
+  return text[1] == '\n' ? 2 : text.size() > 2 && text[1] == '\r' && text[2] == '\n' ? 3 : 1;
 }
 
 inline constexpr std::size_t kLinesBetweenChecks = 1 << 16;  // For cancellation.

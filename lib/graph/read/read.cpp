@@ -162,9 +162,10 @@ class Reading {
     input_.emplace(TextInput::File{file}, budget_, context_);
   }
 
-  void open_bytes(std::string_view bytes, const std::string& name = "graph text") {
-    name_ = find_tudataset(name);
-    by_extension_ = format_by_extension(name);
+  // `path` is that of the file which had them, if any did.
+  void open_bytes(std::string_view bytes, const std::string& path = {}) {
+    name_ = path.empty() ? "graph text" : find_tudataset(path);
+    if (!path.empty()) by_extension_ = format_by_extension(path);
     if (is_gzip(bytes)) input_.emplace(bytes, budget_, context_);
     text_ = bytes;
   }
@@ -398,7 +399,8 @@ class Reading {
 GraphFormat format_by_extension(std::filesystem::path path) {
   if (path.extension() == ".gz") path = path.stem();
   const auto extension = path.extension().string();
-  return format_named(extension.substr(extension.empty() ? 0 : 1)).value_or(GraphFormat::automatic);
+  if (extension.empty()) return GraphFormat::automatic;
+  return format_named(extension.substr(1)).value_or(GraphFormat::automatic);
 }
 
 GraphFile read_in_sizes(const std::filesystem::path& path, const ReadOptions& options,

@@ -45,10 +45,9 @@ RowReader::RowReader(const Source& source, const Dialect& dialect, std::size_t k
       kept_fields_(kept_fields),
       rest_(source.text),
       limit_(rest_.data() + rest_.size()) {
-  for (std::size_t i = 0; i < stops_.size(); ++i) {
-    const auto c = static_cast<char>(i);
-    stops_[i] = is_line_end(c) || (dialect.is_table() ? c == dialect.separator : is_blank(c));
-  }
+  for (const char c : std::string_view("\r\n \t\f\v"))
+    stops_[c] = is_line_end(c) || !dialect.is_table();
+  if (dialect.is_table()) stops_[static_cast<unsigned char>(dialect.separator)] = true;
 }
 
 RowReader::RowReader(const Source& source, const Dialect& dialect, std::size_t kept_fields,
@@ -67,7 +66,7 @@ inline void RowReader::keep(std::string_view field) {
 }
 
 // Returns `open` if the quotes do not enclose a whole field.
-const char* RowReader::take_quoted(const char* open, const char* end) {
+[[gnu::noinline]] const char* RowReader::take_quoted(const char* open, const char* end) {
   bool closes_on_its_line = false;
   for (const char escape : {'"', '\\'}) {
     const auto [close, line_breaks] = find_closing(open, end, escape);
@@ -96,7 +95,7 @@ const char* RowReader::take_quoted(const char* open, const char* end) {
   return closes_on_its_line ? open : nullptr;
 }
 
-const char* RowReader::split(const char* at, const char* end) {
+[[gnu::flatten]] const char* RowReader::split(const char* at, const char* end) {
   fields_.clear();
   if (!unescaped_.empty()) unescaped_.clear();
   width_ = reach_ = line_breaks_ = 0;

@@ -51,7 +51,7 @@ bool is_measure(std::string_view field) {
 
 }  // namespace
 
-Sort sort_of(std::string_view field) {
+[[gnu::flatten]] Sort sort_of(std::string_view field) {
   if (is_integer(field)) return Sort::integer;
   if (is_missing(field)) return Sort::missing;
   if (is_letter(field[0])) return Sort::word;

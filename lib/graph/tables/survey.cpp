@@ -98,11 +98,18 @@ class Survey::Counter {
   template <class AnyRow>
   void count(const AnyRow& row, std::size_t row_width, std::size_t row_reach);
 
-  // Admits and counts lines that are two plain numbers and nothing else, up to the first other
-  // line, several times as fast as a RowReader. A row of two full fields has been counted before.
-  TextPlace count_bare_pairs(TextPlace place, const char* limit);
+  // After the reader's row has been counted, admits and counts any lines before `end` that are two
+  // plain numbers and nothing else, several times as fast as the reader would.
+  void count_bare_pairs(RowReader& reader, const Source& source, const char* end) {
+    constexpr std::size_t kLookAhead = 40;
+    if (reader.width() != 2 || reader.reach() != 2 || !is_digit(reader[1][0])) return;
+    const char* const last =
+        source.text.data() + std::max(source.text.size(), kLookAhead) - kLookAhead;
+    reader.move_to(count_bare_pairs(reader.place(), std::min(end, last)));
+  }
 
  private:
+  TextPlace count_bare_pairs(TextPlace place, const char* limit);
   Sort count_field(std::size_t i, std::string_view field, std::optional<std::uint64_t> natural);
 
   const Survey& survey_;
@@ -256,17 +263,21 @@ Survey::Survey(const Source& source, const Dialect& chosen)
     sample_integers_ = dialect.width > 2 || may_be_header_;
   }
   Counter counter(*this, *this, plain_pairs, plain_limit_);
-  while (head.size() < kHeadRows && reader.next()) {
+  const bool is_one_piece = !source.is_cut && source.text.size() <= budget_->sizes().piece;
+  while ((head.size() < kHeadRows || is_one_piece) && reader.next()) {
     if (!counter.admit(reader)) continue;
-    head.push_back(reader.copy());
+    if (head.size() < kHeadRows) head.push_back(reader.copy());
     if (reader.text().end() == source.text.end()) note_if_broken(reader.line(), reader.width());
     counter.count(reader, reader.width(), reader.reach());
+    if (is_one_piece && head.size() == kHeadRows)
+      counter.count_bare_pairs(reader, source, source.text.data() + source.text.size());
   }
   last_preamble = reader.last_preamble();
   set_aside = reader.set_aside();
   marked = reader.marked();
   continued = reader.continued();
-  count_below_head(source, reader.place());
+  end = reader.place();
+  if (!is_one_piece) count_below_head(source, end);
 }
 
 void Survey::note_if_broken(std::size_t line, std::size_t row_width) {
@@ -290,9 +301,6 @@ void Survey::count_below_head(const Source& source, TextPlace start) {
     part.plain_limit = plain_limit_;
     if (plain_limit_ != 0) budget_->reserve(part.edges, piece.most_rows());
     Counter counter(*this, part.figures, part.edges, part.plain_limit);
-    constexpr std::size_t kLookAhead = 40;
-    const char* const last_bare = std::min(
-        piece.end.at, source.text.data() + std::max(source.text.size(), kLookAhead) - kLookAhead);
     RowReader reader(source, dialect, kMaxColumns, piece);
     while (reader.next()) {
       if (!counter.admit(reader)) continue;
@@ -304,8 +312,7 @@ void Survey::count_below_head(const Source& source, TextPlace start) {
       while (part.figures.columns.size() < std::min(reader.width(), kMaxColumns))
         part.figures.columns.push_back(Column().continuation());
       counter.count(reader, reader.width(), reader.reach());
-      if (reader.width() == 2 && reader.reach() == 2 && is_digit(reader[1][0]))
-        reader.move_to(counter.count_bare_pairs(reader.place(), last_bare));
+      counter.count_bare_pairs(reader, source, piece.end.at);
     }
     part.figures.set_aside = reader.set_aside();
     part.figures.marked = reader.marked();
