@@ -1,4 +1,5 @@
 camelot_sources(camelot
+  count/cliques.cpp
   count/folder.cpp
   count/saving_peers.cpp
   count/shared.cpp

@@ -137,6 +137,57 @@ TEST_CASE("the jobs of counts of version 1 give their answers") {
   CHECK_THROWS_WITH(Job::open(folder / "old" / "cliques"), mentions("the job of a count"));
 }
 
+TEST_CASE("half-done jobs of version 1 end with the right answers") {
+  const test::TemporaryFolder folder;
+  fs::copy(CAMELOT_FIXTURES "/count1_half_done", folder / "old", fs::copy_options::recursive);
+  const Graph graph = read_graph(folder / "old" / "graph.g6");
+  std::vector<std::uint64_t> cliques(8);
+  const auto extend = [&](const auto& self, std::vector<Vertex> members) -> void {
+    for (Vertex v = members.empty() ? 0 : members.back() + 1; v < graph.vertex_count(); ++v) {
+      if (!std::ranges::all_of(members, [&](Vertex u) { return graph.adjacent(u, v); })) continue;
+      ++cliques.at(members.size());
+      members.push_back(v), self(self, members), members.pop_back();
+    }
+  };
+  extend(extend, {});
+  // These go on in any release, since no plan has a say in what they save.
+  for (const std::string name : {"cliques", "K4", "K6"}) {
+    const Query query{.patterns = {Pattern::parse(name == "cliques" ? "K2" : name)}};
+    std::vector<std::uint64_t> seen;
+    const auto counts =
+        run_job({graph, name == "cliques" ? nullptr : &query}, folder / "old" / name, 0, 2, &seen);
+    CHECK(seen.at(0) == 13);
+    const std::size_t first = name == "cliques" ? 0 : query.patterns[0].vertex_count() - 1;
+    CHECK(
+        std::ranges::equal(counts->words(), std::span(cliques).subspan(first, first == 0 ? 8 : 1)));
+  }
+  // Its passes are another release's.
+  const Query cycles{.patterns = {Pattern::parse("C5")}, .counted = Counted::maps};
+  CHECK(count_in_job(folder / "old" / "C5", graph, cycles).at(0, 0) ==
+        test::sum_all_maps<std::int64_t>(graph, cycles.patterns[0], cycles)[0]);
+}
+
+TEST_CASE("saved cliques are used only in their own order, and if they are well formed") {
+  const test::TemporaryFolder folder;
+  const Graph graph = test::random_graph(20, 1, 0);
+  const Query query{.patterns = {Pattern::parse("K5")}};
+  // The words changed are of the order, the run, the parts, those done, and a count's length.
+  for (const auto& [place, word] : {std::pair(0, 1), {4, 0}, {5, 21}, {6, 21}, {7, 9}}) {
+    const auto job = folder / std::to_string(place);
+    CHECK(!run_job({graph, &query}, job, 10));
+    {
+      const detail::CountFolder held(job, *detail::read_count_job(job));
+      auto words = held.read_cliques().value();
+      words.at(place) = word;
+      held.save_cliques(words);
+    }
+    std::vector<std::uint64_t> seen;
+    CHECK(run_job({graph, &query}, job, 0, 1, &seen)->at(0, 0) == test::binomial(20, 5));
+    CHECK(seen.at(0) == 0);
+    CHECK(saved_files(job).size() == 1);
+  }
+}
+
 TEST_CASE("a count's job keeps its progress, and trusts no damaged or foreign file") {
   const test::TemporaryFolder folder;
   const Graph graph = test::random_graph(12, 0.5, 2), other = test::random_graph(12, 0.5, 3);

@@ -16,8 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kAnswerMagic = "CAMELOTA", kPassMagic = "CAMELOTW";
-constexpr const char* kAnswerFile = "0.shard";
+constexpr std::string_view kAnswerMagic = "CAMELOTA", kPassMagic = "CAMELOTW",
+                           kCliquesMagic = "CAMELOTL";
+constexpr const char *kAnswerFile = "0.shard", *kCliquesFile = "cliques.partial";
 
 // What a pass means is up to the release's plans, so no other release looks at it.
 std::string pass_file(std::size_t index) { return text("{}-{}.partial", version(), index); }
@@ -55,6 +56,24 @@ Digest make_count_job(const fs::path& folder, const CountStatement& statement) {
 }
 
 }  // namespace
+
+void append_naturals(Words64& words, std::span<const Natural> naturals) {
+  for (const Natural& natural : naturals) {
+    words.push_back(natural.words().size());
+    words.insert(words.end(), natural.words().begin(), natural.words().end());
+  }
+}
+
+bool add_naturals(std::vector<Natural>& sums, std::span<const std::uint64_t> words) {
+  for (std::size_t i = 0; !words.empty(); ++i) {
+    if (words[0] >= words.size()) return false;
+    const auto digits = words.subspan(1, words[0]);
+    if (i == sums.size()) sums.emplace_back();
+    sums[i] += Natural::from_words(std::vector<std::uint32_t>(digits.begin(), digits.end()));
+    words = words.subspan(1 + digits.size());
+  }
+  return true;
+}
 
 std::optional<CountStatement> read_count_job(const fs::path& folder) {
   constexpr std::size_t kMostBytes = 1 << 12;
@@ -128,12 +147,24 @@ std::optional<SavedPass> CountFolder::read_pass(std::size_t index) const {
   });
 }
 
-void CountFolder::save_answer(const Words64& answer) const {
-  auto bytes = start_file(kAnswerMagic, 0);
-  append_words64(bytes, answer);
+std::optional<Words64> CountFolder::read_cliques() const {
+  return read_file_in(kCliquesFile, kCliquesMagic, 0, take_words64);
+}
+
+void CountFolder::save_words(const char* name, std::string_view magic, const Words64& words) const {
+  auto bytes = start_file(magic, 0);
+  append_words64(bytes, words);
   seal(bytes);
-  shards_.replace(kAnswerFile, bytes);
-  remove_passes_from(0);
+  shards_.replace(name, bytes);
+}
+
+void CountFolder::save_answer(const Words64& answer) const {
+  save_words(kAnswerFile, kAnswerMagic, answer);
+  remove_progress();
+}
+
+void CountFolder::save_cliques(const Words64& progress) const {
+  save_words(kCliquesFile, kCliquesMagic, progress);
 }
 
 void CountFolder::save_pass(std::size_t index, const SavedPass& pass) const {
@@ -149,9 +180,14 @@ void CountFolder::remove_passes_from(std::size_t index) const {
     shards_.remove(pass_file(index++));
 }
 
+void CountFolder::remove_progress() const {
+  shards_.remove(kCliquesFile);
+  remove_passes_from(0);
+}
+
 void CountFolder::clear() const {
   shards_.remove(kAnswerFile);
-  remove_passes_from(0);
+  remove_progress();
 }
 
 }  // namespace camelot::detail

@@ -90,15 +90,13 @@ void SavingPeers::require_same(std::uint64_t value) {
 
 void SavingPeers::share(std::size_t tasks, const std::function<void()>& work) {
   using Seconds = std::chrono::duration<double>;
-  constexpr double kLongest = 1e9;
   if (is_cut_short()) throw RunAbandoned();
   end_pass();
   begin_pass(tasks);
   if (done_ == tasks) return;
-  if (const auto now = CountTeam::Clock::now(); !deadline_) {
-    const double least = length_.times_return * Seconds(now - start_).count();
-    const Seconds working(std::min(kLongest, std::max(length_.seconds, least)));
-    deadline_ = now + std::chrono::duration_cast<CountTeam::Clock::duration>(working);
+  if (!deadline_) {
+    const double least = length_.times_return * Seconds(CountTeam::Clock::now() - start_).count();
+    deadline_ = CountTeam::deadline_after(std::max(length_.seconds, least));
   }
   const auto stage = text("counting, pass {}", passes_ - 1);
   if (context_.progress) context_.progress({stage, done_, tasks});
@@ -145,23 +143,12 @@ void SavingPeers::add_up(std::span<__uint128_t> sums) {
   keep(halves);
 }
 
-// Each is saved as its length and its digits.
 void SavingPeers::add_up(std::vector<Natural>& sums) {
   note_call(Call::naturals);
-  auto earlier = take_saved();
-  for (std::size_t i = 0; !earlier.empty(); ++i) {
-    require_same_plan(earlier[0] < earlier.size());
-    const auto digits = earlier.subspan(1, earlier[0]);
-    if (i == sums.size()) sums.emplace_back();
-    sums[i] += Natural::from_words(std::vector<std::uint32_t>(digits.begin(), digits.end()));
-    earlier = earlier.subspan(1 + digits.size());
-  }
+  require_same_plan(add_naturals(sums, take_saved()));
   team_.add_up(sums);
   Words64 words;
-  for (const Natural& sum : sums) {
-    words.push_back(sum.words().size());
-    words.insert(words.end(), sum.words().begin(), sum.words().end());
-  }
+  append_naturals(words, sums);
   keep(words);
 }
 

@@ -10,6 +10,7 @@
 #include "count/plan/weights.hpp"
 #include "graph/binary/cgraph.hpp"
 #include "graph/graph_access.hpp"
+#include "job/count/cliques.hpp"
 #include "job/count/saving_peers.hpp"
 
 namespace camelot {
@@ -74,14 +75,15 @@ Context agree_on(Context context, CountTeam& team) {
   return context;
 }
 
+CountTable row_of(std::span<const Natural> counts) {
+  CountTable table{Integers(counts.size()), std::vector<long>(counts.size()), {0, 1}};
+  for (std::size_t i = 0; i < counts.size(); ++i) table.values.set(i, counts[i]);
+  return table;
+}
+
 CountTable run_once(Peers& peers, const SharedCount& count, const Context& context,
                     const std::function<void(const Forecast&)>& admit) {
-  if (count.query == nullptr) {
-    const auto cliques = shared_clique_counts(count.graph, context, &peers);
-    CountTable table{Integers(cliques.size()), std::vector<long>(cliques.size()), {0, 1}};
-    for (std::size_t i = 0; i < cliques.size(); ++i) table.values.set(i, cliques[i]);
-    return table;
-  }
+  if (count.query == nullptr) return row_of(shared_clique_counts(count.graph, context, &peers));
   Tactics tactics = count.tactics;
   tactics.peers = &peers;
   Planner planner(count.graph, *count.query, context, tactics);
@@ -124,11 +126,43 @@ std::optional<CountTable> table_of(std::span<const std::uint64_t> words, const S
   return table;
 }
 
+CountTable run_in_passes(CountTeam& team, const CountFolder* folder, const SharedCount& count,
+                         const Context& context,
+                         const std::function<void(const Forecast&)>& admit) {
+  constexpr double kTimesReturn = 10;
+  const double save_every = count.options.save_every;
+  // A plan asks for the free memory at other times if there is no budget.
+  Context quiet = inner_context(context, context.threads);
+  if (quiet.memory_budget == 0) quiet.memory_budget = std::uint64_t{1} << 62;
+  // The first save comes early, so that even a short life makes progress.
+  for (RunLength length{save_every, 0};;) {
+    SavingPeers peers(team, folder, length, context);
+    std::optional<CountTable> table;
+    try {
+      table = run_once(peers, count, quiet, admit);
+    } catch (const RunAbandoned&) {  // NOLINT(bugprone-empty-catch): it is saved below.
+    } catch (const InvalidArgument&) {
+      if (!peers.is_cut_short()) throw;  // Or else a part of a sum made some difference negative.
+    }
+    const double idle = peers.finish();
+    if (save_every != 0) length = {seconds_between_saves(save_every, idle), kTimesReturn};
+    if (!peers.is_cut_short() && table) return std::move(*table);
+  }
+}
+
+CountTable run_cliques(CountTeam& team, const CountFolder* folder, const SharedCount& count,
+                       const Context& context, const std::function<void(const Forecast&)>& admit) {
+  if (count.query == nullptr) return row_of(cliques_in_folder(team, folder, count, context));
+  admit(Planner(count.graph, *count.query, context, {.peers = &team}).forecast());
+  auto copies = cliques_in_folder(team, folder, count, context);
+  copies.resize(1);
+  return row_of(copies);
+}
+
 CountTable count_in_folder(CountTeam& team, const SharedCount& count, const Context& context,
                            const std::function<void(const Forecast&)>& admit) {
-  constexpr double kTimesIdle = 5, kTimesReturn = 10;
-  const double save_every = count.options.save_every;
-  if (!(save_every >= 0)) throw InvalidArgument("the time between saves must be 0 or more");
+  if (!(count.options.save_every >= 0))
+    throw InvalidArgument("the time between saves must be 0 or more");
   if (count.query != nullptr) require_answerable({&count.graph, 1}, *count.query, context);
   std::optional<CountFolder> folder;
   Words64 answer;
@@ -140,26 +174,10 @@ CountTable count_in_folder(CountTeam& team, const SharedCount& count, const Cont
   }
   team.from_first(answer);
   if (auto table = table_of(answer, count)) return std::move(*table);
-
-  // A plan asks for the free memory at other times if there is no budget.
-  Context quiet = inner_context(context, context.threads);
-  if (quiet.memory_budget == 0) quiet.memory_budget = std::uint64_t{1} << 62;
-  // The first save comes early, so that even a short life makes progress.
-  for (RunLength length{save_every, 0};;) {
-    SavingPeers peers(team, folder ? &*folder : nullptr, length, context);
-    std::optional<CountTable> table;
-    try {
-      table = run_once(peers, count, quiet, admit);
-    } catch (const RunAbandoned&) {  // NOLINT(bugprone-empty-catch): it is saved below.
-    } catch (const InvalidArgument&) {
-      if (!peers.is_cut_short()) throw;  // Or else a part of a sum made some difference negative.
-    }
-    const double idle = peers.finish();
-    if (save_every != 0) length = {std::max(save_every, kTimesIdle * idle), kTimesReturn};
-    if (peers.is_cut_short() || !table) continue;
-    if (folder) folder->save_answer(words_of(*table));
-    return std::move(*table);
-  }
+  const auto run = is_total_of_cliques(count, context) ? run_cliques : run_in_passes;
+  CountTable table = run(team, folder ? &*folder : nullptr, count, context, admit);
+  if (folder) folder->save_answer(words_of(table));
+  return table;
 }
 
 }  // namespace

@@ -13,6 +13,12 @@ class CountTeam : public Peers {
  public:
   using Clock = std::chrono::steady_clock;
 
+  [[nodiscard]] static Clock::time_point deadline_after(double seconds) {
+    constexpr double kLongest = 1e9;
+    const std::chrono::duration<double> wait(std::min(kLongest, seconds));
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
+  }
+
   // As share(), but after the deadline no task but the first is given out. Returns how many were,
   // which are the first ones.
   virtual std::size_t share_until(Clock::time_point deadline, std::size_t tasks,
@@ -28,6 +34,12 @@ class CountTeam : public Peers {
     add_up(std::span(words));
   }
 };
+
+// Longer than was asked, if the last save kept some of the team idle for long.
+[[nodiscard]] inline double seconds_between_saves(double asked, double idle) {
+  constexpr double kTimesIdle = 5;
+  return asked == 0 ? 0 : std::max(asked, kTimesIdle * idle);
+}
 
 class LoneProcess final : public CountTeam {
  public:
