@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "all_maps.hpp"
 #include "camelot/core/error.hpp"
 #include "camelot/count/census.hpp"
 #include "camelot/count/orbits.hpp"
@@ -161,10 +162,50 @@ TEST_CASE("a graph of too many edges is answered from its subgraphs", "[device]"
   const Query stars{.patterns{Pattern::parse("star7")}, .method = Method::eliminate};
   CHECK(Counts(detail::Planner({9001, spokes}, stars, test::context(), {.most_edges = 8500}).run())
             .at(0, 0) == test::binomial(9000, 6));
-  const std::vector<std::int64_t> ones(graph.edge_count(), 1);
-  CHECK_THROWS_WITH(
-      split(graph, {.patterns{Pattern::parse("P3")}, .weights = Weights::integers(ones)}, 60),
-      test::mentions("2^31 - 2 edges"));
+}
+
+TEST_CASE("subgraphs keep the weights and the colours of edges") {
+  const auto split = [](const Graph& graph, const Query& query) {
+    detail::Planner planner(graph, query, {.device = Device::cpu}, {.most_edges = 12});
+    CHECK_THAT(planner.steps().at(0).what, test::mentions("subgraphs"));
+    return Counts(planner.run());
+  };
+  const Graph plain = test::random_graph(9, 0.6, 1);
+  auto arcs = plain.edges();
+  for (std::size_t i = 0; i < 8; ++i) arcs.emplace_back(arcs[2 * i].second, arcs[2 * i].first);
+  for (const Graph& graph : {plain, Graph::directed(9, arcs)}) {
+    const auto pairs = graph.is_directed() ? graph.arcs() : graph.edges();
+    // Quarters are exact as doubles too, and some subgraphs have only whole numbers.
+    std::vector<double> reals, marks;
+    std::vector<std::string> decimals, colours;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      reals.push_back(i == 3 ? 0.25 : 10.0 * (i % 7) - 20);
+      decimals.push_back(std::to_string(reals.back()));
+      marks.push_back(i % 3 != 0), colours.emplace_back(i % 3 != 0 ? "x" : "y");
+    }
+    const std::vector<double> of_vertices{1, -2, 3, 0.5, 1, 1, 4, -1, 2};
+    const Pattern path = Pattern::parse(graph.is_directed() ? "0>1,1>2" : "0-1,1-2");
+    for (const Per per : {Per::graph, Per::vertex, Per::edge, Per::arc}) {
+      CAPTURE(graph.is_directed(), per);
+      const auto check = [&](const Counts& counts, const std::vector<double>& sums) {
+        for (std::size_t row = 0; row < sums.size(); ++row) CHECK(counts.real(row, 0) == sums[row]);
+      };
+      Query query{.patterns{path}, .per = per, .weights = Weights::decimals(decimals)};
+      check(split(graph, query), test::sum_all_maps(graph, path, query, reals));
+      query.weights = Weights::reals(reals), query.vertex_weights = Weights::reals(of_vertices);
+      check(split(graph, query), test::sum_all_maps(graph, path, query, reals, of_vertices));
+      const Pattern marked = Pattern::parse(graph.is_directed() ? "0>1:x,1>2:x" : "0-1:x,1-2:x");
+      query = {.patterns{marked}, .per = per, .method = Method::eliminate};
+      check(split(graph.with_edge_colours(pairs, colours), query),
+            test::sum_all_maps(graph, path, query, marks));
+    }
+  }
+  // Each of the 20 triangles of K6 weighs this cubed.
+  const std::vector<std::string> wide(15, "-100000000000000000000.1");
+  const Graph k6 = test::random_graph(6, 1, 0);
+  CHECK(
+      split(k6, {.patterns{Pattern::parse("K3")}, .weights = Weights::decimals(wide)}).text(0, 0) ==
+      "-20000000000000000000060000000000000000000060000000000000000000.02");
 }
 
 TEST_CASE("cliques are right in any room on the GPU, and among several workers", "[.][gpu]") {

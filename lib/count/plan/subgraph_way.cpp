@@ -9,7 +9,9 @@
 #include <numeric>
 
 #include "core/text.hpp"
+#include "count/plan/formula.hpp"
 #include "count/plan/planner.hpp"
+#include "count/plan/weights.hpp"
 #include "graph/lists.hpp"
 
 namespace camelot::detail {
@@ -17,11 +19,32 @@ namespace {
 
 using Classes = std::uint64_t;
 
+// The integers at these places of a list, without its scale. So every subgraph has the same one.
+Weights integers_at(const WeightList& list, std::span<const std::size_t> places) {
+  std::vector<double> reals;
+  std::vector<std::string> decimals;
+  list.base == 2 ? reals.reserve(places.size()) : decimals.reserve(places.size());
+  for (const std::size_t i : places) {
+    if (list.base == 2) {
+      reals.push_back(std::ldexp(list.limbs[i], list.shifts[i]));
+      continue;
+    }
+    std::string digits;
+    bool is_negative = false;
+    for (const auto limb : std::span(list.limbs).subspan(i * list.width, list.width)) {
+      digits += text("{:0{}}", limb < 0 ? -static_cast<Word>(limb) : limb, digits.empty() ? 1 : 18);
+      is_negative |= limb < 0;
+    }
+    decimals.push_back(text("{}{}e{}", is_negative ? "-" : "", digits, list.shifts[i]));
+  }
+  return list.base == 2 ? Weights::reals(reals) : Weights::decimals(decimals);
+}
+
 class SubgraphWay final : public Way {
  public:
   SubgraphWay(Question& question, const Graph& graph, unsigned classes)
       : question_(question), graph_(graph), classes_(classes), size_(question.most_vertices()) {
-    Planner first = planner(subgraph((Classes{1} << size_) - 1), question.searcher.context());
+    Planner first = planner((Classes{1} << size_) - 1, question.searcher.context());
     const Forecast forecast = first.forecast();
     steps_ = first.steps();
     for (unsigned taken = 1; taken <= size_; ++taken) {
@@ -44,22 +67,27 @@ class SubgraphWay final : public Way {
 
   Integers run(Work& work) override {
     const std::size_t columns = question_.query.patterns.size();
-    // Sums wrap, and end within this width.
-    Integers table(question_.rows() * columns, 1 + (answer_bits(question_) + 1) / 64);
+    // Sums wrap, and end within this width, with a bit for the sign.
+    const auto width =
+        static_cast<std::size_t>(1 + (answer_bits(question_) + weight_bits() + 2) / 64);
+    Integers table(question_.rows() * columns, width, /*with_sign=*/true), term(1, width, true);
     for (unsigned taken = 1; taken <= size_; ++taken) {
       const Word times = ways(classes_ - taken - 1, size_ - taken);
       for (Classes set = (Classes{1} << taken) - 1; set >> classes_ == 0; set = next_set(set)) {
         const Pass pass = work.pass(seconds_ * share(taken) / shares_);
         const Integers own =
-            planner(subgraph(set), inner_context(pass.context, pass.context.threads)).run().values;
+            planner(set, inner_context(pass.context, pass.context.threads)).run().values;
         std::size_t from = 0;
-        for_each_row(set, [&](std::size_t row) {
-          for (std::size_t column = 0; column < columns; ++column)
-            table.add(row * columns + column, own, from++, times, (size_ - taken) % 2 != 0);
+        for_each_row(set, question_.query.per, [&](std::size_t row) {
+          for (std::size_t column = 0; column < columns; ++column) {
+            term.copy(0, own, from++, 1);
+            table.add(row * columns + column, term, 0, times, (size_ - taken) % 2 != 0);
+          }
         });
         pass.meter.advance(pass.units);
       }
     }
+    table.narrow();
     return table;
   }
 
@@ -71,6 +99,16 @@ class SubgraphWay final : public Way {
     return carried | (set ^ carried) >> 2 >> std::countr_zero(set);
   }
   [[nodiscard]] double share(unsigned taken) const { return std::pow(1.0 * taken / size_, 2); }
+
+  // Of the largest product of weights.
+  [[nodiscard]] double weight_bits() const {
+    const Query& query = question_.query;
+    const auto bits = [](const Weights& of) { return of.list() != nullptr ? of.list()->bits : 0; };
+    unsigned factors = 0;
+    for (const Pattern& pattern : query.patterns)
+      factors = std::max(factors, weights_in(pattern, graph_.is_directed()));
+    return factors * bits(query.weights) + size_ * bits(query.vertex_weights);
+  }
 
   // Each run of vertices has every class, so a subgraph that must be split again is smaller.
   [[nodiscard]] bool has(Classes set, Vertex v) const {
@@ -110,16 +148,51 @@ class SubgraphWay final : public Way {
       lists.neighbours[lists.starts[v] + own] = head;
       if (graph_.is_directed()) lists.links[lists.starts[v] + own] = graph_.links(kept[v])[old];
     });
-    const Graph result = std::move(lists).graph(graph_.is_directed());
-    return graph_.is_coloured() ? result.with_colours(colours) : result;
+    Graph result = std::move(lists).graph(graph_.is_directed());
+    if (graph_.is_coloured()) result = result.with_colours(colours);
+    const bool needs_kinds =
+        std::ranges::any_of(question_.query.patterns, &Pattern::has_edge_colours);
+    return needs_kinds ? with_edge_colours(result, kept) : result;
   }
-  [[nodiscard]] Planner planner(const Graph& graph, const Context& context) const {
-    return {graph, question_.query, context, question_.tactics};
+
+  // `kept` has the whole graph's number for each of its vertices.
+  [[nodiscard]] Graph with_edge_colours(const Graph& part, std::span<const Vertex> kept) const {
+    constexpr double kBytesAnEdge = 100;
+    require_memory(question_.searcher.context(), false, kBytesAnEdge * part.edge_count(),
+                   "a subgraph");
+    std::vector<Edge> pairs;
+    std::vector<std::string> colours;
+    for (const auto& [u, v] : part.is_directed() ? part.arcs() : part.edges()) {
+      for (const auto colour : graph_.edge_colours(kept[u], kept[v]))
+        pairs.emplace_back(u, v), colours.push_back(graph_.edge_colour_names()[colour]);
+    }
+    return part.with_edge_colours(pairs, colours);
+  }
+
+  // The graph's own start at `first`.
+  [[nodiscard]] Weights weights_of(Classes set, const Weights& all, Per per,
+                                   std::size_t first) const {
+    constexpr double kBytesAWeight = 64;
+    if (all.list() == nullptr) return {};
+    std::vector<std::size_t> places;
+    for_each_row(set, per, [&](std::size_t row) { places.push_back(first + row); });
+    require_memory(question_.searcher.context(), false, kBytesAWeight * places.size(),
+                   "a subgraph");
+    return integers_at(*all.list(), places);
+  }
+
+  [[nodiscard]] Planner planner(Classes set, const Context& context) const {
+    const Collection alone, &batch = question_.batch != nullptr ? *question_.batch : alone;
+    Query query = question_.query;
+    query.weights = weights_of(set, query.weights, graph_.is_directed() ? Per::arc : Per::edge,
+                               batch.first_weight);
+    query.vertex_weights =
+        weights_of(set, query.vertex_weights, Per::vertex, batch.first_vertex_weight);
+    return {subgraph(set), query, context, question_.tactics};
   }
 
   // Those that the subgraph has too, which keep their order there.
-  void for_each_row(Classes set, const auto& visit) const {
-    const Per per = question_.query.per;
+  void for_each_row(Classes set, Per per, const std::function<void(std::size_t)>& visit) const {
     if (per == Per::graph) return visit(0);
     std::size_t row = 0;
     for (Vertex u = 0; u < graph_.vertex_count(); ++u) {
@@ -151,10 +224,12 @@ std::unique_ptr<Way> by_subgraphs(Question& question) {
   constexpr unsigned kMostClasses = 24;  // If that is too few, subgraphs are split again.
   const Query& query = question.query;
   const Graph& graph = query.per > Per::vertex ? question.asked : question.searcher.graph();
-  if (query.weights.list() != nullptr || query.vertex_weights.list() != nullptr ||
-      std::ranges::any_of(query.patterns, &Pattern::has_edge_colours) ||
-      question.most_vertices() > kMaxShapeSize)
-    return nullptr;
+  // Their integers must be doubles, or decimals that Weights takes.
+  constexpr double kMostWeightBits = 1000;
+  for (const WeightList* list : {query.weights.list(), query.vertex_weights.list()}) {
+    if (list != nullptr && list->bits > kMostWeightBits) return nullptr;
+  }
+  if (question.most_vertices() > kMaxShapeSize) return nullptr;
   const unsigned size = question.most_vertices();
   const double wanted =
       size * std::sqrt(kUnevenness * graph.edge_count() / question.tactics.most_edges);
