@@ -22,6 +22,8 @@ camelot_sources(camelot
   peel/row_program.cpp
   peel/row_sums.cpp
   peel/sample.cpp
+  peel/streamed_table.cpp
+  rounds/block_sums.cpp
   rounds/cells.cpp
   rounds/gpu_cells.cu
   rounds/rounds.cpp

@@ -9,7 +9,10 @@
 
 #include "camelot/core/error.hpp"
 #include "certify/model.hpp"
+#include "certify/peel/frame.hpp"
 #include "certify/peel/plan.hpp"
+#include "certify/peel/prover.hpp"
+#include "certify/peel/streamed_table.hpp"
 #include "graph/restating.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"
@@ -226,7 +229,77 @@ TEST_CASE("a budget is kept by more parts", "[device]") {
   REQUIRE(split.part_count() % 3 == 0);
   REQUIRE(split.forecast(1, tight).host_bytes <= tight.memory_budget);
   REQUIRE(accepted_count(graph, split, tight) == accepted_count(graph, whole));
-  REQUIRE_THROWS_AS(one_part(whole, 0, tight), ResourceError);
+  if (tight.device == Device::gpu) REQUIRE_THROWS_AS(one_part(whole, 0, tight), ResourceError);
+}
+
+TEST_CASE("a table that is streamed gives the bytes of one that is held") {
+  std::mt19937_64 random(11);
+  for (unsigned trial = 0; trial < 120; ++trial) {
+    const unsigned n = trial % 10 == 0 ? 130 : 10 + random() % 55, k = 3 + random() % 2;
+    const Graph graph = trial % 4 == 0 ? Graph::directed(n, random_arcs(n, 20, random))
+                                       : test::random_graph(n, trial % 3 == 0 ? 0.05 : 0.4, trial);
+    const Pattern pattern = trial % 4 == 0 ? Pattern::directed(k, random_arcs(k, 40, random))
+                                           : test::random_pattern(k, 0.6, random());
+    const PeelPlan plan = random_plan(graph, pattern.induced(random() % 2 == 0), random);
+    CAPTURE(trial, n, plan.pattern().text());
+    const std::uint32_t part = random() % plan.part_count();
+    const std::string held = one_part(plan, part, {.device = Device::cpu}).bytes;
+    REQUIRE(test::model_accepts(graph, plan, kHeader, part, held));
+
+    const detail::PeelInstance instance(
+        std::make_shared<const detail::RankedGraph>(graph, detail::Ranking(plan.choices().ranking),
+                                                    Context()),
+        plan.pattern(), plan.choices().moduli);
+    // No prediction, however poor, may change the bytes.
+    detail::PeelCost cost;
+    for (const auto& [a, j] : detail::peel_schedule(k)) {
+      if (j != 0) cost.stages.push_back({j, a, trial % 2 == 0 ? 0.0 : 1.0 * n * n, 0.01});
+    }
+    const Context context{.device = Device::cpu, .threads = 1 + trial % 3};
+    const double bytes = detail::TableRoom::least_bytes(instance) * (1 + random() % 3);
+    const auto tables = detail::cpu_table_maker(instance, bytes, 1e9, context);
+    detail::Work work(context, 1);
+    REQUIRE(
+        (prove_part(instance, cost, kHeader, 1, part, tables.get(), work, context).bytes == held));
+  }
+}
+
+TEST_CASE("a wide frame makes the rows that a narrow one holds") {
+  std::mt19937_64 random(12);
+  constexpr Vertex kSide = 8300, kStep = 83;
+  std::vector<Edge> arcs;
+  for (const auto& [u, v] : random_arcs(kSide / kStep, 30, random))
+    arcs.emplace_back(kStep * u, kStep * v);
+  const auto graph = std::make_shared<const detail::RankedGraph>(
+      Graph::directed(kSide, arcs), detail::Ranking::by_number, Context());
+  std::vector<Vertex> many(kSide), few;
+  std::iota(many.begin(), many.end(), 0);
+  std::erase_if(many, [](Vertex v) { return v % 200 == kStep; });
+  std::ranges::copy_if(many, std::back_inserter(few),
+                       [](Vertex v) { return v % kStep < 2 || v == kSide - 1; });
+  for (unsigned trial = 0; trial < 12; ++trial) {
+    const Pattern pattern =
+        Pattern::directed(4, random_arcs(4, 30, random)).induced(trial % 2 == 0);
+    const detail::PeelInstance instance(graph, pattern, {1, 1, 1, 1});
+    detail::SearchFrame wide(instance), narrow(instance);
+    wide.gather(many);
+    narrow.gather(few);
+    REQUIRE((narrow.holds_planes() && !wide.holds_planes()));
+    const auto has = [](const detail::BitWord* row, std::size_t i) {
+      return row[i / 64] >> i % 64 & 1;
+    };
+    const auto place = [&](Vertex v) { return std::ranges::lower_bound(many, v) - many.begin(); };
+    std::vector<detail::BitWord> made(wide.planes().words);
+    std::size_t wrong = 0;
+    for (std::size_t row = 0; row < instance.frame_rules() * few.size(); ++row) {
+      wide.make_row(row / few.size(), place(few[row % few.size()]), made.data());
+      const auto* held = narrow.planes().bits.data() + row * narrow.planes().words;
+      for (std::size_t i = 0; i < few.size(); ++i)
+        wrong += has(held, i) ^ has(made.data(), place(few[i]));
+      for (std::size_t i = many.size(); i < 64 * made.size(); ++i) wrong += has(made.data(), i);
+    }
+    REQUIRE(wrong == 0);
+  }
 }
 
 TEST_CASE("parts are balanced, even with few roots") {
@@ -250,7 +323,7 @@ TEST_CASE("a hopeless listing is known before it starts") {
               .forecast(1, {.device = Device::cpu})
               .seconds > kYear);
   REQUIRE_THROWS_WITH(PeelPlan(star(200'000), Pattern::parse("star5"), /*min_parts=*/1,
-                               {.memory_budget = 1'000'000'000}),
+                               {.memory_budget = 10'000'000}),
                       test::mentions("listing"));
 }
 

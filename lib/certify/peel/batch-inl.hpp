@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <type_traits>
 #include <vector>
 
 #include "certify/peel/frame.hpp"
@@ -20,14 +21,15 @@ namespace camelot::detail::HWY_NAMESPACE {
 
 class PrefixBatch {
  public:
-  PrefixBatch(const PeelInstance& instance, const PeelStage& stage, RowSums& sums, Pace& pace)
+  PrefixBatch(const PeelInstance& instance, const PeelStage& stage, RowSums& sums, bool upper_half,
+              Pace& pace)
       : instance_(instance),
         stage_(stage),
         sums_(sums),
         pace_(pace),
         set_count_(instance.sets(stage.row_slot).size()),
         column_set_(instance.set_of(stage.row_slot, stage.column_slot)),
-        mirrored_(is_mirrored(instance, stage)) {
+        mirrored_(upper_half) {
     const unsigned j = stage.row_slot, a = stage.column_slot;
     for (unsigned slot = j + 1; slot < instance.slots(); ++slot) {
       if (slot == a) continue;
@@ -45,16 +47,27 @@ class PrefixBatch {
 
   // The batch is empty.
   void enter(const SearchFrame& frame) {
+    frame_ = &frame;
     members_ = frame.members();
     words_ = frame.planes().words;
     capacity_ = batch_prefixes(words_);
     sets_.grow(capacity_ * set_count_ * words_);
     if (factors_.size() < capacity_) factors_.resize(capacity_, 1);
     met_.grow(words_);
+    made_row_.grow(words_);
     weights_.clear();
     for (const Vertex v : members_) {
       for (const unsigned slot : leaves_) weights_.push_back(stage_.weights[slot][v]);
     }
+  }
+
+  // A member's row of a rule. It lasts until the next call.
+  template <class Rows>
+  [[nodiscard]] HWY_INLINE const BitWord* row(const Rows& rows, unsigned rule, std::size_t member) {
+    if (!std::is_same_v<Rows, AdjacencyRows<0>> || frame_->holds_planes())
+      return rows.plane(rule).row(member);
+    frame_->make_row(rule, member, made_row_.data());
+    return made_row_.data();
   }
 
   // Where the next prefix's sets are to be written.
@@ -84,6 +97,7 @@ class PrefixBatch {
       } else {
         add_row(rows, u);
       }
+      sums_.make_room();
     }
     count_ = 0;
   }
@@ -146,8 +160,7 @@ class PrefixBatch {
   HWY_INLINE Element127 value_of(const Rows& rows, std::size_t prefix, Vertex u) {
     Element127 product = factors_[prefix];
     for (const LeafGroup& group : tied_) {
-      if (!intersect(rows, set(prefix, group.set), rows.plane(group.rule).row(u), met_.data()))
-        return 0;
+      if (!intersect(rows, set(prefix, group.set), row(rows, group.rule, u), met_.data())) return 0;
       product = times_leaves(rows, product, group, met_.data());
     }
     return product;
@@ -242,10 +255,11 @@ class PrefixBatch {
   std::vector<unsigned> leaves_;
   std::vector<LeafGroup> tied_, free_;
 
+  const SearchFrame* frame_ = nullptr;
   std::span<const Vertex> members_;
   std::size_t words_ = 0, capacity_ = 0, count_ = 0;
   Elements127 weights_;  // For each member, those of each of leaves_.
-  AlignedWords sets_, met_;
+  AlignedWords sets_, met_, made_row_;
   Elements127 factors_;  // For each prefix, the product of its free leaves.
   std::vector<Vertex> column_sizes_;
   TransposedSets by_row_, by_column_;

@@ -118,15 +118,11 @@ PeelInstance choose_order(const Graph& graph, const Pattern& pattern, const Cont
 }
 
 std::vector<std::uint32_t> choose_moduli(const PeelInstance& instance, const SearchSample& sample,
-                                         std::uint32_t least_parts, double bytes) {
+                                         std::uint32_t least_parts, double table_bytes) {
   auto moduli = balanced_moduli(instance, least_parts);
   for (std::uint32_t parts = least_parts; 2 * parts <= kMaxPeelParts; parts *= 2) {
     const PeelCost cost = peel_cost(instance, sample, moduli);
-    if (cost.least_bytes() - cost.table_bytes > bytes) break;
-    // The choice must not depend on the device, so it makes room for the GPU's table too.
-    if (cost.least_bytes() <= bytes &&
-        (cost.gpu_bytes <= bytes || cost.gpu_bytes - cost.gpu_table_bytes > bytes / 2))
-      break;
+    if (cost.gpu_table_bytes <= table_bytes) break;
     // Several tables may be equally large, and one slot may shrink only some of them.
     std::pair<double, unsigned> best{INFINITY, 0};
     for (unsigned slot = 0; slot < moduli.size(); ++slot) {

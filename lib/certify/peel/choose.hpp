@@ -14,10 +14,11 @@ namespace camelot::detail {
 [[nodiscard]] PeelInstance choose_order(const Graph& graph, const Pattern& pattern,
                                         const Context& context);
 
-// Balanced parts: `least_parts` of them, times what power of two brings one within `bytes`, or as
-// near as any does.
+// Balanced parts: `least_parts` of them, times what power of two brings a table on the GPU within
+// `table_bytes`, or as near as any does.
 [[nodiscard]] std::vector<std::uint32_t> choose_moduli(const PeelInstance& instance,
                                                        const SearchSample& sample,
-                                                       std::uint32_t least_parts, double bytes);
+                                                       std::uint32_t least_parts,
+                                                       double table_bytes);
 
 }  // namespace camelot::detail

@@ -5,7 +5,7 @@
 
 #include "certify/peel/frame.hpp"
 #include "certify/peel/plan.hpp"
-#include "certify/peel/row_sums.hpp"
+#include "certify/peel/streamed_table.hpp"
 #include "core/profile.hpp"
 
 namespace camelot::detail {
@@ -61,9 +61,10 @@ class PeelModel {
 
     const double most = std::min(2 * last.pairs[a], most_support_) / split + n_;
     cost.stages.push_back({j, a, most, search, rounds + vector_seconds()});
-    const double hashed = std::min(RowSums::kBytesPerEntry * most,
-                                   RowSums::kBytesPerEntry / 4 * n_ * std::ceil(n_ / modulus(j)));
-    cost.table_bytes = std::max(cost.table_bytes, hashed + sizeof(TableCell) * (most + listed));
+    // A row that has just grown is a quarter full.
+    const double places = std::min(4 * most, n_ * std::ceil(n_ / modulus(j)));
+    cost.table_bytes = std::max(
+        cost.table_bytes, RowSums::kBytesPerEntry * places + sizeof(TableCell) * (most + listed));
     cost.gpu_table_bytes =
         std::max(cost.gpu_table_bytes, kGpuCellBytes * std::min(most + listed + n_, n_ * n_));
     // A warp adds each row of a frame to the table once, or once for each slice of it.
@@ -163,8 +164,9 @@ PeelCost peel_cost(const PeelInstance& instance, const SearchSample& sample,
   const double vector = 1.0 * sizeof(Element127) * instance.padded();
   const double graph = 24 * n + 10.0 * instance.graph().graph().edge_count();
   cost.vector_bytes = graph + sizeof(SlotMask) * n + (2 * slots + 4) * vector;
-  cost.fixed_bytes = cost.vector_bytes + RowSums::kBytesPerRow * n;
+  cost.fixed_bytes = cost.vector_bytes + RowSums::kBytesPerVertex * n;
   if (slots < 3) return cost;
+  cost.least_table_bytes = std::min(cost.table_bytes, TableRoom::least_bytes(instance));
   cost.search_bytes = batch_bytes(instance);
   (instance.is_rooted() ? cost.search_bytes : cost.fixed_bytes) += SearchFrame::bytes_for(instance);
 

@@ -25,11 +25,14 @@ struct PeelCost {
   double vector_bytes = 0;  // On the host, whichever device makes the tables.
   double fixed_bytes = 0;   // That, and all else on the CPU that no modulus reduces.
   double search_bytes = 0;  // For each CPU thread.
-  double table_bytes = 0;   // The largest table on the CPU.
+  double table_bytes = 0;   // The largest table on the CPU, if it were held whole.
+  double least_table_bytes = 0;
   double gpu_table_bytes = 0;
   double gpu_bytes = 0;  // The least that the GPU needs, if it is used.
 
-  [[nodiscard]] double least_bytes() const { return fixed_bytes + search_bytes + table_bytes; }
+  [[nodiscard]] double least_bytes() const {
+    return fixed_bytes + search_bytes + least_table_bytes;
+  }
 };
 
 // The instance's own moduli are not read.

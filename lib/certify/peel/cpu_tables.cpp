@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "certify/peel/frame.hpp"
-#include "certify/peel/row_sums.hpp"
-#include "certify/peel/stage.hpp"
+#include "certify/peel/streamed_table.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "count/kernels/targets.hpp"
@@ -24,6 +23,7 @@ struct TableSearch {
   std::span<const SlotMask> open;
   const SearchFrame* whole;  // Null if the instance is rooted.
   RowSums& sums;
+  bool upper_half;
   Vertex first_root;
   unsigned slices;  // Of each root, by the image of slot 1.
   std::mutex mutex{};
@@ -52,7 +52,7 @@ class PrefixSearch final : public RootVisitor {
         context_(context),
         instance_(search.instance),
         stop_(search.stage.row_slot),
-        batch_(instance_, search.stage, search.sums, pace()) {
+        batch_(instance_, search.stage, search.sums, search.upper_half, pace()) {
     if (search.whole != nullptr) {
       enter(*search.whole);
       const std::scoped_lock lock(search.mutex);
@@ -116,7 +116,7 @@ class PrefixSearch final : public RootVisitor {
       if (depth == 1 && v % search_.slices != slice_) return;
       BitWord* to = last ? batch_.next() : sets(depth + 1);
       for (const SetSource& source : sources) {
-        const BitWord* row = rows.plane(source.rule).row(v);
+        const BitWord* row = batch_.row(rows, source.rule, v);
         if (!intersect(rows, from + source.from * rows.words(), row, to)) return;
         to += rows.words();
       }
@@ -159,9 +159,8 @@ class CpuTableMaker final : public TableMaker {
   CpuTableMaker(const PeelInstance& instance, double table_bytes, double search_bytes,
                 const Context& context)
       : instance_(instance),
-        table_bytes_(table_bytes),
+        room_(instance, table_bytes, thread_count(context)),
         visitor_bytes_(batch_bytes(instance)),
-        context_(context),
         search_context_(context) {
     if (instance.is_rooted()) {
       visitor_bytes_ += SearchFrame::bytes_for(instance);
@@ -180,29 +179,24 @@ class CpuTableMaker final : public TableMaker {
   }
 
   std::unique_ptr<CellTable> make(const PeelStage& stage, const Pass& pass) override {
+    return streamed_table(instance_, stage, room_,
+                          std::bind_front(&CpuTableMaker::add_terms, this, stage), pass);
+  }
+
+ private:
+  void add_terms(const PeelStage& stage, RowSums& sums, bool upper_half, const Pass& pass) const {
     const std::size_t n = instance_.graph().vertex_count();
     const std::size_t roots =
         first_root_ < n ? ceil_div(n - first_root_, instance_.moduli()[0]) : 0;
-    RowSums sums(n, stage.field, table_bytes_);
-    TableSearch search{instance_,
-                       stage,
-                       open_,
-                       whole_ ? &*whole_ : nullptr,
-                       sums,
-                       first_root_,
-                       slices(stage, pass, roots)};
+    TableSearch search{instance_, stage,      open_,       whole_ ? &*whole_ : nullptr,
+                       sums,      upper_half, first_root_, slices(stage, pass, roots)};
     const auto make_visitor = [&](const Context& context) {
       return HWY_DYNAMIC_DISPATCH(make_prefix_search)(search, context);
     };
     sum_over_roots({roots * search.slices, visitor_bytes_, make_visitor},
                    {search_context_, pass.meter, pass.seconds, pass.units});
-    if (is_mirrored(instance_, stage)) sums.mirror(context_);
-    const Background background = instance_.rule(stage.row_slot, stage.column_slot).background();
-    return host_cell_table(stage.field, background, sums.take_cells(instance_, stage, context_),
-                           context_);
   }
 
- private:
   // A few roots may hold most of the work. Each slice builds its root's frame again.
   [[nodiscard]] unsigned slices(const PeelStage& stage, const Pass& pass, std::size_t roots) const {
     constexpr double kLeastSliceSeconds = 4 * kProfile.cpu.task, kMostSlices = 64;
@@ -212,8 +206,8 @@ class CpuTableMaker final : public TableMaker {
   }
 
   const PeelInstance& instance_;
-  double table_bytes_, visitor_bytes_;
-  const Context& context_;
+  TableRoom room_;
+  double visitor_bytes_;
   Context search_context_;
   std::vector<Vertex> vertices_;
   std::optional<SearchFrame> whole_;

@@ -1,16 +1,34 @@
 #include "certify/peel/frame.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace camelot::detail {
+namespace {
+
+// A plane is held if it takes 8 MB, or as much as the graph's lists.
+std::size_t widest_held(const PeelInstance& instance) {
+  return std::max(8192.0, 8 * std::sqrt(instance.graph().graph().edge_count()));
+}
+
+}  // namespace
 
 double SearchFrame::bytes_for(const PeelInstance& instance) {
-  return 1.0 * sizeof(Vertex) * instance.graph().vertex_count() +
-         (1.0 + instance.frame_rules()) * AdjacencyBits::bytes_for(instance.widest_frame());
+  const std::size_t widest = instance.widest_frame(), held = widest_held(instance);
+  const std::size_t side = widest <= held ? widest : instance.is_rooted() ? held : 0;
+  return (widest <= held ? 1.0 : 2.0) * sizeof(Vertex) * instance.graph().vertex_count() +
+         (1.0 + instance.frame_rules()) * AdjacencyBits::bytes_for(side);
 }
 
 void SearchFrame::gather(std::span<const Vertex> members) {
   members_ = members;
+  holds_planes_ = members.size() <= widest_held(instance_);
+  if (!holds_planes_) {
+    planes_.reset(members.size(), /*planes=*/0);
+    places_.resize(instance_.graph().vertex_count());
+    for (Vertex i = 0; i < members.size(); ++i) places_[members[i]] = i;
+    return;
+  }
   neighbourhood_.gather(members);
   planes_.reset(members.size(), instance_.frame_rules());
   const std::size_t words = planes_.words;
@@ -24,10 +42,27 @@ void SearchFrame::gather(std::span<const Vertex> members) {
   }
 }
 
+void SearchFrame::make_row(unsigned rule, std::size_t member, BitWord* row) const {
+  const PairRule& made = instance_.rules()[rule];
+  const auto flip = [&](std::size_t i) { row[i / kBitWordBits] ^= BitWord{1} << i % kBitWordBits; };
+  std::fill_n(row, planes_.words, 0);
+  if (made.complement) {
+    const std::size_t first = made.ordered ? member : 0, last = planes_.side - 1;
+    std::fill(row + first / kBitWordBits, row + last / kBitWordBits + 1, ~BitWord{0});
+    row[first / kBitWordBits] &= ~word_below(first, first / kBitWordBits);
+    row[last / kBitWordBits] &= word_below(planes_.side, last / kBitWordBits);
+    flip(member);
+  }
+  made.for_each_listed(instance_.graph(), members_[member], /*transposed=*/false, [&](Vertex v) {
+    if (places_[v] < members_.size() && members_[places_[v]] == v) flip(places_[v]);
+  });
+}
+
 void SearchFrame::root_row(Vertex root, unsigned rule, BitWord* row) const {
   const std::size_t before = std::ranges::lower_bound(members_, root) - members_.begin();
   const std::size_t words = planes_.words;
   if (!instance_.is_rooted()) {
+    if (!holds_planes_) return make_row(rule, before, row);
     std::copy_n(planes_.bits.data() + (rule * planes_.side + before) * words, words, row);
     return;
   }

@@ -1,9 +1,11 @@
-// The vertices among which a search moves, with a matrix of bits for each rule: a root's neighbours
-// if the instance is rooted, and else the whole graph.
+// The vertices among which a search moves, with a row of bits for each of them and each rule: a
+// root's neighbours if the instance is rooted, and else the whole graph. A narrow frame holds its
+// rows, and a wide one makes each from the graph's lists when it is wanted.
 #pragma once
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "certify/peel/instance.hpp"
 #include "count/kernels/adjacency_bits.hpp"
@@ -20,8 +22,11 @@ class SearchFrame {
   // Row and column i stand for members[i]. They are sorted, and must outlast their use here.
   void gather(std::span<const Vertex> members);
   [[nodiscard]] std::span<const Vertex> members() const { return members_; }
-  // Plane r is that of the instance's rule r.
+  [[nodiscard]] bool holds_planes() const { return holds_planes_; }
+  // Plane r is that of the instance's rule r. Unless they are held, only the sizes are set.
   [[nodiscard]] const AdjacencyBits& planes() const { return planes_; }
+  // For planes that are not held.
+  void make_row(unsigned rule, std::size_t member, BitWord* row) const;
 
   // Writes the instance's sets of depth 1, one after another. A slot takes the members v that have
   // its bit in open(v). Unless the instance is rooted, the root is a member. False if one is empty.
@@ -51,6 +56,8 @@ class SearchFrame {
   Neighbourhood neighbourhood_;
   std::span<const Vertex> members_;
   AdjacencyBits planes_;
+  bool holds_planes_ = true;
+  std::vector<Vertex> places_;  // If not, each member's place. Other entries are stale.
 };
 
 }  // namespace camelot::detail

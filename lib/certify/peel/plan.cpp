@@ -1,20 +1,19 @@
 #include "certify/peel/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "camelot/core/error.hpp"
 #include "certify/peel/choose.hpp"
 #include "certify/peel/prover.hpp"
+#include "certify/peel/streamed_table.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/text.hpp"
 
 namespace camelot::detail {
 namespace {
-
-// With no budget, a part is planned to fit in this, so that most machines make the same choices.
-constexpr double kDefaultPartBytes = 6e9;
 
 constexpr const char* kWorkName = "listing this pattern for a sumcheck certificate";
 
@@ -41,6 +40,16 @@ void require_primes(const PeelInstance& instance) {
       text("the count may need more than the {} primes that a certificate has", kPrimeGaps.size()));
 }
 
+// The CPU streams a table of any size, but a GPU holds a part's whole, and the parts must not
+// depend on the device. So they make room for that, unless none could bring the question to a GPU.
+double gpu_table_room(const PeelInstance& instance, const PeelCost& whole, const Context& context) {
+  constexpr double kDefaultBytes = 6e9;
+  const double beside = whole.gpu_bytes - whole.gpu_table_bytes;
+  if (std::isinf(beside)) return INFINITY;
+  const double room = context.memory_budget != 0 ? context.memory_budget - beside : kDefaultBytes;
+  return room > 4 * kGpuCellBytes * instance.graph().vertex_count() ? room : INFINITY;
+}
+
 }  // namespace
 
 std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k) {
@@ -57,11 +66,7 @@ PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_p
   const PeelInstance whole = instance_;
   require_primes(whole);
   const SearchSample sample = sample_search(whole, SampleEffort::forecast, context);
-  const double available = available_memory(context, /*on_gpu=*/false);
-  const double beside_tables = peel_cost(whole, sample, whole.moduli()).fixed_bytes;
-  const double bytes = context.memory_budget != 0
-                           ? available
-                           : std::min(available, beside_tables + kDefaultPartBytes);
+  const double bytes = gpu_table_room(whole, peel_cost(whole, sample, whole.moduli()), context);
   choices_ = {static_cast<std::uint32_t>(whole.graph().ranking()),
               choose_moduli(whole, sample, min_parts, bytes)};
   instance_ = PeelInstance(whole.shared_graph(), whole.pattern(), choices_.moduli);
@@ -99,8 +104,33 @@ std::uint32_t PeelPlan::part_count() const noexcept {
   return std::reduce(choices_.moduli.begin(), choices_.moduli.end(), 1U, std::multiplies());
 }
 
+double PeelPlan::core_seconds() const {
+  return part_count() * part_seconds(TableRoom::default_bytes(instance_), 1);
+}
+
+double PeelPlan::part_seconds(double table_bytes, unsigned threads) const {
+  const TableRoom room(instance_, table_bytes, threads);
+  double again = 0;
+  for (const StageCost& stage : cost_.stages)
+    again += (room.searches(stage.row_slot, stage.entries) - 1) * stage.search_seconds;
+  return cost_.core_seconds + prime_count() * again;
+}
+
+// The threads leave the table at least half of what can be spared, if it can use that.
+PeelPlan::CpuBytes PeelPlan::cpu_bytes(const Context& context) const {
+  const double spare = std::max(
+      0.0, available_memory(context, /*on_gpu=*/false) - cost_.least_bytes() - aside_bytes_);
+  const double wanted = context.memory_budget != 0 ? INFINITY : TableRoom::default_bytes(instance_);
+  const double kept = std::min({spare / 2, wanted, cost_.table_bytes});
+  const double others = std::min((thread_count(context) - 1) * cost_.search_bytes, spare - kept);
+  return {cost_.search_bytes + others, std::min(wanted, cost_.least_table_bytes + spare - others)};
+}
+
 Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
-  Forecast forecast{.seconds = shared_seconds(context, parts * cost_.core_seconds), .parts = parts};
+  const CpuBytes bytes = cpu_bytes(context);
+  Forecast forecast{
+      .seconds = shared_seconds(context, parts * part_seconds(bytes.table, thread_count(context))),
+      .parts = parts};
   const double gpu_seconds =
       parts * (cost_.gpu_seconds + shared_seconds(context, cost_.host_seconds));
   if (use_gpu(context, has_tables() ? forecast.seconds : 0, gpu_seconds) &&
@@ -110,9 +140,7 @@ Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
     return {Device::gpu, 0, gpu_seconds, cost_.vector_bytes, cost_.gpu_bytes, parts};
   }
   require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
-  forecast.host_bytes =
-      std::min<double>(cost_.least_bytes() + (thread_count(context) - 1) * cost_.search_bytes,
-                       available_memory(context, /*on_gpu=*/false));
+  forecast.host_bytes = cost_.fixed_bytes + bytes.search + std::min(bytes.table, cost_.table_bytes);
   return forecast;
 }
 
@@ -125,7 +153,7 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
     }
   }
   if (parts.empty()) return;
-  const Forecast predicted = forecast(parts.size(), context);
+  [[maybe_unused]] const Forecast predicted = forecast(parts.size(), context);
   const auto prove_with = [&](TableMaker* tables) {
     Work work(context, parts.size() * cost_.core_seconds, "certifying");
     for (const std::uint32_t part : parts) {
@@ -141,9 +169,8 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
       return prove_with(gpu_table_maker(instance_, context).get());
     }
   }
-  const double search_bytes = predicted.host_bytes - cost_.fixed_bytes - cost_.table_bytes;
-  const double table_bytes = available_memory(context, false) - cost_.fixed_bytes - search_bytes;
-  prove_with(cpu_table_maker(instance_, table_bytes, search_bytes, context).get());
+  const CpuBytes bytes = cpu_bytes(context);
+  prove_with(cpu_table_maker(instance_, bytes.table, bytes.search, context).get());
 }
 
 }  // namespace camelot::detail

@@ -49,10 +49,10 @@ struct PeelPart {
 class PeelPlan {
  public:
   // Chooses by a seeded sample of the search, so the choices depend on neither the device, the
-  // threads nor timing. The plan has `min_parts` parts, or a multiple of it if
-  // context.memory_budget, or a want of free memory, demands more.
-  // Throws InvalidArgument if the count may need more than eight primes, and ResourceError if no
-  // number of parts fits in memory. `min_parts` is from 1 to kMaxPeelParts.
+  // threads nor timing. The plan has `min_parts` parts, or a multiple of it if a GPU would need
+  // more to hold a table in context.memory_budget, or with none in 6 GB. Throws InvalidArgument if
+  // the count may need more than eight primes, and ResourceError if the graph's vectors do not fit
+  // in memory. `min_parts` is from 1 to kMaxPeelParts.
   PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
            const Context& context);
   // Takes stored choices, which need not be trusted: throws InvalidArgument if they are malformed.
@@ -68,8 +68,10 @@ class PeelPlan {
   // The pattern in the header's numbering.
   [[nodiscard]] const Pattern& pattern() const noexcept { return instance_.pattern(); }
   [[nodiscard]] std::uint32_t part_count() const noexcept;
-  [[nodiscard]] double core_seconds() const { return part_count() * cost_.core_seconds; }
+  [[nodiscard]] double core_seconds() const;
   [[nodiscard]] unsigned prime_count() const { return instance_.prime_count(); }
+  // Leaves so much of the host's memory to the caller.
+  void set_aside(double bytes) { aside_bytes_ = bytes; }
 
   // The cost of `parts` of the parts, and the device that prove() would take for so many. Its
   // `points` is 0. Its time is an estimate even when that is centuries, as for a star at a large
@@ -83,6 +85,14 @@ class PeelPlan {
              const std::function<void(PeelPart)>& finished, unsigned primes = 0) const;
 
  private:
+  // For all threads' searches, and the most for a table.
+  struct CpuBytes {
+    double search, table;
+  };
+
+  [[nodiscard]] CpuBytes cpu_bytes(const Context& context) const;
+  // On one core, with the searches that a streamed table repeats.
+  [[nodiscard]] double part_seconds(double table_bytes, unsigned threads) const;
   // Without them, there is nothing for a GPU to do.
   [[nodiscard]] bool has_tables() const {
     return !cost_.stages.empty() && instance_.graph().vertex_count() != 0;
@@ -91,6 +101,7 @@ class PeelPlan {
   PeelChoices choices_;
   PeelInstance instance_;
   PeelCost cost_;
+  double aside_bytes_ = 0;
 };
 
 }  // namespace camelot::detail

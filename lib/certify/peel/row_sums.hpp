@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -26,9 +27,14 @@ class RowSums {
   };
 
  public:
-  static constexpr double kBytesPerRow = sizeof(Row);
-  // At most: a row that has just grown is a quarter full. The cells that replace it take less.
-  static constexpr double kBytesPerEntry = 4.0 * sizeof(Entry);
+  // A row, and what folding takes for a column.
+  static constexpr double kBytesPerVertex = sizeof(Row) + 5 * sizeof(Element127);
+  static constexpr double kBytesPerEntry = sizeof(Entry);
+  // A place for an entry, and the cell that it becomes.
+  static constexpr double kBytesPerPlace = kBytesPerEntry + sizeof(TableCell);
+
+  // Takes whole rows, on any thread. T is the sum of all that it is given.
+  using Sink = std::function<void(CellBlock)>;
 
   // Holds a row's lock.
   class Adder {
@@ -36,19 +42,24 @@ class RowSums {
     Adder(RowSums& sums, Vertex row)
         : sums_(sums), row_(sums.rows_[row]), lock_(sums.lock_of(row)) {}
 
-    // terms(add) calls add(column, value) at most `count` times.
+    // terms(add) calls add(vertex, value) at most `count` times.
     template <class Terms>
     [[gnu::always_inline]] void add(std::size_t count, const Terms& terms) {
-      const std::size_t side = sums_.rows_.size();
-      if (row_.capacity != side && 4 * (row_.used + count) > 3 * std::size_t{row_.capacity}) {
+      const std::size_t width = sums_.width_;
+      if (row_.capacity != width && 4 * (row_.used + count) > 3 * std::size_t{row_.capacity}) {
         sums_.grow(row_, count);
       }
       // Copies, which the compiler need not read again after each store.
-      const Field127 field = sums_.field_;
+      const Field127 field = sums_.stage_.field;
+      const unsigned fixed_bits = sums_.fixed_bits_;
       const std::span entries(row_.entries.get(), row_.capacity);
       std::uint32_t added = 0;
       terms([&](Vertex column, Element127 value) {
-        Entry& entry = find(entries, side, column);
+        if (fixed_bits != 0) [[unlikely]] {
+          value = field.mul(value, sums_.shares_[column]);
+          column >>= fixed_bits;
+        }
+        Entry& entry = find(entries, width, column);
         const Element127 sum = field.add(entry.value(), value);
         added += entry.tag == 0 ? 1 : 0;
         entry.halves[0] = static_cast<std::uint64_t>(sum);
@@ -64,15 +75,23 @@ class RowSums {
     std::scoped_lock<std::mutex> lock_;
   };
 
-  // A square table. Adding throws ResourceError once the entries take more than `most_bytes`.
-  RowSums(std::size_t side, Field127 field, double most_bytes);
+  // The stage's T, with the lowest bits of its columns fixed at `point`. It keeps to about
+  // `most_places` by giving rows to `spill`.
+  RowSums(const PeelInstance& instance, const PeelStage& stage, const Elements127& point,
+          std::size_t most_places, Sink spill, const Context& context);
 
-  // Copies the entries above the diagonal to below it, where there are none yet.
-  void mirror(const Context& context);
+  // To be called after each Adder has ended.
+  void make_room() {
+    if (places_.load(std::memory_order_relaxed) > most_places_) spill_rows();
+  }
 
+  // Copies the entries above the diagonal to below it, where there are none yet. No bit is fixed.
+  void mirror();
+
+  // How many cells take_cells() would give, at most.
+  [[nodiscard]] std::size_t cell_count() const;
   // Empties the table into the stage's cells, and weights them.
-  [[nodiscard]] std::vector<CellBlock> take_cells(const PeelInstance& instance,
-                                                  const PeelStage& stage, const Context& context);
+  void take_cells(const Sink& sink);
 
  private:
   struct alignas(64) Lock {
@@ -81,8 +100,8 @@ class RowSums {
 
   std::mutex& lock_of(Vertex row) { return locks_[row & (locks_.size() - 1)].mutex; }
 
-  [[nodiscard]] static Entry& find(std::span<Entry> row, std::size_t side, Vertex column) {
-    if (row.size() == side) return row[column];
+  [[nodiscard]] static Entry& find(std::span<Entry> row, std::size_t width, Vertex column) {
+    if (row.size() == width) return row[column];
     constexpr std::uint32_t kGoldenSection = 0x9E3779B1;
     const std::uint32_t mixed = column * kGoldenSection;
     std::size_t place = mixed * row.size() >> 32;
@@ -93,13 +112,25 @@ class RowSums {
     return row[place];
   }
   void grow(Row& row, std::size_t terms);
-  void take_row(const PeelInstance& instance, const PeelStage& stage, Vertex u, CellBlock& cells);
+  void spill_rows();
+  [[nodiscard]] std::size_t cell_count(Vertex u) const;
+  template <class Body>
+  void for_each_exception(Vertex u, const Body& body) const;
+  void take_row(Vertex u, CellBlock& cells);
 
-  Field127 field_;
+  const PeelInstance& instance_;
+  const PeelStage stage_;
+  const PairRule rule_;
+  const Context& context_;
+  const unsigned fixed_bits_;
+  const std::size_t width_, most_places_;
+  const Sink spill_;
+  // eq at the point, and its sums below each index; and for each vertex, its eq times its weight.
+  Elements127 eq_, eq_below_, shares_;
   std::vector<Row> rows_;
   std::vector<Lock> locks_;
-  double most_bytes_;
-  std::atomic<std::size_t> capacity_{0};
+  alignas(Lock) std::atomic<std::size_t> places_{0};
+  std::atomic<std::size_t> next_spilled_{0};
 };
 
 }  // namespace camelot::detail

@@ -53,7 +53,7 @@ class TableMaker {
 // The memory of one CPU thread's search, beside its frame.
 [[nodiscard]] double batch_bytes(const PeelInstance& instance);
 
-// Throws ResourceError if a table outgrows `table_bytes`. The threads share `search_bytes`.
+// It streams a table that outgrows `table_bytes`. The threads share `search_bytes`.
 [[nodiscard]] std::unique_ptr<TableMaker> cpu_table_maker(const PeelInstance& instance,
                                                           double table_bytes, double search_bytes,
                                                           const Context& context);

@@ -10,9 +10,13 @@ namespace {
 
 class HostCellTable final : public CellTable {
  public:
-  HostCellTable(Field127 field, Background background, std::vector<CellBlock> runs,
-                const Context& context)
-      : field_(field), background_(background), runs_(std::move(runs)), context_(context) {}
+  HostCellTable(Field127 field, Background background, unsigned fixed_bits,
+                std::vector<CellBlock> runs, const Context& context)
+      : field_(field),
+        background_(background),
+        runs_(std::move(runs)),
+        context_(context),
+        round_(fixed_bits) {}
 
   Element127 total() override {
     const auto sum_run = [&](const CellBlock& run) {
@@ -108,7 +112,7 @@ class HostCellTable final : public CellTable {
   Background background_;
   std::vector<CellBlock> runs_;
   const Context& context_;
-  unsigned round_ = 0;
+  unsigned round_;
 };
 
 }  // namespace
@@ -122,8 +126,9 @@ Elements127 prove_columns(Transcript& transcript, CellTable& table, unsigned bit
 }
 
 std::unique_ptr<CellTable> host_cell_table(Field127 field, Background background,
-                                           std::vector<CellBlock> runs, const Context& context) {
-  return std::make_unique<HostCellTable>(field, background, std::move(runs), context);
+                                           unsigned fixed_bits, std::vector<CellBlock> runs,
+                                           const Context& context) {
+  return std::make_unique<HostCellTable>(field, background, fixed_bits, std::move(runs), context);
 }
 
 }  // namespace camelot::detail

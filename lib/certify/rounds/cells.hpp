@@ -49,7 +49,9 @@ struct TableCell {
 // Whole rows, sorted by row and then column. It is one task for a thread.
 using CellBlock = std::vector<TableCell>;
 
+// The cells' columns have lost their lowest `fixed_bits` to earlier rounds.
 [[nodiscard]] std::unique_ptr<CellTable> host_cell_table(Field127 field, Background background,
+                                                         unsigned fixed_bits,
                                                          std::vector<CellBlock> runs,
                                                          const Context& context);
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "certify/rounds/block_sums.hpp"
 #include "core/execution.hpp"
 #include "core/gpu.hpp"
 #include "core/integer.hpp"
@@ -51,11 +52,10 @@ class RowProver {
     while (point_.size() < task_.bits) {
       const std::size_t side = std::size_t{1}
                                << std::min<std::size_t>(next_bits(), task_.bits - point_.size());
-      Elements127 gram = pass(side);
-      Element127 sum = 0;
-      for (std::size_t p = 0; p < side; ++p) sum = f_.add(sum, gram[p * side + p]);
-      if (transcript == nullptr) transcript = &open(sum);
-      rounds(*transcript, std::move(gram), side);
+      BlockSums sums(f_, side, pass(side));
+      if (transcript == nullptr) transcript = &open(sums.total());
+      while (sums.has_rounds())
+        sums.fold(point_.emplace_back(transcript->challenge(sums.round_sums())));
       if (gpu_table_) take_gpu_table();
     }
     row = pass(0);
@@ -254,23 +254,6 @@ class RowProver {
         worker.pieces.emplace_back(Piece{group, row.support, Elements127(row.support.size())});
     for (std::size_t at = 0; at < row.support.size(); ++at)
       piece.values[at] = scaled(row.values[row.support[at]]);
-  }
-
-  void rounds(Transcript& transcript, Elements127 gram, std::size_t side) {
-    for (; side > 1; side /= 2) {
-      const auto at = [&](std::size_t p, std::size_t q, Element127 x) {
-        const auto line = [&](std::size_t row) {
-          return f_.line(gram[row * side + 2 * q], gram[row * side + 2 * q + 1], x);
-        };
-        return f_.line(line(2 * p), line(2 * p + 1), x);
-      };
-      RoundSums sums;
-      for (std::size_t p = 0; p < side / 2; ++p)
-        sums = add_sums(f_, sums, {at(p, p, 0), at(p, p, 2)});
-      const Element127 challenge = point_.emplace_back(transcript.challenge(sums));
-      for (std::size_t i = 0; i < side * side / 4; ++i)
-        gram[i] = at(i / (side / 2), i % (side / 2), challenge);
-    }
   }
 
   Crew& crew_;
