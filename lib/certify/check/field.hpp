@@ -20,7 +20,7 @@ inline Element times(std::uint64_t a, std::uint64_t b) { return Element{a} * b; 
 
 // A sum of elements, which is reduced only at its end.
 struct LongSum {
-  void add(Element x) { top += (low += x) < x ? 1 : 0; }
+  void add(Element x) { top += __builtin_add_overflow(low, x, &low) ? 1 : 0; }
 
   Element low = 0;
   std::uint64_t top = 0;
@@ -86,6 +86,18 @@ class RankFunction {
   }
   Element operator()(Vertex rank) const {
     return field_.mul(low_[rank & (low_.size() - 1)], high_[rank >> low_bits_]);
+  }
+  // The sum, over the vertices v in turn, of entry(v) times the function at v's rank. Ranks with
+  // the same high bits share that factor's product.
+  template <class Entry>
+  [[nodiscard]] Element dot(std::span<const Vertex> ranks, const Entry& entry) const {
+    std::vector<LongSum> sums(high_.size());
+    for (Vertex v = 0; v < ranks.size(); ++v)
+      sums[ranks[v] >> low_bits_].add(field_.mul(entry(v), low_[ranks[v] & (low_.size() - 1)]));
+    LongSum total;
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      total.add(field_.mul(high_[i], field_.reduce(sums[i])));
+    return field_.reduce(total);
   }
 
  private:

@@ -228,14 +228,11 @@ struct SumcheckVerifier::Check {
     const RankFunction x_at(f, x), y_at(f, y);
     std::vector<Element> ys(v.rank_.size());
     for (Vertex w = 0; w < ys.size(); ++w) ys[w] = y_at(v.rank_[w]);
-    LongSum total;
-    for (Vertex u = 0; u < ys.size(); ++u) {
-      if (edges.starts[u] == edges.starts[u + 1]) continue;
+    return x_at.dot(v.rank_, [&](Vertex u) {
       LongSum row;
       for (auto at = edges.starts[u]; at < edges.starts[u + 1]; ++at) row.add(ys[edges.all[at]]);
-      total.add(f.mul(x_at(v.rank_[u]), f.reduce(row)));
-    }
-    return f.reduce(total);
+      return f.reduce(row);
+    });
   }
 
   // M_ab(r, s): the image of a is below that of b, or above it, unless an order condition forbids.

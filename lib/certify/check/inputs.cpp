@@ -100,25 +100,34 @@ Element Inputs::sum(const Input& input, GapField f, const BitFactors& factors) c
   const Entries entries(*this, input, f);
   const std::size_t n = ranks.size(), bits = rank_bits(n);
   const RankFunction x(f, std::span(factors).first(bits)), y(f, std::span(factors).last(bits));
-  LongSum total;
-  if (input.kind == Input::Kind::vector) {
-    for (Vertex v = 0; v < n; ++v) total.add(f.mul(entries.at_vertex(v), x(ranks[v])));
-    return f.reduce(total);
+  if (input.kind == Input::Kind::vector)
+    return x.dot(ranks, [&](Vertex v) { return entries.at_vertex(v); });
+  // By rank, which keeps the hubs together. The first is 0, which saves a branch.
+  std::vector<Element> ys(1 + n);
+  for (Vertex rank = 0; rank < n; ++rank) ys[1 + rank] = y(rank);
+  const auto starts = GraphAccess::starts(subject.graph);
+  const auto heads = GraphAccess::neighbours(subject.graph);
+  if (entries.is_plain()) {
+    return x.dot(ranks, [&](Vertex u) {
+      // No vertex is its own neighbour.
+      const Vertex least = input.kind == Input::Kind::rising ? ranks[u] : 0;
+      LongSum row;
+      for (std::size_t arc = starts[u]; arc < starts[u + 1]; ++arc) {
+        const Vertex rank = ranks[heads[arc]];
+        row.add(ys[(1 + rank) * (rank >= least ? 1 : 0)]);
+      }
+      return f.reduce(row);
+    });
   }
-  std::vector<Element> ys(n + 1);  // The last is 0, which saves a branch.
-  for (Vertex v = 0; v < n; ++v) ys[v] = y(ranks[v]);
-  const bool weighted = entries.is_weighted();
-  std::size_t arc = 0;
-  for (Vertex u = 0; u < n; ++u) {
+  return x.dot(ranks, [&](Vertex u) {
     LongSum row;
-    for (const Vertex v : subject.graph.neighbours(u)) {
-      const Element listed = ys[entries.lists(u, v, arc) ? v : n];
-      row.add(weighted ? f.mul(listed, entries.weight(u, v, arc)) : listed);
-      ++arc;
+    for (std::size_t arc = starts[u]; arc < starts[u + 1]; ++arc) {
+      const Vertex v = heads[arc];
+      const Element listed = ys[entries.lists(u, v, arc) ? 1 + ranks[v] : 0];
+      row.add(entries.is_weighted() ? f.mul(listed, entries.weight(u, v, arc)) : listed);
     }
-    total.add(f.mul(x(ranks[u]), f.reduce(row)));
-  }
-  return f.reduce(total);
+    return f.reduce(row);
+  });
 }
 
 }  // namespace camelot::detail::check

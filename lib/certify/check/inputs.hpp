@@ -36,6 +36,10 @@ class Inputs {
               (!rising_ || ranks_[u] < ranks_[v] ? 1 : 0)) != 0;
     }
     [[nodiscard]] bool is_weighted() const { return label_.power != 0 || back_power_ != 0; }
+    // Whether every edge has the entry 1, but for the order.
+    [[nodiscard]] bool is_plain() const {
+      return links_ == nullptr && kinds_ == nullptr && listed_[3] != 0 && !is_weighted();
+    }
     [[nodiscard]] Element weight(Vertex u, Vertex v, std::size_t arc) const;
 
    private:
