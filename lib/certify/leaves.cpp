@@ -61,6 +61,7 @@ std::optional<std::vector<TermCost>> put_terms(check::Header& header, const chec
     to_beat -= cost.seconds + cost.part_seconds;
     if (to_beat < 0) return std::nullopt;
   }
+  refine_costs(costs, header, chooser, rows, context);
   return costs;
 }
 
@@ -138,6 +139,7 @@ LeafPlans plan_leaves(const check::Header& header, const check::Subject& subject
   for (const check::Leaf& leaf : header.leaves)
     plans.terms.costs.push_back(
         sample_term(leaf, header.labels, chooser, rows, inputs.ranks.size(), context));
+  refine_costs(plans.terms.costs, header, chooser, rows, context);
   return plans;
 }
 

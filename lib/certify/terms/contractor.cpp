@@ -134,7 +134,8 @@ const SparseVector& Contractor::cross(unsigned root, const SparseVector& weights
   for (const Vertex v : beyond.support) scatter += kScatterSteps * in.length(v) + kEntrySteps;
   for (auto v = weights.support.begin(); v != weights.support.end() && gather <= scatter; ++v)
     gather += out.length(*v) + kEntrySteps;
-  spend(20 + std::min(scatter, gather) * (out.values.empty() ? 1 : kProductSteps));
+  const std::size_t taken = gather <= scatter ? gather : scatter_share * scatter;
+  spend(20 + taken * (out.values.empty() ? 1 : kProductSteps));
   SparseVector& result = fresh();
   if (gather <= scatter) {
     for (const Vertex v : weights.support) {

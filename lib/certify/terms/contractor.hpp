@@ -35,6 +35,7 @@ class Contractor {
 
   TermFactors factors;
   double steps = 0;
+  double scatter_share = 1;  // How much of a scatter's steps are counted.
 
  private:
   SparseVector& fresh();

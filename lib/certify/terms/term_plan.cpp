@@ -26,10 +26,11 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
   constexpr double kMostProvers = 8, kAmpleGpuBytes = 16e9;
   const double share = 1.0 * parts / header.parts(), n = header.outline.vertices,
                m = header.outline.edges;
-  double seconds = 0, host_seconds = 0, loops = 0, thread_bytes = 0;
+  double seconds = 0, cpu_seconds = 0, host_seconds = 0, loops = 0, thread_bytes = 0;
   for (std::size_t leaf = 0; const TermCost& cost : costs) {
     const double count = share * header.leaves[leaf].parts();
-    seconds += count * core_seconds(header, leaf++, cost);
+    seconds += count * core_seconds(header, leaf, cost);
+    cpu_seconds += count * core_seconds(header, leaf++, cost) * cost.cpu_scale;
     host_seconds += count * header.primes * cost.host_seconds;
     loops += count * header.primes * cost.loops;
     thread_bytes = std::max(thread_bytes, cost.thread_bytes);
@@ -38,7 +39,7 @@ TermLayout lay_out(const check::Header& header, const std::vector<TermCost>& cos
   const double bytes = 500 * n + 100 * m + 20 * kept;
   constexpr double kShortPart = 2, kAmpleBytes = 2e9;
   const double cpu_bytes = bytes + thread_count(context) * thread_bytes;
-  TermLayout on_cpu{{.seconds = shared_seconds(context, seconds), .parts = parts}};
+  TermLayout on_cpu{{.seconds = shared_seconds(context, cpu_seconds), .parts = parts}};
   if (seconds < kShortPart * parts && seconds > parts * kProfile.cpu.task &&
       thread_count(context) > 1) {
     const double room = std::min(kAmpleBytes, available_memory(context, false) / 4.0);

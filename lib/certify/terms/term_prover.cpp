@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -10,6 +11,16 @@
 
 namespace camelot::detail {
 namespace {
+
+// So that a sample is a small share of the work.
+constexpr std::size_t kRowsForADraw = 256;
+
+struct TermSampling {
+  std::size_t most_draws;  // From each range of ranks.
+  double scatter_share;
+};
+// The first makes the choices and sizes a GPU's tasks, and the second forecasts the CPU's time.
+constexpr TermSampling kRoughSampling{1, 1}, kCpuSampling{128, 0.6};
 
 // One part, modulo one prime.
 class TermPeeling {
@@ -161,30 +172,82 @@ class TermPeeling {
   Element127 value_ = 0;
 };
 
-// The steps of all the pin's rows, and their entries. Ranks fall by degree, so each one sampled
-// stands for a range that is three times as long as all before it. With `block_rows`, a row is
-// wanted only where those of its block are not 0.
+// The steps of all the pin's rows, and their entries. Ranks fall by degree, so they are sampled in
+// ranges, each three times as long as all before it. With `block_rows`, a row is wanted only where
+// those of its block are not 0.
 std::pair<double, double> sample_rows(Contractor& contractor, const Move& move,
-                                      std::size_t vertices,
+                                      std::size_t vertices, std::size_t most_draws,
                                       const SparseRows* block_rows = nullptr) {
   double steps = 0, entries = 0;
+  const TermFactors whole = contractor.factors;
+  SparseVector wanted(block_rows == nullptr ? 0 : vertices);
+  if (block_rows != nullptr) contractor.factors.vectors[move.rooted->root] = &wanted;
   for (std::size_t first = 0, end = 1; first < vertices; first = end, end = 4 * end) {
-    const double count = std::min(end, vertices) - first, before = contractor.steps;
-    const Vertex image = first + static_cast<std::size_t>(0.4 * count);
-    const TermFactors whole = contractor.factors;
-    SparseVector wanted(block_rows == nullptr ? 0 : vertices);
-    if (block_rows != nullptr) {
+    const std::size_t length = std::min(end, vertices) - first;
+    const std::size_t draws = std::clamp<std::size_t>(length / kRowsForADraw, 1, most_draws);
+    const double count = 1.0 * length / draws;
+    for (std::size_t draw = 0; draw < draws; ++draw, wanted.clear()) {
+      const Vertex image = first + static_cast<std::size_t>((draw + 0.4) * count);
       const std::size_t top = image - image % (1U << kLinearBits);
-      for (auto u = top; u < std::min(vertices, top + (1U << kLinearBits)); ++u)
+      for (auto u = top; block_rows != nullptr && u < std::min(vertices, top + (1U << kLinearBits));
+           ++u)
         block_rows->add_to(Field127(kPrimeGaps[0]), u, 1, wanted);
-      contractor.factors.vectors[move.rooted->root] = &wanted;
+      const double before = contractor.steps;
+      const auto row = contractor.row(move, image);
+      steps += count * (contractor.steps - before);
+      entries += row.vector == nullptr ? 0 : count * row.vector->support.size();
     }
-    const auto row = contractor.row(move, image);
-    contractor.factors = whole;
-    steps += count * (contractor.steps - before);
-    entries += row.vector == nullptr ? 0 : count * row.vector->support.size();
   }
+  contractor.factors = whole;
   return {steps, entries};
+}
+
+TermCost drawn_cost(const check::Leaf& leaf, const check::LabelTable& labels,
+                    const MoveChooser& chooser, InputRows& rows, std::size_t vertices,
+                    TermSampling sampling, const Context& context) {
+  const auto& times = kProfile.terms;
+  Contractor contractor(Field127(kPrimeGaps[0]), vertices, context, true);
+  contractor.scatter_share = sampling.scatter_share;
+  const SparseVector ones(Elements127(vertices, 1), true);
+  contractor.factors.vectors.fill(&ones);
+  rows.fill(leaf, contractor.factors);
+  TermCost cost;
+  std::array<double, kMaxShapeSize> by_pin{};
+  Shape shape = shape_of(leaf.term, labels);
+  for (const auto& [a, b] : leaf.schedule) {
+    remove_edge(shape, {a, b});
+    const StageMoves moves = chooser.stage(shape, a, b);
+    double& stage_steps = cost.stage_steps.emplace_back();
+    const auto add = [&](const Move& move, double steps) {
+      stage_steps += steps;
+      ++cost.loops;
+      by_pin[move.vertex] += steps;
+      cost.thread_bytes = std::max(cost.thread_bytes, Contractor::bytes_for(move, vertices));
+    };
+    for (const Fold& fold : moves.folds) {
+      if (fold.move.pins)
+        add(fold.move, sample_rows(contractor, fold.move, vertices, sampling.most_draws).first);
+    }
+    cost.part_seconds += times.stage + times.vertex * vertices +
+                         times.step * chooser.arcs * (4 + moves.folds.size());
+    if (!moves.rows) continue;
+    const bool is_linear = size_of(moves.rows->narrowed) == 1;
+    const auto [steps, entries] =
+        sample_rows(contractor, *moves.rows, vertices, sampling.most_draws,
+                    is_linear ? contractor.factors.matrices[a][b] : nullptr);
+    const unsigned bits = block_bits(steps, chooser.arcs);
+    const double passes =
+        1 + std::ceil(std::log2(std::max(1.0, entries / kMostKeptEntries)) / bits);
+    add(*moves.rows, is_linear ? 1.5 * steps + 100 * chooser.arcs
+                               : passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
+  }
+  cost.heaviest = std::ranges::max_element(by_pin) - by_pin.begin();
+  cost.host_seconds = cost.part_seconds;
+  cost.seconds = times.step * std::reduce(by_pin.begin(), by_pin.end());
+  // Loops over other pins are shorter in a part, but only by about half.
+  cost.part_seconds += (cost.seconds - times.step * by_pin[cost.heaviest]) / 2;
+  cost.seconds -= (cost.seconds - times.step * by_pin[cost.heaviest]) / 2;
+  return cost;
 }
 
 }  // namespace
@@ -223,46 +286,25 @@ void InputRows::tidy() {
 TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
                      const MoveChooser& chooser, InputRows& rows, std::size_t vertices,
                      const Context& context) {
-  const auto& times = kProfile.terms;
-  Contractor contractor(Field127(kPrimeGaps[0]), vertices, context, true);
-  const SparseVector ones(Elements127(vertices, 1), true);
-  contractor.factors.vectors.fill(&ones);
-  rows.fill(leaf, contractor.factors);
-  TermCost cost;
-  std::array<double, kMaxShapeSize> by_pin{};
-  Shape shape = shape_of(leaf.term, labels);
-  for (const auto& [a, b] : leaf.schedule) {
-    remove_edge(shape, {a, b});
-    const StageMoves moves = chooser.stage(shape, a, b);
-    double& stage_steps = cost.stage_steps.emplace_back();
-    const auto add = [&](const Move& move, double steps) {
-      stage_steps += steps;
-      ++cost.loops;
-      by_pin[move.vertex] += steps;
-      cost.thread_bytes = std::max(cost.thread_bytes, Contractor::bytes_for(move, vertices));
-    };
-    for (const Fold& fold : moves.folds) {
-      if (fold.move.pins) add(fold.move, sample_rows(contractor, fold.move, vertices).first);
-    }
-    cost.part_seconds += times.stage + times.vertex * vertices +
-                         times.step * chooser.arcs * (4 + moves.folds.size());
-    if (!moves.rows) continue;
-    const bool is_linear = size_of(moves.rows->narrowed) == 1;
-    const auto [steps, entries] = sample_rows(
-        contractor, *moves.rows, vertices, is_linear ? contractor.factors.matrices[a][b] : nullptr);
-    const unsigned bits = block_bits(steps, chooser.arcs);
-    const double passes =
-        1 + std::ceil(std::log2(std::max(1.0, entries / kMostKeptEntries)) / bits);
-    add(*moves.rows, is_linear ? 1.5 * steps + 100 * chooser.arcs
-                               : passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
+  return drawn_cost(leaf, labels, chooser, rows, vertices, kRoughSampling, context);
+}
+
+// Whether one row of a long range lies beside a hub can change a rough sum manyfold.
+void refine_costs(std::span<TermCost> costs, const check::Header& header,
+                  const MoveChooser& chooser, InputRows& rows, const Context& context) {
+  constexpr std::size_t kMostRefined = 8;
+  if (header.outline.vertices < 8 * kRowsForADraw) return;
+  const auto seconds = [](const TermCost& cost) { return cost.seconds + cost.part_seconds; };
+  std::vector<std::size_t> longest(costs.size());
+  std::iota(longest.begin(), longest.end(), 0);
+  std::ranges::stable_sort(longest, std::greater(),
+                           [&](std::size_t i) { return seconds(costs[i]); });
+  for (const std::size_t i : std::span(longest).first(std::min(kMostRefined, costs.size()))) {
+    if (costs[i].loops == 0) continue;
+    costs[i].cpu_scale = seconds(drawn_cost(header.leaves[i], header.labels, chooser, rows,
+                                            header.outline.vertices, kCpuSampling, context)) /
+                         seconds(costs[i]);
   }
-  cost.heaviest = std::ranges::max_element(by_pin) - by_pin.begin();
-  cost.host_seconds = cost.part_seconds;
-  cost.seconds = times.step * std::reduce(by_pin.begin(), by_pin.end());
-  // Loops over other pins are shorter in a part, but only by about half.
-  cost.part_seconds += (cost.seconds - times.step * by_pin[cost.heaviest]) / 2;
-  cost.seconds -= (cost.seconds - times.step * by_pin[cost.heaviest]) / 2;
-  return cost;
 }
 
 TermProver::TermProver(const check::Verifier& verifier, const MoveChooser& chooser,

@@ -15,6 +15,7 @@ struct TermCost {
   double seconds = 0;       // That the parts share, if they split the images of `heaviest`.
   double part_seconds = 0;  // That each has again.
   double host_seconds = 0;  // Of those, what is in no loop over a pin's rows.
+  double cpu_scale = 1;     // A larger sample's time over these, for the CPU's forecast.
   double thread_bytes = 0;
   unsigned heaviest = 0, loops = 0;
   std::vector<double> stage_steps{};
@@ -45,6 +46,9 @@ class InputRows {
 [[nodiscard]] TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
                                    const MoveChooser& chooser, InputRows& rows,
                                    std::size_t vertices, const Context& context);
+// Sets the `cpu_scale` of the longest of the header's leaves.
+void refine_costs(std::span<TermCost> costs, const check::Header& header,
+                  const MoveChooser& chooser, InputRows& rows, const Context& context);
 
 class TermProver {
  public:
