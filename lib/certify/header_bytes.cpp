@@ -51,7 +51,7 @@ std::string header_bytes(check::Header header) {
              static_cast<unsigned>(asked.counted), asked.has_weights, asked.has_vertex_weights});
   if (asked.has_weights || asked.has_vertex_weights) append_field(head, header.weights);
   put(head, {header.is_listing});
-  return head + labels + rest + header.answer;
+  return (head + labels + rest).append(header.answer);
 }
 
 }  // namespace camelot::detail

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "counter/certificate_file.hpp"
 #include "counter/statement.hpp"
+#include "counter/sumcheck_file.hpp"
 #include "counter/sumcheck_task.hpp"
 #include "scheme/scheme.hpp"
 
@@ -44,7 +45,7 @@ std::optional<Natural> claimed_total(const detail::check::Header& header, std::s
                                           : copies;
   if (asked.per != Per::graph || asked.patterns.size() > 1 || (header.answer.back() & 0x80) != 0)
     return std::nullopt;
-  return detail::check::natural(header.answer + std::string(3, '\0'));
+  return detail::check::natural(std::string(header.answer).append(3, '\0'));
 }
 
 }  // namespace
@@ -72,16 +73,17 @@ Certificate Certificate::from_bytes(std::string_view bytes) {
   if (bytes.starts_with(detail::kSumcheckMagic)) {
     if (detail::is_sealed(bytes)) throw ParseError("not a Camelot certificate, but a job's shard");
     Certificate certificate;
+    const auto file = std::make_shared<detail::SumcheckFile>();
+    file->bytes = bytes;
     if (detail::is_second_sumcheck(bytes)) {
-      detail::check::Header header(bytes);
-      certificate.count_ = claimed_total(header, bytes);
-      certificate.statement_ = std::move(header.statement);
+      certificate.count_ = claimed_total(file->header.emplace(file->bytes), bytes);
+      certificate.statement_ = file->header->statement;
     } else {
       detail::SumcheckHeader header(bytes);
       certificate.count_ = header.claimed_count(bytes.substr(header.bytes.size()));
       certificate.statement_ = std::move(header.statement);
     }
-    certificate.sumcheck_ = bytes;
+    certificate.sumcheck_ = file;
     return certificate;
   }
   return detail::parse_untrusted([&] {
@@ -99,13 +101,18 @@ Certificate Certificate::from_bytes(std::string_view bytes) {
 }
 
 std::string Certificate::to_bytes() const {
-  if (statement_.scheme == Scheme::sumcheck) return sumcheck_;
+  if (sumcheck_) return sumcheck_->bytes;
   std::string bytes(kMagic);
   detail::append_word(bytes, kFormatVersion);
   detail::append_statement(bytes, statement_);
   detail::append_list(bytes, count_->words());
   detail::append_words(bytes, proof_.coefficients());
   return bytes;
+}
+
+bool operator==(const Certificate& a, const Certificate& b) {
+  if (a.sumcheck_ && b.sumcheck_) return a.sumcheck_->bytes == b.sumcheck_->bytes;
+  return a.statement_ == b.statement_ && a.count_ == b.count_ && a.proof_ == b.proof_;
 }
 
 bool is_certificate_file(const std::filesystem::path& path) {

@@ -7,6 +7,7 @@
 #include "count/plan/planner.hpp"
 #include "counter/polynomial_task.hpp"
 #include "counter/subject.hpp"
+#include "counter/sumcheck_file.hpp"
 #include "counter/sumcheck_task.hpp"
 #include "scheme/dense/dense.hpp"
 #include "scheme/refusals.hpp"
@@ -80,12 +81,11 @@ Verdict SubgraphCounter::verify(const Query& query, const Certificate& certifica
   // A pattern's colours, where the graph has none, only make the certificate another's.
   require_query({&graph_, 1}, unchosen);
   const Statement &stated = certificate.statement(), asked = question_of(query);
-  if (stated.version > 1) {
-    const std::string file = certificate.to_bytes();
-    check::Header header(file);
+  const SumcheckFile* const file = certificate.sumcheck_.get();
+  if (file != nullptr && file->header) {
     const auto subject = subject_with(stated.input, graph_, query);
-    if (!subject) return other_subject(header, graph_);
-    return check::verify(*subject, asked, std::move(header), file, options, context);
+    if (!subject) return other_subject(*file->header, graph_);
+    return check::verify(*subject, asked, *file->header, file->bytes, options, context);
   }
   const Pattern& pattern = query.patterns[0];
   if (stated.pattern &&
@@ -96,14 +96,14 @@ Verdict SubgraphCounter::verify(const Query& query, const Certificate& certifica
   if (stated.pattern &&
       (!pattern.is_basic() || !pattern.isomorphic(stated.pattern->induced(pattern.is_induced()))))
     return other_pattern(*stated.pattern, pattern);
-  if (stated.scheme == Scheme::sumcheck)
-    return verify_sumcheck(graph_, pattern, certificate.to_bytes(), options, context);
+  if (file != nullptr) return verify_sumcheck(graph_, pattern, file->bytes, options, context);
   return verify_polynomial(graph_, pattern, certificate, options, context);
 }
 
 Counts SubgraphCounter::answer(const Certificate& certificate) const {
-  if (certificate.statement().terms != 0 || !certificate.has_count())
-    return detail::answer_in(graph_, certificate.to_bytes());
+  const detail::SumcheckFile* const file = certificate.sumcheck_.get();
+  if (file != nullptr && file->header && !file->header->is_listing)
+    return detail::answer_in(graph_, *file->header);
   detail::CountTable table{detail::Integers(1), {0}, {0, 1}};
   table.values.set(0, certificate.count());
   return Counts(std::move(table));

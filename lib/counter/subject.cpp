@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "certify/check/verifier.hpp"
+#include "certify/header_bytes.hpp"
 #include "core/text.hpp"
 #include "count/plan/planner.hpp"
 #include "count/plan/weights.hpp"
@@ -75,7 +76,9 @@ check::Subject subject_of(const Graph& graph, const Query& query) {
           integers_of(query.vertex_weights, graph, by_names, Per::vertex)};
 }
 
-void count_answer(check::Header& header, const check::Subject& subject, const Context& context) {
+std::string answered_header(check::Header header, const check::Subject& subject,
+                            const Context& context) {
+  if (header.is_listing) return header_bytes(std::move(header));
   const Statement& asked = header.statement;
   Query query{asked.patterns, asked.per, asked.rooted, asked.counted};
   if (asked.has_weights) query.weights = Weights::integers(subject.weights);
@@ -94,9 +97,11 @@ void count_answer(check::Header& header, const check::Subject& subject, const Co
       if (byte(i, at) != sign || (byte(i, at - 1) ^ sign) >> 7 != 0) header.width = at + 1;
     }
   }
-  header.answer.resize(values.size() * header.width);
-  for (std::size_t at = 0; at < header.answer.size(); ++at)
-    header.answer[at] = static_cast<char>(byte(at / header.width, at % header.width));
+  std::string answer(values.size() * header.width, '\0');
+  for (std::size_t at = 0; at < answer.size(); ++at)
+    answer[at] = static_cast<char>(byte(at / header.width, at % header.width));
+  header.answer = answer;
+  return header_bytes(std::move(header));
 }
 
 std::optional<check::Subject> subject_with(const Digest& digest, const Graph& graph,
@@ -124,8 +129,7 @@ Verdict other_subject(const check::Header& header, const Graph& graph) {
   return rejected(Rejection::other_input, "it is for another graph, which has" + how.substr(1));
 }
 
-Counts answer_in(const Graph& graph, std::string_view file) {
-  const check::Header header(file);
+Counts answer_in(const Graph& graph, const check::Header& header) {
   const Graph by_names = GraphAccess::by_names(graph);
   const bool is_named = by_names.digest() == header.statement.input;
   if ((!is_named && graph.digest() != header.statement.input) ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <string>
 
 #include "camelot/count/query.hpp"
 #include "camelot/proof/proof.hpp"
@@ -16,8 +16,9 @@ namespace camelot::detail {
 // Throws InvalidArgument for weights that are not integers below 2^63 in size.
 [[nodiscard]] check::Subject subject_of(const Graph& graph, const Query& query);
 
-// Sets the header's answer and its width, by counting.
-void count_answer(check::Header& header, const check::Subject& subject, const Context& context);
+// The header's bytes, with the answer that counting gives if it has one.
+[[nodiscard]] std::string answered_header(check::Header header, const check::Subject& subject,
+                                          const Context& context);
 
 // The subject whose graph has this digest: by names, or failing that as it is numbered.
 [[nodiscard]] std::optional<check::Subject> subject_with(const Digest& digest, const Graph& graph,
@@ -27,6 +28,6 @@ void count_answer(check::Header& header, const check::Subject& subject, const Co
 
 // The answer in a certificate of terms, with the rows of `graph`. Throws InvalidArgument if it is
 // about another.
-[[nodiscard]] Counts answer_in(const Graph& graph, std::string_view file);
+[[nodiscard]] Counts answer_in(const Graph& graph, const check::Header& header);
 
 }  // namespace camelot::detail

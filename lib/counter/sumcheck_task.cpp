@@ -44,8 +44,8 @@ class SecondSumcheckTask final : public SumcheckTask {
 
   SecondSumcheckTask(const StoredSumcheck& stored, const Context& context)
       : subject_(stored.subject),
-        draft_(stored.header),
         header_(stored.header),
+        draft_(header_),
         bytes_(header_.size() + draft_.body_size()) {
     require_length();
     verifier_.emplace(subject_, draft_, context);
@@ -136,7 +136,8 @@ class SecondSumcheckTask final : public SumcheckTask {
   // Stored choices are planned only when there is work, so that assembling needs no prover.
   const LeafPlans& plans(const Context& context) const {
     const std::scoped_lock lock(mutex_);
-    if (!plans_) plans_ = plan_leaves(draft_, subject_, context);
+    if (plans_) return *plans_;
+    plans_ = plan_leaves(draft_, subject_, context);
     return *plans_;
   }
 
@@ -144,19 +145,17 @@ class SecondSumcheckTask final : public SumcheckTask {
   const check::Verifier& verifier(const Context& context) const {
     const std::scoped_lock lock(mutex_);
     if (verifier_) return *verifier_;
-    check::Header whole = draft_;
-    if (!whole.is_listing) count_answer(whole, subject_, context);
-    header_ = header_bytes(std::move(whole));
+    header_ = answered_header(draft_, subject_, context);
     return verifier_.emplace(subject_, check::Header(header_), context);
   }
 
   check::Subject subject_;
   Method method_ = Method::automatic;
   Context planning_;
+  mutable std::string header_;
   check::Header draft_;
   mutable std::mutex mutex_;
   mutable std::optional<LeafPlans> plans_;
-  mutable std::string header_;
   mutable std::optional<check::Verifier> verifier_;
   double bytes_ = 0;
 };

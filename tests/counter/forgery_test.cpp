@@ -50,22 +50,23 @@ class Forger {
   // Writes each entry in so many bytes, once `change` has had it.
   template <class Change>
   void rewrite(unsigned width, const Change& change) {
-    std::string answer;
+    std::string entries;
     for (std::size_t row = 0; row < header.rows(); ++row) {
       __int128 value = 0;
       header.entry(row, 0).copy(reinterpret_cast<char*>(&value), sizeof value);
       value = change(row, value);
-      answer += std::string(reinterpret_cast<const char*>(&value), sizeof value)
-                    .append(width, value < 0 ? '\xff' : '\0')
-                    .substr(0, width);
+      entries += std::string(reinterpret_cast<const char*>(&value), sizeof value)
+                     .append(width, value < 0 ? '\xff' : '\0')
+                     .substr(0, width);
     }
-    header.answer = answer;
+    header.answer = answer_ = entries;
     header.width = width;
   }
 
  private:
   SubgraphCounter counter_;
   Query query_;
+  std::string answer_;
 
  public:
   check::Subject subject;
@@ -127,9 +128,9 @@ TEST_CASE("a table's point depends on the whole table, the graph and the prime")
   };
   const auto first = point(0);
   REQUIRE(first != point(1));
-  forger.header.answer.back() ^= 1;
+  forger.honest[forger.header.size - 1] ^= 1;
   REQUIRE(first != point(0));
-  forger.header.answer.back() ^= 1;
+  forger.honest[forger.header.size - 1] ^= 1;
   forger.header.statement.input[0] ^= 1;
   REQUIRE(first != point(0));
 }
@@ -261,7 +262,7 @@ TEST_CASE("a certificate that claims a vast expansion is refused at its first mi
   const Pattern vast = Pattern::parse(GENERATE("P12", "C9")).induced();
   forger.header.statement.patterns = {vast};
   forger.header.width = 1;
-  forger.header.answer = {0};
+  forger.header.answer = std::string_view("\0", 1);
   const std::string start = detail::header_bytes(forger.header);
   const auto certificate =
       Certificate::from_bytes(start + std::string(check::Header(start).body_size(), '\0'));

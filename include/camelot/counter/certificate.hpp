@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@
 #include "camelot/scheme/statement.hpp"
 
 namespace camelot {
+
+namespace detail {
+struct SumcheckFile;
+}
 
 /// @brief A claimed count and the proof of it. It is always well formed, but nothing in it is known
 /// to be true until a verifier accepts it.
@@ -49,15 +54,17 @@ class Certificate {
   [[nodiscard]] const Proof& proof() const noexcept { return proof_; }
 
   /// @brief Whether the two have equal bytes.
-  friend bool operator==(const Certificate& a, const Certificate& b) = default;
+  friend bool operator==(const Certificate& a, const Certificate& b);
 
  private:
+  friend class SubgraphCounter;
+
   Certificate() = default;
 
   Statement statement_;
   std::optional<Natural> count_;
   Proof proof_;
-  std::string sumcheck_;  // The whole file, if it is of that kind.
+  std::shared_ptr<const detail::SumcheckFile> sumcheck_;  // If it is of that kind.
 };
 
 /// @brief Whether `path` is a regular file that starts as a certificate of either kind does. It

@@ -20,9 +20,9 @@ class HeaderReader : public ByteReader {
     if (value > most) throw ParseError(std::string(what) + " is out of range");
     return value;
   }
-  std::string bytes(std::uint64_t count, const char* what) {
+  std::string_view bytes(std::uint64_t count, const char* what) {
     if (count > rest().size()) throw ParseError(std::string("cut short in ") + what);
-    std::string taken(rest().substr(0, count));
+    const auto taken = rest().substr(0, count);
     static_cast<ByteReader&>(*this) = ByteReader(rest().substr(count));
     return taken;
   }
@@ -52,7 +52,7 @@ class HeaderReader : public ByteReader {
   std::vector<std::string> names() {
     std::vector<std::string> list;
     for (auto left = word("a label"); left > 0; --left)
-      list.push_back(bytes(word("a colour"), "a colour"));
+      list.emplace_back(bytes(word("a colour"), "a colour"));
     require(std::ranges::adjacent_find(list, std::greater_equal()) == list.end(),
             "a list of colours is not sorted");
     return list;

@@ -1,7 +1,6 @@
 // What a certificate of version 2 says before its rounds. docs/formats.md defines it.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -57,14 +56,13 @@ struct Leaf {
 
 struct Header {
   Header() = default;
-  // Reads the header that `file` starts with. Throws ParseError.
+  // Reads the header that `file` starts with, and refers to its answer there. Throws ParseError.
   explicit Header(std::string_view file);
 
   [[nodiscard]] unsigned bits() const;
   [[nodiscard]] std::uint64_t rows() const;
   [[nodiscard]] std::string_view entry(std::size_t row, std::size_t column) const {
-    return std::string_view(answer).substr((row * statement.patterns.size() + column) * width,
-                                           width);
+    return answer.substr((row * statement.patterns.size() + column) * width, width);
   }
   // Fills in the members below that follow from the leaves.
   void lay_out();
@@ -82,7 +80,7 @@ struct Header {
   LabelTable labels;
   std::vector<Leaf> leaves;
   unsigned width = 0;  // Of an entry of the answer, in two's complement.
-  std::string answer;
+  std::string_view answer;
 
   std::size_t size = 0;
   Digest digest{};                       // Of its bytes.
