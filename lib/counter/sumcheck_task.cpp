@@ -20,6 +20,7 @@ namespace camelot::detail {
 namespace {
 
 constexpr std::size_t kMostAskedParts = std::size_t{1} << check::kMaxShifts;
+constexpr double kFileCopies = 3;  // That are in memory at once.
 
 class SecondSumcheckTask final : public SumcheckTask {
  public:
@@ -40,6 +41,7 @@ class SecondSumcheckTask final : public SumcheckTask {
     bytes_ = header_bytes(draft_).size() + draft_.body_size() +
              width * draft_.rows() * question.patterns.size();
     require_length();
+    if (plans_->listing) plans_->listing->set_aside(kFileCopies * bytes_);
   }
 
   SecondSumcheckTask(const StoredSumcheck& stored, const Context& context)
@@ -87,7 +89,7 @@ class SecondSumcheckTask final : public SumcheckTask {
     Forecast cost = leaves.listing ? leaves.listing->forecast(count, context)
                                    : leaves.terms.forecast(draft_, count, context);
     cost.seconds += 1.0 * count / parts() * check_forecast(context).seconds;
-    cost.host_bytes += 3 * bytes_;
+    cost.host_bytes += kFileCopies * bytes_;
     cost.parts = count;
     cost.certificate_bytes = bytes_;
     return cost;
@@ -138,6 +140,7 @@ class SecondSumcheckTask final : public SumcheckTask {
     const std::scoped_lock lock(mutex_);
     if (plans_) return *plans_;
     plans_ = plan_leaves(draft_, subject_, context);
+    if (plans_->listing) plans_->listing->set_aside(kFileCopies * bytes_);
     return *plans_;
   }
 

@@ -288,5 +288,26 @@ TEST_CASE("sumcheck certificates of format version 1 still verify") {
   REQUIRE_FALSE(dense.verify(apart, Certificate::from_bytes(changed)).accepted);
 }
 
+TEST_CASE("a listing among many vertices keeps to a small budget") {
+  // Each vertex is joined to the next two, so any four in a row have one 4-cycle.
+  constexpr Vertex kRing = 8300;
+  std::vector<Edge> edges;
+  for (Vertex v = 0; v < kRing; ++v) {
+    edges.emplace_back(v, (v + 1) % kRing);
+    edges.emplace_back(v, (v + 2) % kRing);
+  }
+  std::vector<std::string> colours(kRing, "red");
+  std::fill(colours.begin() + 100, colours.end() - 50, "blue");
+  const SubgraphCounter counter(Graph(kRing, edges).with_colours(colours));
+  const Context small{.device = Device::cpu, .memory_budget = 16'000'000};
+  Query query{{Pattern::parse("C4").with_colours({"red", "red", "red", "red"})}};
+  query.method = Method::search;
+  const ProofPlan plan = counter.plan(query, {}, small);
+  REQUIRE(plan.forecast(small).host_bytes <= small.memory_budget);
+  const Certificate certificate = plan.prove(small);
+  REQUIRE(counter.verify(query, certificate).accepted);
+  REQUIRE(certificate.count() == 150 - 3);
+}
+
 }  // namespace
 }  // namespace camelot
