@@ -1,4 +1,7 @@
 // Strassen's algorithm, written once over the primitives of a device.
+//
+// A level saves an eighth of the products. On the GPU it also adds 22 passes over memory, so it
+// pays only at large sides there.
 #pragma once
 
 #include <array>

@@ -1,3 +1,14 @@
+// How an engine multiplies depends on its field's width.
+//
+// Up to 32 bits: one NTT if p is below 2^31 and has the roots, and otherwise one to three primes of
+// 30 or 31 bits, as the coefficients' size needs. The schoolbook method is taken where its count of
+// terms is cheaper: with three primes on the CPU, up to 232 by 232, and long division up to about
+// 260 by 260.
+//
+// From 33 to 64 bits: on the CPU, transforms in doubles. Those need the fused multiply-add of AVX2,
+// AVX-512 or NEON. Without it, under -ffast-math, or on the GPU, the product goes by word primes,
+// as wider ones always do. Their residues take a little over twice the memory of the operands and
+// the result.
 #include "poly/engine.hpp"
 
 #include "camelot/core/detail/huge_pages.hpp"

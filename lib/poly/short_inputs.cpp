@@ -1,3 +1,6 @@
+// For primes of up to 64 bits, all but the shortest of these run on vectors. Euclid's plain steps
+// go two at a time and multiply by leading coefficients, so that they need one inverse in all. A
+// context that demands the GPU or sets a memory budget takes none of these ways.
 #include "poly/short_inputs.hpp"
 
 #include "core/execution.hpp"

@@ -1,3 +1,6 @@
+// The product of words on the CPU. Residues are centred and multiplied into 64-bit sums, which are
+// folded only when they could overflow: every 6 to 8 products for a 31-bit prime. The loops are
+// blocked for the caches, and their instruction set is chosen at run time.
 #include <algorithm>
 #include <cmath>
 

@@ -1,3 +1,5 @@
+// On the GPU the matrix stays on the device, and the host finds the pivots of 64 rows at a time
+// from their leading columns.
 #include "matrix/elimination/eliminator.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The ranges here hold for the worst possible entries, so no product is probabilistic. Only the
+// dense scheme of proofs does with less.
 #include "matrix/tensor/byte_basis.hpp"
 #include "core/profile.hpp"
 

@@ -1,5 +1,7 @@
 // The tuple scheme on the CPU. Only the smallest factor is stored; the other two are made a few
 // rows at a time. Sparse ones are multiplied cell by cell, and dense ones by the matrix product.
+//
+// It works on eight points at once, one in each vector lane.
 #include <algorithm>
 #include <cmath>
 
