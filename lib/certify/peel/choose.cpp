@@ -1,3 +1,10 @@
+// The numbering and the ranking are the cheapest of up to 48, by a few hundred random paths down
+// each search. A larger sample of the chosen search gives the forecast and the size of each table.
+//
+// A part takes the images of some slots by their rank modulo a number, so each gets its share of
+// the hubs. Parts divide a table's memory, and not the time. A table has an entry for each pair
+// that shares a frame: a few for each edge for a clique in a sparse graph, but the square of a
+// hub's degree if the hub can be slot 0.
 #include "certify/peel/choose.hpp"
 
 #include <algorithm>

@@ -1,4 +1,10 @@
 // A stage's table on the CPU: a search for the prefixes, whose terms are added in batches.
+//
+// The first stage has no weights, and takes population counts of the transposed batch. Later ones
+// take masked vector additions of three 43-bit digits. The GPU uses the tensor cores for both, and
+// leaves the rounds for u, and the stages of slot 0, whose T has rank one, to the CPU. On the GPU,
+// rules that depend on an arc's direction are slower to set up, by a binary search for each edge of
+// a frame.
 #include <functional>
 #include <mutex>
 #include <numeric>

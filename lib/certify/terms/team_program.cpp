@@ -1,3 +1,6 @@
+// A hub's heaviest inner loop is sliced among teams, since a row is linear in it. The counting
+// engine's queue hands out the tasks, but its tables of 64-bit words cannot hold these 127-bit
+// elements, so the kernels are the prover's own.
 #include "certify/terms/team_program.hpp"
 
 #include <algorithm>

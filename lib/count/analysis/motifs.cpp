@@ -1,3 +1,7 @@
+// Each chain of switches starts at the input, and trial runs set its number of attempts. Vertices
+// with equal degrees are interchangeable, which tells how many of the input's edges a random graph
+// keeps by chance. While the vertices of some degree keep more, over all the samples, those are all
+// drawn again with twice as many attempts.
 #include "camelot/count/motifs.hpp"
 
 #include <algorithm>

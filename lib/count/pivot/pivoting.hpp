@@ -1,6 +1,10 @@
 // Cliques, each found from its vertex of least degree, with pivoting (Jain and Seshadhri, 2020).
 // A pivot is joined to everything chosen after it, so it may be in a clique or not, and binomial
 // coefficients count the ways.
+//
+// On the GPU, a block finds the edges in some neighbourhoods by a hash table of its arcs. A search
+// copies its last four levels' candidates, up to 256, into shared memory, and counts their
+// 4-cliques as a product of bits on the tensor cores. A larger set branches once more.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,8 @@
 // From a file's vertex labels to vertex numbers and names.
+//
+// Labels are looked up on all threads, and one thread adds and checks each new one. The hash table
+// is not a library's because it prefetches for a batch of rows. With tsl::robin_set, 6 million rows
+// among a million names took 3.2 s, not 2.4 s, on one thread of an AMD EPYC.
 #pragma once
 
 #include <bit>

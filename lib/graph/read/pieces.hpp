@@ -1,5 +1,8 @@
 // Parsing a long text on all threads, with the result and the first error that one thread would
 // give.
+//
+// A piece has 1 MiB. A table's weights or edge colours, and KONECT's `dynamic`, are checked on all
+// threads and then listed on one. Lines that end in CR alone take one thread.
 #pragma once
 
 #include <exception>
