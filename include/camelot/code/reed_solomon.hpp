@@ -48,6 +48,14 @@ template <PrimeField F>
 /// With n points, k = `message_length` and e erasures, the radius is (n - e - k) / 2, rounded down.
 /// A word with more errors than that may lie within the radius of another codeword, and then
 /// decodes to that one's message. It takes time O(n log^2 n) and memory O(n log n).
+///
+/// For example, modulo 13 at the points 0 to 3 with k = 2, the message `{2, 3}` has the word `{2,
+/// 5, 8, 11}`. Received as `{2, 5, 9, 0}`, it decodes to `{1, 4}` with an error at position 0. With
+/// no redundancy left, every word decodes.
+///
+/// Decoding needs the memory of evaluate() and up to 128n bytes more: about 10 GB at the limit.
+/// Equally spaced points are faster than others, and a word with no errors costs only an
+/// interpolation.
 /// @param points,received Vectors, arrays or spans of field elements.
 /// @param message_length The most coefficients that a message has.
 /// @param erasures Positions to ignore, point and value alike, in any order.

@@ -59,6 +59,9 @@ struct Recovered {
 ///
 /// A word takes O(k (n - k)) operations in a matrix product, or O(n log^2 n) where the code is too
 /// long for that to pay. Copies of a code share its tables, and threads may share a code.
+///
+/// complete() and repair() are the faster on large data, since they touch no fresh memory. A
+/// damaged piece costs little more than a lost one.
 /// @snippet error_correction.cpp reed-solomon
 template <PrimeField F>
 class ReedSolomon {

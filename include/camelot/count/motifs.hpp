@@ -63,6 +63,7 @@ struct MotifRow {
 /// that has none.
 /// @throws ResourceError if the work does not fit in memory, or the chain does not mix.
 /// @throws Cancelled if the context's flag is set.
+/// @snippet recipes_test.cpp motifs
 [[nodiscard]] std::vector<MotifRow> motifs(const Graph& graph, unsigned size,
                                            const MotifOptions& options = {},
                                            const Context& context = {});

@@ -70,6 +70,7 @@ class OrbitCounts {
 /// @throws InvalidArgument if `size` is not from 2 to 6.
 /// @throws ResourceError if the work does not fit in memory, or a count reaches 2^128.
 /// @throws Cancelled if the context's flag is set.
+/// @snippet recipes_test.cpp orbits
 [[nodiscard]] OrbitCounts vertex_orbits(const Graph& graph, unsigned size,
                                         const Context& context = {});
 

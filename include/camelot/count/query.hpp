@@ -23,7 +23,8 @@ struct WeightList;
 /// @brief Exact numbers, one for each edge, arc or vertex. Copies share them.
 ///
 /// Sums over them are exact too. A sum that may need more than 64 bits takes one more pass over the
-/// graph for each further 31, so long fractions and wide ranges cost time.
+/// graph for each further 31, so long fractions and wide ranges cost time, and the double 0.1 costs
+/// more than the decimal.
 class Weights {
  public:
   /// @brief None: everything weighs 1.
@@ -145,7 +146,7 @@ class QueryPlan {
 };
 
 /// @brief Answers one query in many graphs, on all threads. Small graphs are counted side by side,
-/// on the CPU, by one program.
+/// on the CPU, by one program. Large ones take the threads, or the GPU, in turn.
 ///
 /// Counts::offsets() gives each graph's rows. Weights are those of all the graphs, one after
 /// another. It has the errors of QueryPlan.

@@ -4,6 +4,10 @@
 /// Each operation comes in two forms. The form on vectors computes where Context::device says, and
 /// Device::automatic takes the GPU only for powers that repay the copies. The form on DeviceSpan
 /// always uses the GPU: it puts its work on Context::stream and does not wait for it.
+///
+/// The library has kernels for 32, 64, 256, 384, 512 and 1024 bits and for secp256k1's field.
+/// Another width runs at the next one up. For such a width, and for other primes that fold, a
+/// product costs two of the kernel's; a kernel of your own has neither cost.
 #pragma once
 
 #include <cstddef>

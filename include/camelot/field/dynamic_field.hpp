@@ -2,7 +2,7 @@
 /// @brief Prime fields whose modulus is chosen at run time.
 ///
 /// Every value carries its field, and no state is global. An operation on values of two fields
-/// with different primes throws InvalidArgument.
+/// with different primes throws InvalidArgument. Integers do not convert by themselves.
 #pragma once
 
 #include <array>

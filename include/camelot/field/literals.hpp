@@ -74,7 +74,10 @@ inline namespace literals {
 /// its elements or as an exponent.
 ///
 /// Every spelling of a number gives the same field type. A number below 2^64 is a built-in integer,
-/// so `Zp<7_p>` is `Zp<7>`.
+/// so `Zp<7_p>` is `Zp<7>`. Digit separators are allowed.
+///
+/// For a literal of 65 to 128 bits, nvcc 13.0 warns `integer constant is too large`. The value is
+/// right all the same, and `-diag-suppress 23` silences the warning.
 template <char... Text>
 CAMELOT_HOST_DEVICE constexpr auto operator""_p() noexcept {
   constexpr detail::ParsedLiteral kParsed = detail::kParsedLiteral<Text...>;

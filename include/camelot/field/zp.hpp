@@ -88,6 +88,19 @@ CAMELOT_HOST_DEVICE constexpr void refuse_respelled() {
 /// constant expressions and in CUDA kernels. With n limbs in `P`, a sum takes O(n) time, and a
 /// product or a wide inverse O(n^2).
 ///
+/// The test of `P` is exact below 2^32. Above, it is the Baillie-PSW test, which no composite is
+/// known to pass. Its cost in each source file grows with the cube of the width: a fraction of a
+/// second at 256 bits, and several seconds at 1024. `Zp<7>` and `Zp<7u>` are different types, and
+/// an expression that mixes them fails to compile.
+///
+/// Primes just below a power of two, such as 2^255 - 19, reduce faster, by *folding*, which needs
+/// little more than half the multiplications. An element's bytes are an internal form: store and
+/// exchange value() or text.
+///
+/// For kernels of your own, `nvcc -std=c++20` needs no other flag. A thread takes one element, and
+/// Thrust's algorithms take a Zp as any other value. Write a generic kernel as `template <class
+/// F>`, because nvcc rejects `template <auto P>` for a wide `P`.
+///
 /// Nothing here takes constant time: do not use it on secret keys.
 /// @snippet snippets_test.cpp fields
 template <auto P>

@@ -56,6 +56,7 @@ struct Solved : Assembly<Proof> {
 /// The folder knows its problem by the degree bound, the primes, and P's values at two fixed points
 /// for each prime. So making or opening a job costs those evaluations, and notices another input or
 /// a changed evaluator. That guards against mistakes; against lies, assemble() verifies.
+/// Its workers are your own program, since `camelot work` has not your evaluator.
 /// @snippet snippets_test.cpp problem job
 template <ProofPolynomial T>
 class ProblemJob : public JobFolder {

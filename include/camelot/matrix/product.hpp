@@ -1,5 +1,10 @@
 /// @file
 /// @brief Matrix products on the CPU and on tensor cores.
+///
+/// The GPU works in blocks of side at most 16384, which it halves to fit in free memory or in
+/// Context::memory_budget. On either device, Strassen levels pad odd sides with zeros, and need a
+/// third of the size of the three matrices; two or three CPU threads each take that share of the
+/// right factor for themselves.
 #pragma once
 
 #include <concepts>
@@ -19,7 +24,8 @@ namespace camelot {
 /// @brief How to multiply. The levels never change the result.
 struct ProductOptions {
   /// @brief Strassen levels, at most 8 and no more than the shape has room for. If empty, those
-  /// that were measured to pay at this size.
+  /// that were measured to pay: a level is taken while the shortest side is at least 32768 on the
+  /// GPU, or on T threads of the CPU 1024 times the whole part of the square root of T.
   std::optional<unsigned> levels{};
   /// @brief Whether the right factor is given as its transpose.
   bool transpose_right = false;

@@ -46,6 +46,10 @@ struct NttOptions {
 /// A direction's tables are built when it first runs on a device, and kept: up to n / 2 elements,
 /// and n more for a coset. Copies of a plan share them, and threads may share a plan. On a GPU,
 /// building the tables waits for the default stream, and destroying the last copy for the device.
+///
+/// Over 64 bits the CPU's tables and working copy take about four times the data, and for
+/// Goldilocks in natural order 1.25 times. Give the root to match another system, such as Plonky3
+/// or Ethereum's blobs, whose roots differ from ntt_root().
 /// @snippet polynomials.cpp ntt-plan
 template <PrimeField F>
 class NttPlan {

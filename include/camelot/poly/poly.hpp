@@ -1,5 +1,17 @@
 /// @file
 /// @brief Polynomials over a prime field: arithmetic, division and series.
+///
+/// With n rounded up to a power of two and a word-sized prime, plan for 40n bytes for a product of
+/// n coefficients, 80n for a division or ss_mul(), 256n for a GCD, and 4n (21 + log2 n) for n
+/// points. Empty and zero arguments are valid unless a call says otherwise, and arguments may
+/// alias, as in `a *= a`.
+///
+/// For primes of up to 64 bits, a call on the GPU copies its arguments once and its result back.
+/// Over 64 bits only the products run there, unless they have fewer than about 2,000 terms, and the
+/// steps between them run on the CPU. Such a call on DeviceSpan therefore copies wide coefficients
+/// to the host, and waits.
+///
+/// Outputs in GPU memory must have the exact length, and keep their leading zeros.
 #pragma once
 
 #include <algorithm>

@@ -17,6 +17,9 @@
 namespace camelot {
 
 /// @brief The integers among which a problem's answer is known to lie.
+///
+/// It is the problem's promise: a true answer outside it is caught only if no answer inside has the
+/// same residues.
 class AnswerRange {
  public:
   /// @brief From `least` to `most`, with both.

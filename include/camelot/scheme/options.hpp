@@ -22,7 +22,7 @@ struct ProofOptions {
   /// @brief Strassen levels, 0 to 7. Each one makes the proof 7 times longer, and the verifier's
   /// work at a point up to 8 times less. Scheme::sumcheck has none.
   std::optional<unsigned> levels{};
-  /// @brief For Scheme::sumcheck, the fewest parts to split the search into, up to 100,000. Each
+  /// @brief For Scheme::sumcheck, the fewest parts to split the search into, up to 65,536. Each
   /// adds to the certificate's length and to the verifier's time as much as the first does.
   std::optional<std::size_t> parts{};
 };
