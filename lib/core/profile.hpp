@@ -50,7 +50,7 @@ struct Profile {
     double threaded_from = 5e-5;
     // The model may be far off, but only work that it thinks this short goes unsampled.
     double sampled_from = 8e-3;
-    double more_orders_from = 0.2;
+    double more_orders_from = 0.03, gpu_more_orders_from = 0.2;
     double order_plan = 5e-5;  // Planning one more kind of search.
     double choice = 2e-5;      // What trying one more order must be able to save.
     // The cost model of backtracking.

@@ -155,7 +155,7 @@ class CpuWorker {
 
 // Takes a few pins from each of some stretches, which grow as the degrees level out.
 double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const Context& context,
-                    double most_seconds) {
+                    double sparse_factor, double most_seconds) {
   const Program& program = parent.program;
   const auto& scope = program.scopes[round.scope];
   const Elements& sort = parent[program.spaces[scope.pins].parent];
@@ -176,10 +176,10 @@ double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const
     frame.find(round, begin, end, tab);
     const double weight = 1.0 * (sort.place_start(last) - sort.place_start(first)) /
                           (sort.place_start(end) - sort.place_start(begin));
-    seconds += weight * std::min(tab.seconds, tab.most_seconds);
+    seconds += weight * (tab.is_over() ? tab.most_seconds : sparse_factor * tab.seconds);
     for (const auto& action : round.actions) {
       if (action.kind != Program::Action::Kind::visit) continue;
-      seconds += weight * sample_round(program.rounds[action.id], frame, context,
+      seconds += weight * sample_round(program.rounds[action.id], frame, context, sparse_factor,
                                        (most_seconds - seconds) / weight);
     }
   }
@@ -211,7 +211,8 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
 }
 
 EliminationCost sample_elimination(const RankedGraph& graph, const Program& program,
-                                   const Context& context, double most_seconds) {
+                                   const Context& context, double sparse_factor,
+                                   double most_seconds) {
   EliminationCost cost{.rounds = std::vector<double>(program.rounds.size())};
   Ledger ledger{context, false,
                 context.memory_budget == 0 ? INFINITY : 1.0 * context.memory_budget};
@@ -222,8 +223,8 @@ EliminationCost sample_elimination(const RankedGraph& graph, const Program& prog
     cost.seconds += CpuWorker::kCosts.term * top[use.space].count * (use.steps + 2);
   for (const auto& action : program.rounds[0].actions) {
     if (action.kind != Program::Action::Kind::visit) continue;
-    cost.seconds += cost.rounds[action.id] =
-        sample_round(program.rounds[action.id], top, context, most_seconds - cost.seconds);
+    cost.seconds += cost.rounds[action.id] = sample_round(
+        program.rounds[action.id], top, context, sparse_factor, most_seconds - cost.seconds);
   }
   return cost;
 }

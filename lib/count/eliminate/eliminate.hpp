@@ -38,9 +38,11 @@ struct Elimination {
 void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pass);
 void eliminate(const DeviceGraph& graph, const Elimination& job, const Pass& pass);
 
-// Finds the spaces of a few pins, and gives up once the estimate passes `most_seconds`.
+// Finds the spaces of a few pins, and gives up once the estimate passes `most_seconds`. The time of
+// batches that take no lanes is multiplied by `sparse_factor`.
 [[nodiscard]] EliminationCost sample_elimination(const RankedGraph& graph, const Program& program,
-                                                 const Context& context, double most_seconds);
+                                                 const Context& context, double sparse_factor,
+                                                 double most_seconds);
 
 // The tables and maps of the top scope.
 [[nodiscard]] double elimination_bytes(const Program& program, const Graph& graph);

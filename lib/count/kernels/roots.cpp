@@ -140,6 +140,7 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
   constexpr double kStepSeconds = kProfile.count.step;
   constexpr double kShare = 0.01, kMostSteps = 5e7;
   constexpr double kHastyShare = 0.04, kSkewedSteps = 4e6;
+  constexpr double kLost = 3;  // Past so many times its worth, an estimate may be rough.
   constexpr unsigned kFewestProbes = 16, kEnoughProbes = 400;
   constexpr std::size_t kSureRoots = 4;
   constexpr std::uint64_t kLeastBudget = 4000;
@@ -195,6 +196,7 @@ Estimate sample_roots(const RootSearch& search, const Context& context, double w
     ++probes;
     const double cost = std::min(estimate() / speedup, worth);
     allowed = std::min(kMostSteps, kShare * cost);
+    if (search.node_steps == 0) allowed *= std::min(1.0, kLost * worth * speedup / estimate());
     // The first probes of a skewed search miss most of it, and would end the sample too soon.
     if (search.weight) allowed = std::max(allowed, std::min(kHastyShare * cost, kSkewedSteps));
   } while (more() || (search.weight && probes < kFewestProbes));

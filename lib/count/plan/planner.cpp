@@ -20,8 +20,9 @@ namespace {
 constexpr std::size_t kMostSearched = 8;
 // A larger induced pattern may have no formula, and would spoil that of others.
 constexpr unsigned kSharedInduced = 6;
-// How far the model of a search may be above the truth.
-constexpr double kModelError = 100;
+// How far the model of a search may be above the truth, and how far a short sample usually is
+// below.
+constexpr double kModelError = 100, kGlanceError = 2;
 // About how many share one formula, when many graphs are asked about.
 constexpr double kTasksOfABatch = 30;
 
@@ -128,8 +129,8 @@ std::unique_ptr<Way> choose_way(Question& question) {
     best = by_link_sums(question);
   if (best) return best;
   const auto best_seconds = [&] { return best ? best->seconds() : Searcher::kNever; };
-  const auto consider = [&](std::unique_ptr<Way> way) {
-    if (way && (!best || way->seconds() < best->seconds())) best = std::move(way);
+  const auto consider = [&](std::unique_ptr<Way> way, double slack = 1) {
+    if (way && (!best || way->seconds() < slack * best->seconds())) best = std::move(way);
   };
   // A GPU would end such a formula before the host had ordered the graph and sampled it.
   constexpr double kShortOnGpu = 0.3, kCensusAllowance = 10, kFewHubs = 30;
@@ -161,10 +162,15 @@ std::unique_ptr<Way> choose_way(Question& question) {
   if (question.batch != nullptr) planning /= kTasksOfABatch;
   // A search is sampled first if a formula may be very long, or its sample as long as a GPU's
   // search.
-  const bool search_first =
-      !formulas || may_be_long ||
-      (searcher.on_gpu() && few && first.is_induced() && first.vertex_count() > 5);
-  if (few || !formulas) consider(by_searches(question, query, search_first ? Searcher::kNever : 0));
+  const bool many_terms = few && first.is_induced() && first.vertex_count() > 5;
+  const bool search_first = !formulas || may_be_long || (searcher.on_gpu() && many_terms);
+  // On the CPU a glance at the search bounds the samples of so many terms.
+  const bool glances = many_terms && !search_first;
+  if (few || !formulas)
+    consider(by_searches(question, query,
+                         search_first ? Searcher::kNever
+                         : glances    ? planning
+                                      : 0));
   if (search_first && (!searcher.on_gpu() || best_seconds() > planning))
     consider(by_one_pass(question, best_seconds()));
   const double searching = best_seconds();
@@ -172,11 +178,18 @@ std::unique_ptr<Way> choose_way(Question& question) {
     return by_searches(question, query, searching);
   if (!formulas || searching < planning) return best;
   if (!search_first) best = nullptr;
-  auto formula = by_formula(question, best_seconds(), searching);
-  if (formula && fits(*formula)) consider(std::move(formula));
+  const auto consider_formula = [&](double to_beat) {
+    auto formula = by_formula(question, to_beat, searching);
+    if (formula && fits(*formula)) consider(std::move(formula));
+  };
+  const double bound = glances ? kGlanceError * searching : best_seconds();
+  consider_formula(bound);
   if (!search_first && !searcher.on_gpu()) consider(by_one_pass(question, best_seconds()));
+  // A search's sample runs cold, so by the CPU's clock it looks this much slower than it is.
+  const double slack = searcher.on_gpu() ? 1 : 1.5;
   if (!best || (!search_first && searching < kModelError * best_seconds()))
-    consider(by_searches(question, query, best_seconds()));
+    consider(by_searches(question, query, best_seconds()), slack);
+  if (glances && best_seconds() > slack * bound) consider_formula(best_seconds());
   return best;
 }
 

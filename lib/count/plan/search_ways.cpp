@@ -28,8 +28,13 @@ class SearchWay final : public Way {
  public:
   SearchWay(Question& question, const Query& query, double to_beat)
       : question_(question), searcher_(question.searcher), query_(query) {
-    for (const Pattern& pattern : query.patterns)
-      plan(pattern, to_beat), ends_.push_back(jobs_.size());
+    for (const Pattern& pattern : query.patterns) {
+      plan(pattern, to_beat);
+      // Once the sum has lost, no more are sampled.
+      for (Job& job : std::span(jobs_).subspan(ends_.empty() ? 0 : ends_.back()))
+        to_beat -= job.search.is_modelled() ? searcher_.seconds(job.search) : 0;
+      ends_.push_back(jobs_.size());
+    }
   }
 
   double seconds() override {

@@ -246,7 +246,10 @@ Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_b
     if (!best || clock(search) < clock(*best)) best = search;
   };
   for (const auto& search : found) consider(search, 1);
-  if (worth(clock(*best)) > kProfile.count.more_orders_from && clock(*best) < 2 * to_beat) {
+  // Another order can be many times as fast, and on the CPU a sample that is losing ends early.
+  if (on_gpu_
+          ? worth(clock(*best)) > kProfile.count.gpu_more_orders_from && clock(*best) < 2 * to_beat
+          : clock(*best) > kProfile.count.more_orders_from) {
     for (const auto& search :
          plan_orders(pattern, best->kind, model(), kMoreOrders, rooting, on_gpu_)) {
       if (search.pattern != best->pattern) consider(search, 2.0 / kMoreOrders);
