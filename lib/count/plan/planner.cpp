@@ -198,7 +198,7 @@ void plan_part(Question& question, std::unique_ptr<Way>& way) {
   if (way) return;
   const std::string_view why =
       question.searcher.graph().edge_count() > question.tactics.most_edges
-          ? "with weights or edge colours a formula takes at most 2^31 - 2 edges"
+          ? "weights that span over 1,000 bits take at most 2^31 - 2 edges"
           : "the formula has too many terms, as for a sparse induced pattern of 8 or 9 vertices";
   if (question.query.method == Method::eliminate) refuse(Method::eliminate, why);
   throw ResourceError(text("weights and homomorphisms need a formula, but {}", why));

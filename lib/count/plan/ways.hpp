@@ -87,8 +87,8 @@ class Way {
 [[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat,
                                               double worth_seconds);
 
-// From subgraphs with at most the edges that the tactics allow. It takes no weights or edge
-// colours.
+// From subgraphs with at most the edges that the tactics allow. It takes no weights of over 1,000
+// bits on their common scale.
 [[nodiscard]] std::unique_ptr<Way> by_subgraphs(Question& question);
 
 // log2 of a bound on any entry of the answer, before it is divided or weighted.
