@@ -146,13 +146,13 @@ class PaddedRow {
 
   HWY_INLINE void set(std::size_t i, Limbs x) { hn::StoreU(x, LimbTag(), &store_[kLimbLanes + i]); }
 
-  // A vector of the product with the polynomial of these weights, from x^k.
-  [[nodiscard]] HWY_INLINE Limbs product(std::span<const LimbWeights> weights, std::size_t k,
+  // The vector that ends before x^end, of the product with the polynomial of these weights.
+  [[nodiscard]] HWY_INLINE Limbs product(std::span<const LimbWeights> weights, std::size_t end,
                                          std::uint64_t prime) const {
     LimbSum sum;
-    const std::size_t end = std::min(weights.size(), k + kLimbLanes);
-    for (std::size_t j = k < length_ ? 0 : k + 1 - length_; j < end; ++j)
-      weights[j].accumulate(sum, LimbHalves(hn::LoadU(LimbTag(), &store_[kLimbLanes + k - j])));
+    const std::size_t reach = length_ + kLimbLanes - 1;
+    for (std::size_t j = end - std::min(end, reach); j < std::min(weights.size(), end); ++j)
+      weights[j].accumulate(sum, LimbHalves(load_once(&store_[end - j])));
     return remainders(sum, prime);
   }
 
@@ -198,23 +198,27 @@ void divide_limbs(const LimbArithmetic& scalar, const Division job) {
     divisor.set(i, field.mul(hn::LoadU(LimbTag(), b + i), lifter));
   for (std::size_t i = kLimbLanes; i < std::min(length, job.b.size + kLimbLanes - 1);
        i += kLimbLanes)
-    flattened.set(i, divisor.product(of_h, i, prime));
+    flattened.set(i, divisor.product(of_h, i + kLimbLanes, prime));
 
   std::pmr::vector<LimbWeights> quotient(&memory);
   quotient.reserve(length);
   HWY_ALIGN std::uint64_t lanes[kLimbLanes];
-  for (std::size_t i = 0; i < length; i += kLimbLanes) {
-    hn::Store(field.sub(dividend.product(of_h, i, prime), flattened.product(quotient, i, prime)),
-              LimbTag(), lanes);
-    for (std::size_t k = i; k < std::min(length, i + kLimbLanes); ++k) {
-      scalar.store(job.quotient, length - 1 - k, lanes[k - i]);
-      quotient.push_back({scalar.raw, inverse, lanes[k - i]});
+  // The part of a vector comes first, where it sums the fewest terms.
+  for (std::size_t end = (length - 1) % kLimbLanes + 1; end <= length; end += kLimbLanes) {
+    hn::Store(
+        field.sub(dividend.product(of_h, end, prime), flattened.product(quotient, end, prime)),
+        LimbTag(), lanes);
+    for (std::size_t k = quotient.size(); k < end; ++k) {
+      const std::uint64_t term = lanes[k + kLimbLanes - end];
+      scalar.store(job.quotient, length - 1 - k, term);
+      quotient.push_back({scalar.raw, inverse, term});
     }
   }
   if (job.remainder == nullptr) return;
   for (std::size_t i = length; i < job.a.size; i += kLimbLanes) {
-    hn::StoreU(field.sub(hn::LoadU(LimbTag(), a + i), divisor.product(quotient, i, prime)),
-               LimbTag(), a + i);
+    hn::StoreU(
+        field.sub(hn::LoadU(LimbTag(), a + i), divisor.product(quotient, i + kLimbLanes, prime)),
+        LimbTag(), a + i);
   }
   for (std::size_t i = 0; i + 1 < job.b.size; ++i)
     scalar.store(job.remainder, i, a[job.a.size - 1 - i]);

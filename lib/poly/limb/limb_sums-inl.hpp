@@ -28,6 +28,15 @@ HWY_INLINE Limbs low_products(Limbs a, Limbs b) {
 #endif
 }
 
+// g++ would load again for each use, and most of these loads span two cache lines.
+HWY_INLINE Limbs load_once(const std::uint64_t* from) {
+  Limbs x = hn::LoadU(LimbTag(), from);
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+  asm("" : "+v"(x.raw));
+#endif
+  return x;
+}
+
 // An integer of either sign: itself modulo 2^64, and its ratio to p.
 struct LimbSum {
   HWY_INLINE LimbSum() : low(splat_limb(0)), ratio(splat_float(0)) {}
