@@ -25,6 +25,8 @@ using Floats = hn::Vec<FloatTag>;
 HWY_INLINE Floats splat_float(double x) { return hn::Set(FloatTag(), x); }
 HWY_INLINE Floats load_floats(const double* from) { return hn::LoadU(FloatTag(), from); }
 HWY_INLINE void store_floats(Floats x, double* to) { hn::StoreU(x, FloatTag(), to); }
+// To the second-level cache.
+HWY_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 // A sum of this and a number below 2^51 is rounded to an integer, which its low bits then hold.
 inline constexpr double kRounder = 0x1.8p52;

@@ -1,6 +1,7 @@
 #include "poly/transform/goldilocks.hpp"
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <bit>
@@ -34,6 +35,8 @@ constexpr std::size_t kPanel = 32;
 constexpr std::size_t kPanelVectors = kPanel / kLimbLanes;
 constexpr std::size_t kLineLimbs = 8;
 constexpr std::size_t kRowsAhead = 12;
+// A buffer this long is written past the cache, which saves reading it first.
+constexpr std::size_t kShortestStreamed = std::size_t{1} << 17;
 constexpr std::size_t kTaskElements = std::size_t{1} << 16;
 
 HWY_INLINE Gaussians splat(const Plan::Twiddle& w) {
@@ -50,9 +53,9 @@ class ColumnTransform {
         memory_(allocate_words(
             (spaced(length) * sizeof(Gaussians) + kPanelVectors * spaced(length) * sizeof(Limbs)) /
             sizeof(std::uint32_t))) {
-    for (int levels = std::countr_zero(length), left = ceil_div(levels, 5); left != 0; --left) {
+    for (int levels = std::countr_zero(length); levels != 0;) {
       Round& round = rounds_.emplace_back();
-      const int taken = ceil_div(levels, left);
+      const int taken = Plan::round_levels(levels);
       levels -= taken;
       round.radix = std::size_t{1} << taken;
       for (std::size_t m = 0; m < round.radix; ++m)
@@ -65,7 +68,7 @@ class ColumnTransform {
     return reinterpret_cast<Limbs*>(work() + spaced(length_)) + vector * spaced(length_);
   }
 
-  // Calls sink(k, x) with each value, below 2^53, once it has read all of `column`.
+  // Calls sink(place, x) with each value, below 2^53, once it has read all of `column`.
   template <class Sink>
   void run(const Limbs* column, const Sink& sink) const {
     const Round& round = rounds_[0];
@@ -80,7 +83,7 @@ class ColumnTransform {
       if (part == 1) {
         sink(k, work()[2 * k]);
       } else {
-        descend(work() + k * (part + 1), part, k, &round + 1, sink);
+        descend(work() + k * (part + 1), part, k, k * part, &round + 1, sink);
       }
     }
   }
@@ -95,10 +98,10 @@ class ColumnTransform {
   static std::size_t spaced(std::size_t length) { return length + Plan::kRadix + 1; }
   [[nodiscard]] Gaussians* work() const { return reinterpret_cast<Gaussians*>(memory_.get()); }
 
-  // The block of the values `low` + k length / size.
+  // The block of the values `low` + k length / size, whose places start at `place`.
   template <class Sink>
-  void descend(Gaussians* block, std::size_t size, std::size_t low, const Round* round,
-               const Sink& sink) const {
+  void descend(Gaussians* block, std::size_t size, std::size_t low, std::size_t place,
+               const Round* round, const Sink& sink) const {
     const std::size_t radix = round->radix;
     const std::size_t part = size / radix;
     const std::size_t apart = length_ / size;
@@ -113,11 +116,11 @@ class ColumnTransform {
     }
     if (part == 1) {
       const Sink local = sink;  // Stores of vectors may alias anything else.
-      for (std::size_t k = 0; k < radix; ++k) local(low + k * apart, in[k]);
+      for (std::size_t k = 0; k < radix; ++k) local(place + k, in[k]);
       return;
     }
     for (std::size_t k = 0; k < radix; ++k)
-      descend(block + k * part, part, low + k * apart, round + 1, sink);
+      descend(block + k * part, part, low + k * apart, place + k * part, round + 1, sink);
   }
 
   const Plan& plan_;
@@ -126,18 +129,15 @@ class ColumnTransform {
   std::vector<Round> rounds_;
 };
 
-// To the second-level cache.
-HWY_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
-
 HWY_INLINE void prefetch_panel_row(const std::uint64_t* row) {
   for (std::size_t i = 0; i < kPanel; i += kLineLimbs) prefetch(row + i);
   prefetch(row + kPanel - 1);
 }
 
-// Each sink also fetches a part of the buffer that is wanted next.
+// Each sink also fetches a part of what the next column wants.
 struct TwistedSink {
   HWY_INLINE void operator()(std::size_t k, const Gaussians& x) const {
-    prefetch(wanted + k / kLimbLanes * apart + k % kLimbLanes);
+    prefetch(wanted + k);
     const Gaussians lanes{load_floats(within[k].re.data() + lane),
                           load_floats(within[k].im.data() + lane)};
     out[k] = residues_of(times(times(x, lanes), splat(between[k])), field);
@@ -148,8 +148,7 @@ struct TwistedSink {
   const Plan::GroupTwiddles* within;
   const Plan::Twiddle* between;
   std::size_t lane;
-  const Limbs* wanted;
-  std::size_t apart;
+  const Plan::Twiddle* wanted;
 };
 
 struct PlainSink {
@@ -173,26 +172,31 @@ void first_pass(const Plan& plan, const ColumnTransform& transform, const std::u
   Limbs* staged = transform.staged(0);
   const std::size_t apart = transform.staged(1) - staged;
   const std::size_t piece = piece_length(plan);
+  const bool streams = rows * columns >= kShortestStreamed;
+  const std::uint32_t* places = plan.places[0].data();
   for (std::size_t row = 0; row < rows; ++row) {
     if (row + kRowsAhead < rows) prefetch_panel_row(data + (row + kRowsAhead) * columns + first);
     for (std::size_t v = 0; v < kPanelVectors; ++v)
       staged[v * apart + row] = hn::LoadU(LimbTag(), data + row * columns + first + v * kLimbLanes);
   }
   for (std::size_t j = first; j < first + kPanel; j += kLimbLanes, staged += apart) {
+    const Plan::Twiddle* between = plan.between.data() + j / Plan::kGroup * rows;
     transform.run(staged, TwistedSink{LimbLaneField<true>(plan.modulus), staged, plan.within.data(),
-                                      plan.between.data() + j / Plan::kGroup * rows,
-                                      j % Plan::kGroup, buffer + j, piece});
+                                      between, j % Plan::kGroup,
+                                      j + Plan::kGroup < columns ? between + rows : between});
     for (std::size_t k = 0; k < rows; k += kLimbLanes) {
       Floats square[kLimbLanes];
       CAMELOT_UNROLL
       for (std::size_t i = 0; i < kLimbLanes; ++i)
-        square[i] = hn::BitCast(FloatTag(), staged[k + i]);
+        square[i] = hn::BitCast(FloatTag(), staged[places[k + i]]);
       transpose(square);
+      auto* to = reinterpret_cast<double*>(buffer + k / kLimbLanes * piece + j);
       CAMELOT_UNROLL
-      for (std::size_t i = 0; i < kLimbLanes; ++i)
-        buffer[k / kLimbLanes * piece + j + i] = hn::BitCast(LimbTag(), square[i]);
+      for (std::size_t i = 0; i < kLimbLanes; ++i, to += kLimbLanes)
+        streams ? hn::Stream(square[i], FloatTag(), to) : store_floats(square[i], to);
     }
   }
+  hwy::FlushStream();
 }
 
 void second_pass(const Plan& plan, const ColumnTransform& transform, std::uint64_t* data,
@@ -210,7 +214,8 @@ void second_pass(const Plan& plan, const ColumnTransform& transform, std::uint64
   for (std::size_t k = 0; k < columns; ++k) {
     if (k + kRowsAhead < columns) prefetch_panel_row(data + (k + kRowsAhead) * rows + first);
     for (std::size_t v = 0; v < kPanelVectors; ++v)
-      hn::StoreU(staged[v * apart + k], LimbTag(), data + k * rows + first + v * kLimbLanes);
+      hn::StoreU(staged[v * apart + plan.places[1][k]], LimbTag(),
+                 data + k * rows + first + v * kLimbLanes);
   }
 }
 
@@ -264,7 +269,23 @@ GoldilocksTransform::Twiddle twiddle_of(std::uint64_t x) {
           static_cast<double>(middle << 16 | static_cast<std::uint16_t>(x >> 48))};
 }
 
+std::vector<std::uint32_t> value_places(std::size_t length) {
+  std::vector<std::uint32_t> places(length);
+  for (std::size_t k = 0; k < length; ++k) {
+    std::size_t rest = k;
+    for (int left = std::countr_zero(length); left != 0;) {
+      const int taken = GoldilocksTransform::round_levels(left);
+      left -= taken;
+      places[k] += (rest & ((1U << taken) - 1)) << left;
+      rest >>= taken;
+    }
+  }
+  return places;
+}
+
 }  // namespace
+
+int GoldilocksTransform::round_levels(int left) { return ceil_div(left, ceil_div(left, 5)); }
 
 HWY_EXPORT(goldilocks_passes);
 
@@ -284,6 +305,7 @@ GoldilocksTransform::GoldilocksTransform(const AnyField& field, std::size_t leng
     : modulus(LimbArithmetic(field.ref()).raw),
       rows(std::size_t{1} << std::countr_zero(length) / 2),
       columns(length / rows),
+      places{value_places(rows), value_places(columns)},
       powers(columns),
       within(rows) {
   // A raw product with a lifted element keeps a plain residue plain.
@@ -300,7 +322,9 @@ GoldilocksTransform::GoldilocksTransform(const AnyField& field, std::size_t leng
   const auto shifts = lifted_powers(kRadix, field.integer(1 << 192 / kRadix));
   turn = std::ranges::find(shifts, of_rows[columns / kRadix]) - shifts.begin();
 
-  auto ratios = lifted_powers(rows, root);
+  const auto of_root = lifted_powers(rows, root);
+  std::vector<std::uint64_t> ratios(rows);
+  for (std::size_t k = 0; k < rows; ++k) ratios[places[0][k]] = of_root[k];
   for (std::size_t k = 0; k < rows; ++k) {
     std::uint64_t x = limb.raw.reduce(lifted(factor));
     for (std::size_t j = 0; j < kGroup; ++j, x = limb.raw.mul(x, ratios[k])) {

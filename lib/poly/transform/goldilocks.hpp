@@ -29,6 +29,9 @@ struct GoldilocksTransform {
     std::array<double, kGroup> im;
   };
 
+  // The levels that the next round of a column's transform takes, of those that are left.
+  [[nodiscard]] static int round_levels(int left);
+
   // False for other fields, and on a processor with no fused multiply-add.
   [[nodiscard]] static bool serves(FieldRef field, std::size_t length);
   // For its tables and for each thread that runs it.
@@ -44,9 +47,11 @@ struct GoldilocksTransform {
   std::size_t rows;  // At most `columns`.
   std::size_t columns;
   std::size_t turn = 1;  // The power of root with order kRadix is 2^(192 / kRadix) to this power.
+  // For each pass, the place of value k in the order in which a column's transform finds them.
+  std::array<std::vector<std::uint32_t>, 2> places;
   std::vector<Twiddle> powers;        // Of root^rows.
-  std::vector<GroupTwiddles> within;  // factor root^(k j), at k, for j below kGroup.
-  std::vector<Twiddle> between;       // root^(k j), at j / kGroup * rows + k.
+  std::vector<GroupTwiddles> within;  // factor root^(k j), at k's place, for j below kGroup.
+  std::vector<Twiddle> between;       // root^(k j), at j / kGroup * rows + k's place.
 };
 
 }  // namespace camelot::detail
