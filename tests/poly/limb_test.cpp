@@ -88,6 +88,11 @@ TEST_CASE("limbs round each switch of method, in every instruction set", "[poly]
   hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST_CASE("limbs in blocks that outgrow the cache", "[poly]") {
+  // Each block keeps a window that starts inside a vector.
+  PlainLimbs(kLimbPrimes[2]).check_product(530001, 33004, false, {.threads = 1});
+}
+
 TEST_CASE("the number of 49-bit primes rises before the sums overflow", "[poly]") {
   for (const std::size_t terms : {511, 512, 1023, 1024})
     PlainLimbs(kLimbPrimes[1]).check_product(terms, terms, true);

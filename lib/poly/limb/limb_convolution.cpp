@@ -121,13 +121,13 @@ void LimbConvolver::operator()(const Convolution& job, const Context& context) {
   const poly_cpu::LimbTransforms& transforms = *poly_cpu::limb_transforms();
   const unsigned primes = primes_for(job);
   prepare_join(primes);
-  // The gap allows reads past the end, and spreads the arrays over the sets of the cache.
-  const std::size_t distance = job.size + 40;
+  const poly_cpu::FloatLayout layout(job.size);
+  const std::size_t distance = layout.distance;
   const auto join = [&](const double* space, std::size_t per_prime, std::size_t item,
                         std::size_t begin, std::size_t end) {
     for (unsigned i = 0; i < job.outputs(); ++i) {
-      transforms.join(join_, job.size, job.out[i].row(item).slice(begin, end - begin),
-                      space + i * distance + job.first + begin, per_prime);
+      transforms.join(join_, job, job.out[i].row(item), space + i * distance, per_prime, begin,
+                      end);
     }
   };
 
@@ -138,13 +138,13 @@ void LimbConvolver::operator()(const Convolution& job, const Context& context) {
     for (std::size_t item = 0; item < job.batch; ++item) {
       parallel_for(context, primes, [&](std::size_t prime, unsigned) {
         const NearestRounding own;
-        transforms.convolve(prime, job, item, space + prime * per_prime, distance);
+        transforms.convolve(prime, job, item, space + prime * per_prime);
       });
-      parallel_ranges(context, job.out[0].length, 4 * kLimbTaskLength,
-                      [&](std::size_t begin, std::size_t end) {
-                        const NearestRounding own;
-                        join(space, per_prime, item, begin, end);
-                      });
+      const std::size_t share = std::min(layout.columns, 4 * kLimbTaskLength / layout.rows);
+      parallel_for(context, layout.columns / share, [&](std::size_t task, unsigned) {
+        const NearestRounding own;
+        join(space, per_prime, item, task * share, (task + 1) * share);
+      });
     }
     return;
   }
@@ -156,9 +156,9 @@ void LimbConvolver::operator()(const Convolution& job, const Context& context) {
     for (std::size_t item = begin; item < end; ++item) {
       for (unsigned prime = 0; prime < primes; ++prime) {
         check_cancelled(context);
-        transforms.convolve(prime, job, item, space + prime * per_prime, distance);
+        transforms.convolve(prime, job, item, space + prime * per_prime);
       }
-      join(space, per_prime, item, 0, job.out[0].length);
+      join(space, per_prime, item, 0, layout.columns);
     }
   };
   if (threads == 1) return run(workspace(per_thread, context), 0, job.batch);

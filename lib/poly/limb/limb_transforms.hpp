@@ -17,6 +17,25 @@ inline constexpr unsigned kFloatPrimeBits = 49;
 inline constexpr std::size_t kShortestFloatTransform = 64;
 inline constexpr unsigned kFloatLevels = 26;
 
+// An array that the cache cannot hold is kept as rows, with gaps that spread them over its sets.
+// The levels between rows run on a panel of a few columns at a time, on the way in and out.
+struct FloatLayout {
+  static constexpr std::size_t kRows = 64;
+  static constexpr std::size_t kShortestInRows = std::size_t{1} << 18;
+  static constexpr std::size_t kGap = 72;  // It also allows reads past the end.
+
+  explicit FloatLayout(std::size_t size)
+      : rows(size < kShortestInRows ? 1 : kRows),
+        columns(size / rows),
+        stride(columns + kGap),
+        distance(rows * stride) {}
+
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t stride;    // From one row to the next.
+  std::size_t distance;  // From one array to the next.
+};
+
 // A prime q just below 2^49. Its constants are centred residues.
 struct FloatPrime {
   double q;
@@ -39,14 +58,13 @@ struct LimbJoin {
 
 // Rounding must be to the nearest.
 struct LimbTransforms {
-  // Leaves the outputs of one item, times the job's size, at the start of `space`. That has an
-  // array for each operand, `distance` apart.
-  void (*convolve)(unsigned prime, const Convolution& job, std::size_t item, double* space,
-                   std::size_t distance);
-  // out[i] from residues[i], residues[distance + i], ..., one for each prime. They are read to the
-  // end of a vector.
-  void (*join)(const LimbJoin& join, std::size_t size, Rows out, const double* residues,
-               std::size_t distance);
+  // Leaves the outputs of one item at the start of `space`, but for the levels between rows and a
+  // division by the job's size. That has an array for each operand.
+  void (*convolve)(unsigned prime, const Convolution& job, std::size_t item, double* space);
+  // Gives `out` its coefficients in the columns from `begin` to `end`, which cut no panel.
+  // Each prime has an array at `residues`, `distance` after the one before.
+  void (*join)(const LimbJoin& join, const Convolution& job, Rows out, const double* residues,
+               std::size_t distance, std::size_t begin, std::size_t end);
 };
 
 // Those for this processor; null if it has no fused multiply-add on vectors.
