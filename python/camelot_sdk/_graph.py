@@ -98,6 +98,17 @@ def _colour_list(colours: Any, names: _labels.Labels, by_place: bool) -> list[st
     return ["" if lacks else _labels.text_of(v) for v, lacks in zip(values, missing, strict=True)]
 
 
+def _note_cases(colours: Sequence[str]) -> None:
+    spellings: dict[str, str] = {}
+    for colour in colours:
+        if (other := spellings.setdefault(colour.casefold(), colour)) != colour:
+            warn(
+                f"{other!r} and {colour!r} are different colours, though they differ only in "
+                "letter case"
+            )
+            return
+
+
 def read(
     source: GraphLike,
     options: dict[str, Any],
@@ -152,6 +163,7 @@ def read(
         reading = _edge_values.with_colours(
             source, reading, edge_colours, {**options, "edge_colours": edge_colours}
         )
+        _note_cases(reading.graph.edge_colour_names())
     if colours is None:
         return reading
     by_place = (
@@ -160,6 +172,7 @@ def read(
     if _sources.is_sparse(source) or is_matrix:
         by_place = by_place and options.get("vertices") is None
     graph = reading.graph.with_colours(_colour_list(colours, reading.labels(), by_place))
+    _note_cases(graph.colour_names())
     return dataclasses.replace(
         reading, graph=graph, colour_name=name if isinstance(name, str) else ""
     )

@@ -116,6 +116,13 @@ def test_zero_has_that_rule_in_the_weights_that_are_summed(tmp_path):
         assert camelot.count(source, "K2", **asked) == 10
 
 
+def test_colours_that_differ_in_case_get_a_warning():
+    with pytest.warns(camelot.InputWarning, match="'Red' and 'red' are different colours"):
+        camelot.Graph(TRIANGLE, colours={1: "red", 2: "Red", 3: "blue"})
+    with pytest.warns(camelot.InputWarning, match="letter case"):
+        camelot.Graph(TRIANGLE, edge_colours=dict(zip(TRIANGLE, "aAb", strict=True)))
+
+
 def test_columns_are_understood_as_in_files():
     def arcs(rows, *columns):
         graph = camelot.Graph(pd.DataFrame(rows, columns=columns), directed=True)
