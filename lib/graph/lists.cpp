@@ -4,6 +4,7 @@
 #include "graph/lists.hpp"
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <numeric>
 
@@ -135,6 +136,9 @@ UpperLists upper_lists(const PairSource& listing, Deal& deal, bool directed, con
                        ProgressMeter& meter) {
   const std::size_t n = listing.vertex_count;
   UpperLists upper{Bulk<Vertex>(n), {}, {}, std::vector<std::size_t>(deal.buckets + 1)};
+  const auto bits = [](ShortKey key) { return static_cast<std::uint64_t>(key); };
+  const auto is_mutual = [](std::uint64_t key) { return PairKey::link(key) == Link::mutual; };
+  std::atomic<bool> is_symmetric = true;
   const auto merge = [&](std::size_t bucket, KeySpan keys, std::span<ShortKey> out) {
     const std::size_t first = bucket << deal.bits;
     std::fill_n(&upper.degrees[first], std::min(n - first, std::size_t{1} << deal.bits), 0);
@@ -149,15 +153,16 @@ UpperLists upper_lists(const PairSource& listing, Deal& deal, bool directed, con
       }
     }
     upper.firsts[bucket + 1] = kept;
+    if (!std::ranges::all_of(out.first(kept), is_mutual, bits)) is_symmetric = false;
   };
   const auto keys = sort_in_buckets<ShortKey>(listing, deal, context, meter, merge);
+  if (listing.is_symmetric != nullptr) *listing.is_symmetric = is_symmetric;
   std::partial_sum(upper.firsts.begin(), upper.firsts.end(), upper.firsts.begin());
   upper.heads.resize(upper.firsts.back());
   upper.links.resize(directed ? upper.firsts.back() : 0);
   parallel_for(context, deal.buckets, [&](std::size_t bucket, unsigned) {
     const std::size_t first = upper.firsts[bucket];
     const std::span own(keys.data() + deal.start(bucket), upper.firsts[bucket + 1] - first);
-    const auto bits = [](ShortKey key) { return static_cast<std::uint64_t>(key); };
     std::ranges::transform(own, upper.heads.begin() + first, &PairKey::high, bits);
     if (directed) std::ranges::transform(own, upper.links.begin() + first, &PairKey::link, bits);
   });
@@ -253,6 +258,8 @@ OwnLists lists_by_matrix(const PairSource& listing, bool directed) {
   listing.release();
   std::size_t ends = 0;
   for (const auto [out, in] : rows) ends += std::popcount(out | in);
+  if (listing.is_symmetric != nullptr)
+    *listing.is_symmetric = std::ranges::all_of(rows, [](Bits row) { return row.out == row.in; });
   OwnLists lists{Bulk<std::size_t>(n + 1, 0), Bulk<Vertex>(ends), Bulk<Link>(directed ? ends : 0)};
   for (std::size_t u = 0, at = 0; u < n; lists.starts[++u] = at) {
     for (std::size_t word = 0; word < words; ++word) {

@@ -44,6 +44,8 @@ struct PairSource {
   std::function<void(std::size_t first, std::span<std::uint64_t> keys)> keys;
   // Called once the pairs are no longer needed.
   std::function<void()> release = [] {};
+  // If given, build_lists() sets it to whether every arc's reverse is listed too.
+  bool* is_symmetric = nullptr;
 };
 
 // Throws InvalidArgument if there are too many.

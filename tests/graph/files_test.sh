@@ -34,6 +34,9 @@ run 0 camelot motifs ring.tve --size 3
 same out unlabelled
 run 0 camelot motifs ring.tve --size 3 --colours label
 [[ $(<out) != "$(<unlabelled)" ]] || fail "the colours were ignored"
+{ head -1 ring.tve && tail -n +2 ring.tve | tac; } >backwards.graph
+run 0 camelot motifs backwards.graph --size 3
+same out unlabelled
 
 # An output never replaces an input, however the two are spelled.
 printf 'Bw\nC~\n' >two.g6
@@ -72,6 +75,20 @@ refuses 2 "its directions, which --directed keeps" camelot convert rich.csv -o r
 says "its weights"
 says 'attribute "kind"'
 absent rich.cgraph
+# Mutual arcs are edges, unless their colours may differ. A repeat is no reverse.
+for far in 2 5000; do
+  printf '# Directed graph\n0 1\n1 0\n1 %s\n' $far >mutual.txt
+  seq 10 $far | awk '{ print $1, $1 + 1; print $1 + 1, $1 }' >>mutual.txt
+  cp mutual.txt repeated.txt
+  echo "$far 1" >>mutual.txt
+  echo "1 $far" >>repeated.txt
+  run 0 camelot convert mutual.txt -o mutual$far.cgraph
+  refuses 2 "its directions" camelot convert repeated.txt -o repeated.cgraph
+done
+printf '%%%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n1 2\n' >repeated.mtx
+refuses 2 "its directions" camelot convert repeated.mtx -o repeated.cgraph
+printf 'source,target,kind\na,b,x\nb,a,y\n' >kinds.csv
+refuses 2 "its directions" camelot convert kinds.csv --edge-colours kind -o kinds.cgraph
 keep=(--directed --weights weight --edge-colours kind)
 run 0 camelot convert rich.csv "${keep[@]}" -o rich.cgraph
 run 0 camelot count rich.cgraph --pattern '0>1:x,1>2,2>0:y' "${keep[@]}"

@@ -127,7 +127,13 @@ class TveGraph {
 bool is_tve(Lines lines) {
   if (!lines.next_content("#%") || lower_case(lines.word()) != "t") return false;
   if (const auto word = lines.word(); word != "#" && !to_natural(word)) return false;
-  if (!lines.next_content("#%") || lower_case(lines.word()) != "v") return false;
+  std::string kind;
+  while (lines.next_content("#%")) {
+    kind = lower_case(lines.word());
+    if (kind != "e") break;
+    if (!to_natural(lines.word()) || !to_natural(lines.word())) return false;
+  }
+  if (kind != "v") return false;
   const auto id = to_natural(lines.word());
   if (!id || lines.word().empty()) return false;
   return *id < 2 || (lines.next_content("#%") && is_among(lower_case(lines.word()), "v e"));

@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t kVertexAllowance = 10'000'000;
 
 // Gives the file its graph, and says what the pairs had besides. They are released on the way.
-void build_from_pairs(Parsed& parsed, GraphFile& file, const Source& source) {
+// Returns whether every arc has its reverse.
+bool build_from_pairs(Parsed& parsed, GraphFile& file, const Source& source) {
   const bool directed = source.options.directed;
   const std::size_t n = parsed.vertex_count, listed = parsed.edges.size() + parsed.arcs.size();
   const std::uint64_t arcs = parsed.arcs.size() - count_loops(parsed.arcs, source.context);
@@ -32,7 +33,8 @@ void build_from_pairs(Parsed& parsed, GraphFile& file, const Source& source) {
   };
   const auto release = [&parsed] { parsed.edges = Pairs(), parsed.arcs = Pairs(); };
   source.budget.take(lists_bytes(n, listed, directed) - sizeof(Edge) * listed);
-  file.graph = build_lists({n, listed, keys, release}, directed, source.context);
+  bool is_symmetric = false;
+  file.graph = build_lists({n, listed, keys, release, &is_symmetric}, directed, source.context);
   std::uint64_t kept = file.graph.edge_count();
   // What is left is the graph.
   source.budget.give_back(lists_bytes(n, listed, directed) - 8.0 * n -
@@ -44,8 +46,10 @@ void build_from_pairs(Parsed& parsed, GraphFile& file, const Source& source) {
     kept += mutual - std::min(two_way, mutual);  // An edge gives both arcs at once.
   }
   file.repeats = arcs + two_way - kept;
-  const bool symmetric = parsed.lists_both_ways && arcs == 2 * file.graph.edge_count();
-  file.directions = arcs == 0 || symmetric ? Directions::none : parsed.directions;
+  const bool has_only_edges =
+      parsed.lists_both_ways && is_symmetric && arcs == 2 * file.graph.edge_count();
+  file.directions = arcs == 0 || has_only_edges ? Directions::none : parsed.directions;
+  return is_symmetric;
 }
 
 void require_one_spelling(std::span<const std::string> colours) {
@@ -170,14 +174,13 @@ GraphFile build_graph(Parsed& parsed, const Source& source) {
   ReadBudget& budget = source.budget;
   GraphFile file = std::move(parsed.file);
   const auto n = parsed.vertex_count;
-  if (parsed.ready) {
-    file.graph = *parsed.ready;
-  } else {
-    build_from_pairs(parsed, file, source);
-  }
-  file.directions_dropped = !options.directed && file.directions >= Directions::named;
-  if (parsed.has_edge_colours || !options.edge_colours.empty())
-    add_edge_colours(parsed, file, options, budget);
+  if (parsed.ready) file.graph = *parsed.ready;
+  const bool is_symmetric = !parsed.ready && build_from_pairs(parsed, file, source);
+  const bool has_edge_colours = parsed.has_edge_colours || !options.edge_colours.empty();
+  // An edge stands for a mutual pair. Its arcs' weights must then be equal, but not their colours.
+  file.directions_dropped = !options.directed && file.directions >= Directions::named &&
+                            (!is_symmetric || has_edge_colours);
+  if (has_edge_colours) add_edge_colours(parsed, file, options, budget);
   if (!options.weights.empty()) {
     file.weights = values_by_edge(std::move(parsed.values), file, "weight", budget);
     file.weights_dropped = false;
