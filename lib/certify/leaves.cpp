@@ -7,6 +7,7 @@
 #include <queue>
 #include <tuple>
 
+#include "core/execution.hpp"
 #include "core/text.hpp"
 #include "graph/restating.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 
 // A listing makes the shorter certificate, so it is taken if it is this quick.
 constexpr double kQuickListing = 0.02;
+// Scheduling and sampling more terms than this would delay the forecast by minutes.
+constexpr std::size_t kManyTerms = 2048;
 
 void settle_primes(check::Header& header, const check::Subject& subject) {
   header.primes = check::primes_for(check::answer_bits(header, subject));
@@ -33,9 +36,38 @@ void put_listing(check::Header& header, const PeelPlan& plan) {
   for (const auto modulus : plan.choices().moduli) leaf.shifts.push_back(std::countr_zero(modulus));
 }
 
+// A few terms stand for their neighbours in the list, whose edges stay in any order. Empty if they
+// would take longer than `to_beat` on one core.
+std::optional<LeafPlans> survey_terms(check::Header& header, const check::Subject& subject,
+                                      double to_beat, const Context& context) {
+  constexpr std::size_t kSurveyed = 16;
+  for (check::Leaf& leaf : header.leaves) {
+    leaf.derive(false, header.labels);
+    for (unsigned a = 0; a < leaf.term.size; ++a) {
+      for (unsigned b = 0; b < a; ++b) {
+        if (leaf.term.joins(a, b, header.labels)) leaf.schedule.emplace_back(a, b);
+      }
+    }
+  }
+  MoveChooser chooser(subject.graph);
+  const check::Inputs inputs(subject, header);
+  InputRows rows(inputs, 0);
+  std::vector<TermCost> costs;
+  for (std::size_t run = 1; run <= kSurveyed; ++run) {
+    const std::size_t first = costs.size(), end = header.leaves.size() * run / kSurveyed;
+    check::Leaf leaf = header.leaves[(first + end) / 2];
+    leaf.schedule = chooser.schedule(shape_of(leaf.term, header.labels));
+    costs.resize(end,
+                 sample_term(leaf, header.labels, chooser, rows, inputs.ranks.size(), context));
+    to_beat -= (end - first) * (costs.back().seconds + costs.back().part_seconds);
+    if (to_beat < 0) return std::nullopt;
+  }
+  return LeafPlans{std::nullopt, {std::move(costs)}, /*is_survey=*/true};
+}
+
 // Empty if they are too many, or would take longer than `to_beat` on one core.
-std::optional<std::vector<TermCost>> put_terms(check::Header& header, const check::Subject& subject,
-                                               double to_beat, const Context& context) {
+std::optional<LeafPlans> put_terms(check::Header& header, const check::Subject& subject,
+                                   std::size_t parts, double to_beat, const Context& context) {
   constexpr double kStepsASecond = 1e5;  // So that expanding takes a third of that time at most.
   header.statement.ranking = static_cast<unsigned>(Ranking::falling_degree);
   const auto add = [&](const check::Term& term) {
@@ -49,6 +81,9 @@ std::optional<std::vector<TermCost>> put_terms(check::Header& header, const chec
   } catch (const ParseError&) {
     return std::nullopt;
   }
+  // To split a term takes its own cost.
+  if (header.leaves.size() > std::max(kManyTerms, parts))
+    return survey_terms(header, subject, to_beat, context);
   MoveChooser chooser(subject.graph);
   const check::Inputs inputs(subject, header);
   InputRows rows(inputs, 0);
@@ -62,7 +97,7 @@ std::optional<std::vector<TermCost>> put_terms(check::Header& header, const chec
     if (to_beat < 0) return std::nullopt;
   }
   refine_costs(costs, header, chooser, rows, context);
-  return costs;
+  return LeafPlans{std::nullopt, {std::move(costs)}};
 }
 
 // Halves the longest parts until there are enough.
@@ -110,11 +145,11 @@ LeafPlans choose_leaves(check::Header& header, const check::Subject& subject, Me
   if (method != Method::search && listing > kQuickListing &&
       std::ranges::all_of(asked.patterns, is_small) && !(plans.listing && is_complete(first))) {
     check::Header with_terms = header;
-    if (auto costs = put_terms(with_terms, subject, listing, context)) {
+    if (auto chosen = put_terms(with_terms, subject, parts, listing, context)) {
       header = std::move(with_terms);
-      split_terms(header, *costs, parts);
+      split_terms(header, chosen->terms.costs, parts);
       settle_primes(header, subject);
-      return {std::nullopt, {std::move(*costs)}};
+      return std::move(*chosen);
     }
   }
   if (refusal) std::rethrow_exception(refusal);
@@ -129,6 +164,15 @@ LeafPlans choose_leaves(check::Header& header, const check::Subject& subject, Me
   return plans;
 }
 
+void schedule_terms(check::Header& header, const Graph& graph, const Context& context) {
+  MoveChooser chooser(graph);
+  ProgressMeter meter(context, "ordering the terms' edges", header.leaves.size());
+  for (check::Leaf& leaf : header.leaves) {
+    leaf.schedule = chooser.schedule(shape_of(leaf.term, header.labels));
+    meter.advance(1);
+  }
+}
+
 LeafPlans plan_leaves(const check::Header& header, const check::Subject& subject,
                       const Context& context) {
   if (header.is_listing) return {PeelPlan::stored(subject.graph, header.statement, context), {}};
@@ -136,9 +180,14 @@ LeafPlans plan_leaves(const check::Header& header, const check::Subject& subject
   const check::Inputs inputs(subject, header);
   InputRows rows(inputs, 0);
   LeafPlans plans;
-  for (const check::Leaf& leaf : header.leaves)
+  const Context shown =
+      header.leaves.size() > kManyTerms ? context : inner_context(context, context.threads);
+  ProgressMeter meter(shown, "sampling the terms", header.leaves.size());
+  for (const check::Leaf& leaf : header.leaves) {
     plans.terms.costs.push_back(
         sample_term(leaf, header.labels, chooser, rows, inputs.ranks.size(), context));
+    meter.advance(1);
+  }
   refine_costs(plans.terms.costs, header, chooser, rows, context);
   return plans;
 }

@@ -42,6 +42,7 @@ class SecondSumcheckTask final : public SumcheckTask {
              width * draft_.rows() * question.patterns.size();
     require_length();
     if (plans_->listing) plans_->listing->set_aside(kFileCopies * bytes_);
+    if (plans_->is_survey) survey_.swap(plans_);
   }
 
   SecondSumcheckTask(const StoredSumcheck& stored, const Context& context)
@@ -85,7 +86,7 @@ class SecondSumcheckTask final : public SumcheckTask {
 
   [[nodiscard]] Forecast forecast(std::size_t count, const Context& context) const override {
     if (count == 0) return {};
-    const LeafPlans& leaves = plans(context);
+    const LeafPlans& leaves = survey_ ? *survey_ : plans(context);
     Forecast cost = leaves.listing ? leaves.listing->forecast(count, context)
                                    : leaves.terms.forecast(draft_, count, context);
     cost.seconds += 1.0 * count / parts() * check_forecast(context).seconds;
@@ -137,9 +138,10 @@ class SecondSumcheckTask final : public SumcheckTask {
 
   // Stored choices are planned only when there is work, so that assembling needs no prover.
   const LeafPlans& plans(const Context& context) const {
+    const check::Header& scheduled = survey_ ? verifier(context).header() : draft_;
     const std::scoped_lock lock(mutex_);
     if (plans_) return *plans_;
-    plans_ = plan_leaves(draft_, subject_, context);
+    plans_ = plan_leaves(scheduled, subject_, context);
     if (plans_->listing) plans_->listing->set_aside(kFileCopies * bytes_);
     return *plans_;
   }
@@ -148,7 +150,9 @@ class SecondSumcheckTask final : public SumcheckTask {
   const check::Verifier& verifier(const Context& context) const {
     const std::scoped_lock lock(mutex_);
     if (verifier_) return *verifier_;
-    header_ = answered_header(draft_, subject_, context);
+    check::Header whole = draft_;
+    if (survey_) schedule_terms(whole, subject_.graph, context);
+    header_ = answered_header(std::move(whole), subject_, context);
     return verifier_.emplace(subject_, check::Header(header_), context);
   }
 
@@ -157,6 +161,7 @@ class SecondSumcheckTask final : public SumcheckTask {
   Context planning_;
   mutable std::string header_;
   check::Header draft_;
+  std::optional<LeafPlans> survey_;  // If set, the draft's terms are not yet scheduled.
   mutable std::mutex mutex_;
   mutable std::optional<LeafPlans> plans_;
   mutable std::optional<check::Verifier> verifier_;

@@ -129,3 +129,12 @@ prints 1
 camelot certify cycle.txt --pattern K3 -o /dev/stdout >streamed.cert 2>err
 run 0 camelot verify cycle.txt streamed.cert --pattern K3
 prints 1
+
+# Thousands of terms are forecast from a few, and scheduled only when the work starts.
+printf '%s\n' source,target,weight 0,1,2 1,2,3 2,3,5 0,4,7 3,5,1 5,3,2 >many.csv
+many=(--pattern '0>1,1>2,2>3' --pattern '0>1,0>2,2>3' --induced --per edge --weights weight)
+run 0 camelot count many.csv "${many[@]}"
+cp out counted
+run 0 camelot certify many.csv "${many[@]}" -o many.cert --device cpu
+says "3186 terms"
+same out counted

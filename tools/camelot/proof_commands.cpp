@@ -1,4 +1,10 @@
 // The commands that write and check certificates.
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+#include "core/execution.hpp"
 #include "proof_output.hpp"
 #include "proof_question.hpp"
 
@@ -15,12 +21,33 @@ struct VerifyArguments : ProofArguments {
   VerifierFlags verifier;
 };
 
+// Infinite if it takes long to tell, since only a note depends on it.
+double count_seconds_if_soon_known(const ProofQuestion& question, const Context& context) {
+  using namespace std::chrono_literals;
+  std::atomic<bool> is_late = false;
+  const std::jthread timer(
+      [&, end = std::chrono::steady_clock::now() + 2s](const std::stop_token& stop) {
+        while (!stop.stop_requested() && std::chrono::steady_clock::now() < end &&
+               (context.cancel == nullptr || !*context.cancel))
+          std::this_thread::sleep_for(20ms);
+        is_late = true;
+      });
+  Context limited = context;
+  limited.cancel = &is_late;
+  try {
+    return question.count_seconds(limited);
+  } catch (const Cancelled&) {
+    detail::check_cancelled(context);
+    return INFINITY;
+  }
+}
+
 void note_quicker_count(const ProofQuestion& question, const Forecast& certifying,
                         const Context& context) {
   constexpr double kLongSeconds = 60;
   constexpr double kFarSooner = 100;
   if (certifying.seconds < kLongSeconds) return;
-  const double counting = question.count_seconds(context);
+  const double counting = count_seconds_if_soon_known(question, context);
   if (counting * kFarSooner > certifying.seconds) return;
   note("note: with no certificate, the answer would take about " + time_text(counting));
 }
