@@ -253,9 +253,8 @@ class FormulaWay final : public Way {
     const double room = to_beat - on_clock(0);  // Its calls alone may lose.
     if (program.rounds.size() > 1 && !question_.is_collection() &&
         searcher_.worth_sampling(std::min((on_clock(seconds) - on_clock(0)) / 4, room))) {
-      // Until the caches hide it, the CPU also pays for sorting links and for the ends of short
-      // lists.
-      const double sparse_factor = searcher_.on_gpu() ? 1 : std::max(1.0, 2 / slowing);
+      // The CPU also pays for sorting links into lists, and for the ends of short ones.
+      const double sparse_factor = searcher_.on_gpu() ? 1 : 2;
       try {
         cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(), sparse_factor,
                                    room / (on_clock(1) - on_clock(0)));
