@@ -41,7 +41,14 @@ struct [[gnu::may_alias]] Pack {
   [[nodiscard]] Word total() const {
     auto all = hn::Zero(Tag());
     for (unsigned i = 0; i < kCpuLanes; i += hn::Lanes(Tag())) all = hn::Add(all, from(i));
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+    // Highway's sum of eight lanes is signed, and these may wrap.
+    const hn::Half<Tag> half;
+    return hn::GetLane(
+        hn::SumOfLanes(half, hn::Add(hn::LowerHalf(half, all), hn::UpperHalf(half, all))));
+#else
     return hn::GetLane(hn::SumOfLanes(Tag(), all));
+#endif
   }
   [[nodiscard]] bool any() const {
     auto all = hn::Zero(Tag());
