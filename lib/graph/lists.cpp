@@ -11,6 +11,7 @@
 #include "camelot/core/error.hpp"
 #include "core/integer.hpp"
 #include "core/text.hpp"
+#include "graph/shape.hpp"
 
 namespace camelot::detail {
 namespace {
@@ -264,10 +265,10 @@ OwnLists lists_by_matrix(const PairSource& listing, bool directed) {
   for (std::size_t u = 0, at = 0; u < n; lists.starts[++u] = at) {
     for (std::size_t word = 0; word < words; ++word) {
       const auto [out, in] = rows[u * words + word];
-      for (auto left = out | in; left != 0; left &= left - 1, ++at) {
-        const unsigned bit = std::countr_zero(left);
+      for (const unsigned bit : Members(out | in)) {
         lists.neighbours[at] = 64 * word + bit;
         if (directed) lists.links[at] = static_cast<Link>((out >> bit & 1) | (in >> bit & 1) << 1);
+        ++at;
       }
     }
   }
