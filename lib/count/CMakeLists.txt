@@ -36,6 +36,7 @@ camelot_sources(camelot
   pivot/gpu_cliques.cu
   pivot/largest_clique.cpp
   pivot/pivoting.cpp
+  plan/choice.cpp
   plan/combine.cpp
   plan/counts.cpp
   plan/each.cpp

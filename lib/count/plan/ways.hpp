@@ -12,6 +12,27 @@
 
 namespace camelot::detail {
 
+// More patterns than this are a census, in which searches would gain nothing from each other.
+inline constexpr std::size_t kMostSearched = 8;
+// A larger induced pattern may have no formula, and would spoil that of others.
+inline constexpr unsigned kSharedInduced = 6;
+
+[[nodiscard]] inline bool is_weighted(const Query& query) {
+  return query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
+}
+[[nodiscard]] inline bool is_plain(const Pattern& pattern) {
+  return !pattern.is_directed() && pattern.colours().empty() && pattern.is_basic();
+}
+[[nodiscard]] inline bool is_large(const Pattern& pattern) {
+  return pattern.vertex_count() > Pattern::kMaxVertices;
+}
+// Large patterns have too many terms, or too deep ones, unless they are sparse.
+[[nodiscard]] inline bool has_formula(const Pattern& pattern) {
+  constexpr unsigned kMostEdges = 15;
+  return !is_large(pattern) || (pattern.vertex_count() <= kMaxShapeSize && !pattern.is_induced() &&
+                                pattern.edge_count() <= kMostEdges);
+}
+
 // Choices within a method, which tests pin.
 struct Tactics {
   SearchKinds searches = SearchKinds::automatic;
@@ -90,6 +111,10 @@ class Way {
 // From subgraphs with at most the edges that the tactics allow. It takes no weights of over 1,000
 // bits on their common scale.
 [[nodiscard]] std::unique_ptr<Way> by_subgraphs(Question& question);
+
+// Sets `way` to the one with the least forecast that the query's method allows, or throws.
+void plan_part(Question& question, std::unique_ptr<Way>& way);
+[[noreturn]] void refuse(Method method, std::string_view why);
 
 // log2 of a bound on any entry of the answer, before it is divided or weighted.
 [[nodiscard]] double answer_bits(Question& question);
