@@ -53,7 +53,9 @@ std::shared_ptr<const void> keep_on_gpu(
   synchronize(lasting);
   const std::scoped_lock lock(all->mutex);
   all->kept.push_front({owner, context.gpu, value});
-  if (all->kept.size() > kMostKept) all->kept.pop_back();
+  std::size_t on_this = 0;
+  all->kept.remove_if(
+      [&](const Kept& one) { return one.gpu == context.gpu && ++on_this > kMostKept; });
   return value;
 }
 

@@ -27,6 +27,7 @@ camelot_sources(camelot
   kernels/peers.cpp
   kernels/roots.cpp
   kernels/rules.cpp
+  kernels/shares.cpp
   kernels/tasks.cu
   kernels/wedges.cpp
   match/candidates.cpp

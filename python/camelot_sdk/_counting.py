@@ -84,7 +84,7 @@ def count(
             dict or Series by pairs of names. Integers and Decimals, and a file's numbers, give an
             exact sum of that type. Floats give the float that is nearest to it.
         method: Use `"eliminate"`, `"search"` or `"pivot"`, or fail saying why it cannot.
-        gpus: Share the totals of cliques, C4 and C5 among this many GPUs, from `device` on.
+        gpus: Share the count among this many GPUs, from `device` on.
         explain: Return the Plan, with its forecast, and count nothing.
         options: See Options. If only one of graph and pattern is directed, `directed` is needed.
     """

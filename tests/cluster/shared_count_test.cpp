@@ -1,4 +1,5 @@
-// Every way of counting, shared among the ranks that run this. The first prints "ok".
+// Every way of counting, shared among the ranks that run this, on the device that it names.
+// The first prints "ok".
 #include <iostream>
 
 #include "camelot/core/error.hpp"
@@ -13,6 +14,7 @@ using namespace camelot;
 namespace {
 
 int failures = 0;
+Device device = Device::cpu;
 
 void expect(bool holds, const std::string& what) {
   if (!holds) std::cerr << "FAILED: " << what << '\n', ++failures;
@@ -23,7 +25,7 @@ void check(int rank, const Graph& graph, const Query& query, const detail::Tacti
   detail::MpiPeers peers(MPI_COMM_WORLD);
   peers.least_seconds = 0;
   detail::SharedCount count{.graph = graph, .query = &query, .tactics = tactics};
-  const Context context{.threads = 1U + rank % 2};
+  const Context context{.device = device, .threads = 1U + rank % 2};
   const Counts counts(count_among(peers, count, context));
   // As a job that is saved after every lot of tasks, and then as one that has ended.
   static int jobs = 0;
@@ -69,9 +71,10 @@ void check_ways(int rank) {
   expect(Counts(count_among(peers, {Graph(60, ring), &paths}, {})).at(59, 0) == 14, "P14");
   const Query stars{.patterns = {Pattern::parse("star8"), Pattern::parse("C4")},
                     .method = Method::eliminate};
-  expect(Counts(count_among(peers, {test::star_graph(3000), &stars}, {})).at(0, 0) ==
-             test::binomial(3000, 7),
-         "star8");
+  expect(
+      Counts(count_among(peers, {test::star_graph(3000), &stars}, {.device = device})).at(0, 0) ==
+          test::binomial(3000, 7),
+      "star8");
   const auto cliques = mpi::clique_counts(test::random_graph(80, 1, 0), MPI_COMM_WORLD);
   expect(cliques.size() == 80 && cliques[39] == test::binomial(80, 40), "the cliques of K80");
 }
@@ -89,6 +92,10 @@ void check_failures(int rank) {
   const Query query{.patterns = {Pattern::parse("K3")}};
   throws("differ",
          [&] { (void)mpi::count(test::random_graph(9, 0.5, rank), query, MPI_COMM_WORLD); });
+  throws("others the CPU", [&] {
+    (void)mpi::count(Graph(3, {}), query, MPI_COMM_WORLD,
+                     {.device = rank == 1 ? Device::gpu : Device::cpu});
+  });
   for (const int failing : {0, 1}) {
     detail::MpiPeers peers(MPI_COMM_WORLD);
     const auto work = [&] {
@@ -102,7 +109,8 @@ void check_failures(int rank) {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc > 1 && std::string(argv[1]) == "gpu") device = Device::gpu;
   int threading = 0, rank = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

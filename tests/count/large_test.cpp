@@ -208,6 +208,53 @@ TEST_CASE("subgraphs keep the weights and the colours of edges") {
       "-20000000000000000000060000000000000000000060000000000000000000.02");
 }
 
+TEST_CASE("threads that are peers share every method, and fail together", "[device]") {
+  const Graph graph = scattered_core(40, 9, 0.6);
+  using Kinds = detail::SearchKinds;
+  const auto check = [&](const char* name, Per per, Method method, Kinds kinds = Kinds::automatic) {
+    CAPTURE(name, per, method, kinds);
+    Query query{{Pattern::parse(name)}, per, false, Counted::maps, {}, {}, method};
+    std::array<std::optional<Counts>, 4> found;
+    detail::run_as_peers(3, [&](detail::Peers& peers, std::size_t i) {
+      peers.least_seconds = 0;
+      found[i].emplace(
+          detail::Planner(graph, query, test::context(), {.searches = kinds, .peers = &peers})
+              .run());
+    });
+    query.gpus = {0, 0};
+    found[3].emplace(detail::Planner(graph, query, test::context(), {.searches = kinds}).run());
+    const auto sums = test::sum_all_maps<std::uint64_t>(graph, query.patterns[0], query);
+    for (const auto& counts : found) CHECK(std::ranges::equal(counts->words(), sums));
+  };
+  for (const Per per : {Per::graph, Per::vertex, Per::edge}) {
+    check("C4", per, Method::eliminate), check("K4", per, Method::eliminate);
+    check("K4", per, Method::pivot);
+    for (const Kinds kinds : {Kinds::bits, Kinds::local_bits, Kinds::lists})
+      check("diamond", per, Method::search, kinds);
+  }
+  check("C4", Per::graph, Method::automatic);
+  const auto fails = [](detail::Peers& peers, std::size_t i) {
+    if (peers.most(i) == i) throw Error("on fire");
+    (void)peers.most(0);
+  };
+  CHECK_THROWS_WITH(detail::run_as_peers(3, fails), "on fire");
+}
+
+TEST_CASE("a graph that does not fit the GPU goes there in subgraphs", "[.][gpu]") {
+  const Graph graph = test::random_graph(1500, 0.05, 1);
+  for (const char* name : {"C4", "diamond", "P3"}) {
+    for (const Method method : {Method::automatic, Method::search}) {
+      CAPTURE(name, method);
+      const Query query{.patterns{Pattern::parse(name)}, .method = method};
+      const QueryPlan plan(graph, query, {.device = Device::gpu, .memory_budget = 600'000});
+      CHECK_THAT(plan.explain(), test::mentions("subgraphs"));
+      CHECK(plan.run().at(0, 0) == copies(graph, name, {.device = Device::cpu}));
+    }
+  }
+  CHECK_THROWS_AS(copies(graph, "C4", {.device = Device::gpu, .memory_budget = 5000}),
+                  ResourceError);
+}
+
 TEST_CASE("cliques are right in any room on the GPU, and among several workers", "[.][gpu]") {
   const auto graph = scattered_core(3000, 260, 0.45);
   const auto expected = plain_cliques(graph, 5);

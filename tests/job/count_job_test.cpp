@@ -33,8 +33,11 @@ std::optional<Counts> run_job(detail::SharedCount count, const fs::path& folder,
     cancel = --stop == 0;
   };
   try {
-    return Counts(
-        count_as_team(alone, count, {.threads = threads, .progress = progress, .cancel = &cancel}));
+    return Counts(count_as_team(alone, count,
+                                {.device = test::context().device,
+                                 .threads = threads,
+                                 .progress = progress,
+                                 .cancel = &cancel}));
   } catch (const Cancelled&) {
     return std::nullopt;
   }
@@ -72,7 +75,7 @@ void flip_middle(const fs::path& file) {
   detail::write_file(file, bytes);
 }
 
-TEST_CASE("every way of counting resumes, on other threads") {
+TEST_CASE("every way of counting resumes, on other threads", "[device]") {
   const Graph graph = test::random_graph(11, 0.5, 1);
   const auto maps = [](const char* pattern, Per per, Method method) {
     return Query{{Pattern::parse(pattern)}, per, false, Counted::maps, {}, {}, method};
@@ -100,7 +103,7 @@ TEST_CASE("every way of counting resumes, on other threads") {
         "-10000000001500000000075000000001.25");
 }
 
-TEST_CASE("passes of many tasks resume in their middle") {
+TEST_CASE("passes of many tasks resume in their middle", "[device]") {
   const Graph graph = test::random_graph(50, 0.15, 4);
   Query orbits = orbit_query(4);
   orbits.method = Method::eliminate;

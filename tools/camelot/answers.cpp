@@ -103,14 +103,18 @@ void AnswerFlags::add_job(CommandLine& line) {
 
 void AnswerFlags::check_job(const Common& arguments) const {
   if (job.empty()) return arguments.refuse("--job --save-every", "a count with no folder");
-  arguments.refuse("--each --explain --largest", "a count with --job");
-  (void)arguments.device.cpu_context("a count with --job");
+  arguments.refuse("--each --explain --largest --gpus", "a count with --job");
 }
 
 void AnswerFlags::add_to(CommandLine& line) {
   add_each(line);
   line.flag("--explain", explain, "Print the plan and its forecast, and count nothing");
   add_method(line);
+}
+
+void AnswerFlags::add_sharing(CommandLine& line) {
+  add_job(line);
+  line.number("--gpus", gpus, "Share the count among this many GPUs, from --gpu on");
 }
 
 void AnswerFlags::add_method(CommandLine& line) {
@@ -229,7 +233,7 @@ int answer_query(const GraphArguments& arguments, const AnswerFlags& flags, cons
                  const Asking& asking) {
   flags.check_job(arguments);
   Sharing* const sharing = arguments.sharing;
-  const Context context = sharing == nullptr ? whole : sharing->join(arguments);
+  const Context context = sharing == nullptr ? whole : sharing->join(arguments, whole);
   Query query;
   Waiting waiting(arguments, context, asking);
   const auto ask = [&](const Answer& answer) {

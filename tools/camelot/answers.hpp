@@ -21,6 +21,7 @@ struct AnswerFlags {
   std::uint8_t gpus = 1;
 
   void add_job(CommandLine& line);
+  void add_sharing(CommandLine& line);  // With a job's.
   // Throws if the flags of a job, or those beside it, would be ignored.
   void check_job(const Common& arguments) const;
   void add_each(CommandLine& line);

@@ -7,10 +7,8 @@ namespace {
 void add_count(CommandLine& line, CountArguments& arguments) {
   add_question(line, arguments);
   arguments.answer.add_to(line);
-  arguments.answer.add_job(line);
+  arguments.answer.add_sharing(line);
   arguments.add_counted(line);
-  line.number("--gpus", arguments.answer.gpus,
-              "Share the totals of cliques, C4 and C5 among this many GPUs, from --gpu on");
 }
 
 int count_form(const CountArguments& arguments, const Context& context) {

@@ -98,11 +98,9 @@ int run_cliques(const CliqueArguments& arguments) {
   const AnswerFlags& flags = arguments.answer;
   flags.check_job(arguments);
   Sharing* const sharing = arguments.sharing;
-  const Context context =
-      sharing != nullptr
-          ? sharing->join(arguments)
-          : arguments.device.cpu_context(arguments.largest ? "a largest clique"
-                                                           : "the cliques of every size");
+  const Context whole = arguments.device.cpu_context(
+      arguments.largest ? "a largest clique" : "the cliques of every size");
+  const Context context = sharing != nullptr ? sharing->join(arguments, whole) : whole;
   return answer_graphs(arguments, arguments.answer.each, context, false, [&](const Answer& answer) {
     if (arguments.largest) return print_largest(arguments, answer, context);
     if (!arguments.answer.each) {
@@ -128,7 +126,7 @@ int run_cliques(const CliqueArguments& arguments) {
 
 void add_census(CommandLine& line, CensusArguments& arguments) {
   arguments.add_to(line);
-  arguments.answer.add_job(line);
+  arguments.answer.add_sharing(line);
   line.flag("--connected", arguments.connected, "Show only the connected patterns");
 }
 
@@ -190,7 +188,7 @@ void add_orbits(CommandLine& line, OrbitArguments& arguments) {
   line.flag("--edges", arguments.edges, "A row for each edge or arc, with the orbits of those");
   arguments.add_graph(line);
   arguments.answer.add_to(line);
-  arguments.answer.add_job(line);
+  arguments.answer.add_sharing(line);
 }
 
 int run_orbits(const OrbitArguments& arguments) {

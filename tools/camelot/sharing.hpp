@@ -16,7 +16,7 @@ class Sharing {
   virtual ~Sharing() = default;
 
   // Refuses what cannot be shared, joins the others, and gives this process's share of its machine.
-  [[nodiscard]] virtual Context join(const GraphArguments& arguments) = 0;
+  [[nodiscard]] virtual Context join(const GraphArguments& arguments, const Context& asked) = 0;
   // Only that one prints.
   [[nodiscard]] virtual bool is_first() const = 0;
   [[nodiscard]] virtual std::size_t size() const = 0;

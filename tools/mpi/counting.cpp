@@ -16,21 +16,20 @@ class RankSharing final : public Sharing {
   // Each rank reports its own failure.
   ~RankSharing() override { std::cerr.clear(); }
 
-  Context join(const GraphArguments& arguments) override {
+  Context join(const GraphArguments& arguments, const Context& asked) override {
     constexpr const char* kWork = "a count that ranks share";
-    arguments.refuse("--each --explain --largest", kWork);
+    arguments.refuse("--each --explain --largest --gpus", kWork);
     if (arguments.input == "-")
       throw InvalidArgument(
           "every rank reads the graph, so it must be a file and not standard input");
-    const Context asked = arguments.device.cpu_context(kWork);
     int threading = 0;  // The library's threads make no MPI calls.
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (!is_first()) std::cerr.setstate(std::ios::badbit);  // Its notes would be the first's again.
-    Context context = asked;
-    context.device = Device::cpu;
-    return mpi::share_machine(MPI_COMM_WORLD, context);
+    Context context = mpi::share_machine(MPI_COMM_WORLD, asked);
+    if (arguments.device.names_gpu()) context.gpu = asked.gpu;
+    return context;
   }
   [[nodiscard]] bool is_first() const override { return rank_ == 0; }
   [[nodiscard]] std::size_t size() const override { return size_; }

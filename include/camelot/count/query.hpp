@@ -105,8 +105,8 @@ struct Query {
   Weights vertex_weights{};
   /// @brief Any but the first is used for all of the work, or else the query is refused.
   Method method = Method::automatic;
-  /// @brief If the plan takes a GPU, these share its totals of cliques, C4 and C5, in place of
-  /// Context::gpu. That one does the rest of the work.
+  /// @brief If the plan takes a GPU, these share its work, in place of Context::gpu. A job, and
+  /// each MPI rank, uses that one alone.
   std::vector<int> gpus{};
 };
 

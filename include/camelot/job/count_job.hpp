@@ -11,7 +11,7 @@
 
 namespace camelot {
 
-/// @brief What QueryPlan::run() gives, counted on the CPU with a folder for its progress.
+/// @brief What QueryPlan::run() gives, counted with a folder for its progress.
 ///
 /// The same call resumes from the last save, on any number of threads or MPI ranks. Once the count
 /// has ended, the folder holds only its answer, which the call then gives at once.
@@ -21,12 +21,12 @@ namespace camelot {
 /// @param query Likewise.
 /// @param options Saves come more seldom than asked if they would take much of the time.
 /// With `redo`, the count starts from nothing.
-/// @param context Its threads, memory budget, progress and cancellation flag apply.
+/// @param context A job takes a GPU only if that is demanded, and must then resume on one.
 /// @param admit If it is set, it is given the forecast of the whole count before any is done. It
 /// may throw to refuse the work.
 /// @throws IoError if the folder holds anything else, cannot be written, is in use, or has progress
-/// that another plan made; ParseError if its file `job` is damaged; InvalidArgument if a GPU is
-/// demanded; otherwise as QueryPlan does. What was saved before is kept.
+/// that another plan made; ParseError if its file `job` is damaged; otherwise as QueryPlan does.
+/// What was saved before is kept.
 [[nodiscard]] Counts count_in_job(const std::filesystem::path& folder, const Graph& graph,
                                   const Query& query, const WorkOptions& options = {},
                                   const Context& context = {},

@@ -17,15 +17,16 @@ namespace camelot::mpi {
 /// @brief What QueryPlan::run() gives, on every rank.
 ///
 /// Each rank needs the whole graph, and the memory that one process would. The ranks make one plan,
-/// and take the tasks of its long passes as they become free. They count on their CPUs, on threads
-/// that make no MPI calls.
+/// and take the tasks of its long passes as they become free. Their threads make no MPI calls.
+/// Each counts on its Context::gpu, or else all count on their CPUs, as they do if the choice is
+/// Device::automatic and one has no GPU or no room on it.
 /// @param graph The same on every rank.
 /// @param query The same on every rank.
 /// @param ranks The communicator.
 /// @param context This rank's settings, usually from share_machine().
 /// @param admit If it is set, it is given the forecast for all the ranks together before they
 /// count. It may throw to refuse the work.
-/// @throws InvalidArgument if the ranks' graphs or queries differ, or a GPU is demanded; otherwise
+/// @throws InvalidArgument if the ranks' graphs, queries or demanded devices differ; otherwise
 /// as QueryPlan does. If one rank throws, the others throw Error.
 [[nodiscard]] Counts count(const Graph& graph, const Query& query, MPI_Comm ranks,
                            const Context& context = {},

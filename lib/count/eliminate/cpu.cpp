@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "camelot/core/error.hpp"
-#include "core/bytes.hpp"
 #include "core/profile.hpp"
 #include "count/eliminate/eliminator.hpp"
 #include "count/kernels/cpu_rows.hpp"
@@ -187,17 +186,6 @@ double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const
   return seconds;
 }
 
-// Sums that another build has saved, or has found on another rank, fit only the same tables.
-std::uint64_t fingerprint(const Program& program) {
-  std::string bytes;
-  for (const auto& space : program.spaces) append_field(bytes, space);
-  for (const auto& table : program.tables) {
-    append_field(bytes, table.input);
-    for (const Step& step : table.steps) append_field(bytes, step);
-  }
-  return std::hash<std::string>{}(bytes);
-}
-
 }  // namespace
 
 void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pass) {
@@ -205,7 +193,6 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
   const Context& context = pass.context;
   const double least = elimination_bytes(job.program, graph.graph());
   require_memory(context, false, least, "counting");
-  if (pass.peers != nullptr) pass.peers->require_same(fingerprint(job.program));
   const unsigned threads = pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(context);
   const bool small = context.memory_budget == 0 && 1000 * least < kNotWorthAsking;
   double bytes = small ? 1e12 : available_memory(context, false);

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/bytes.hpp"
 #include "core/integer.hpp"
 #include "core/parallel.hpp"
 #include "count/eliminate/eliminate.hpp"
@@ -40,10 +41,22 @@ struct TermEvaluator {
   }
 
   void run(GraphView graph, Index arcs, const Index* tails) {
+    if (pass.peers != nullptr) pass.peers->require_same(fingerprint());
     Hand hand(ledger, program.rounds.size());
     Scope top(program, 0, nullptr, hand);
     top.load(graph, arcs, tails, job.graphs, job.graph_count);
     perform(program.rounds[0], top, nullptr, false);
+  }
+
+  // Sums that another build has saved, or has found on another rank, fit only the same tables.
+  [[nodiscard]] std::uint64_t fingerprint() const {
+    std::string bytes;
+    for (const auto& space : program.spaces) append_field(bytes, space);
+    for (const auto& table : program.tables) {
+      append_field(bytes, table.input);
+      for (const Step& step : table.steps) append_field(bytes, step);
+    }
+    return std::hash<std::string>{}(bytes);
   }
 
   // With `shared`, other threads add to the parent's tables too.
@@ -179,13 +192,20 @@ struct TermEvaluator {
     };
     if (peers == nullptr) return work_on_all_hands();
     // What the tables held before must be in the sum once.
+    Worker& worker = parent.worker;
     const auto tables = tables_above(round, parent);
     for (const auto table : tables) {
-      if (!peers->is_first()) std::ranges::fill(table, 0);
+      if (!peers->is_first()) worker.zero(table.data(), table.size_bytes());
     }
     peers->require_same(std::uint64_t{id} << 32 | places);
-    peers->share(cuts.size() - 1, work_on_all_hands);
-    for (const auto table : tables) peers->add_up(table);
+    ledger.on_gpu ? share_gpu_tasks(pass, cuts.size() - 1, work_on_all_hands)
+                  : peers->share(cuts.size() - 1, work_on_all_hands);
+    for (const auto table : tables) {
+      worker.fill(table.data(), table.size(), [&](std::span<Word> host) {
+        if (ledger.on_gpu) worker.download(host.data(), table.data(), table.size_bytes());
+        peers->add_up(host);
+      });
+    }
   }
 
   // The parent's tables to which a round adds.
@@ -204,8 +224,11 @@ struct TermEvaluator {
 
   // Where each task of some processes starts, and then `places`. The first pins are much of the
   // work, and the last tasks decide how long the others wait, so tasks are shortest at both ends.
-  static std::vector<Index> cuts_for(const Peers& peers, Index places, Index multiple) {
-    const std::size_t shares = 4 * peers.size() * peers.threads;
+  std::vector<Index> cuts_for(const Peers& peers, Index places, Index multiple) const {
+    constexpr double kGpuSecondsOfAShare = 0.2;  // Few pins leave most of a GPU idle.
+    const std::size_t shares =
+        ledger.on_gpu ? std::min(pass.seconds / kGpuSecondsOfAShare + 2, 4.0 * peers.size())
+                      : 4 * peers.size() * peers.threads;
     std::vector<Index> cuts{0};
     for (std::size_t at = 0; at < places; cuts.push_back(at))
       at = std::min<std::size_t>(places,

@@ -5,6 +5,7 @@
 
 #include "camelot/core/device_vector.hpp"
 #include "count/kernels/partition.hpp"
+#include "count/kernels/shares.hpp"
 
 namespace camelot::detail {
 
@@ -12,12 +13,6 @@ namespace camelot::detail {
 void sort_keys(DeviceVector<std::uint64_t>& keys, int first_bit, int end_bit,
                const Context& context);
 void exclusive_sums(DeviceVector<std::size_t>& values, const Context& context);
-
-// One of several GPUs that count together, and take the roots in turn.
-struct RootShare {
-  unsigned index = 0, count = 1;
-  [[nodiscard]] CAMELOT_HOST_DEVICE bool has(Vertex root) const { return root % count == index; }
-};
 
 // A place between two vertices' lists.
 struct ListCut {

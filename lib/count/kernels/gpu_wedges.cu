@@ -183,17 +183,13 @@ Vertex sum_windows(const DeviceGraph& on_gpu, RootShare share, DeviceTally& plus
   return window.first;
 }
 
-}  // namespace
-
-WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, RootShare share,
-                         const Pass& pass) {
+void add_cycles(const DeviceGraph& graph, unsigned length, RootShare share, DeviceTally& plus,
+                DeviceTally& minus, const Pass& pass) {
   constexpr std::size_t kMaxSharedBytes = 47 << 10;
   constexpr double kMostBytes = 16e9;
   const Context& context = pass.context;
-  const GpuScope scope(context);
   const std::size_t n = graph.vertex_count(), table_bytes = sizeof(Vertex) * n;
   require_memory(context, true, 2.0 * table_bytes, "counting");
-  DeviceTally plus(context), minus(context);
   const std::size_t shared = table_bytes <= kMaxSharedBytes ? table_bytes : 0;
   Pass rest = pass;
   const Vertex first = length == 4 && shared == 0 ? sum_windows(graph, share, plus, rest) : 0;
@@ -209,6 +205,16 @@ WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, RootShare sh
       minus.digits());
   check_launch("counting wedges");
   tasks.watch(tasks.queue(), rest);
+}
+
+}  // namespace
+
+WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, const Pass& pass) {
+  const GpuScope scope(pass.context);
+  DeviceTally plus(pass.context), minus(pass.context);
+  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+    add_cycles(graph, length, share, plus, minus, part);
+  });
   return {plus.value(), minus.value()};
 }
 

@@ -18,7 +18,7 @@ struct LocalMatrices {
   NeighbourSide side;
   Vertex least_members;  // A root with fewer has no matrix.
   std::size_t first_arc = 0, end_arc = 0;
-  RootShare share{};  // Nor has another GPU's root.
+  RootShare share{};  // Nor has another share's root.
   const std::size_t* offsets = nullptr;
   std::size_t first_offset = 0;
   std::uint32_t* bits = nullptr;

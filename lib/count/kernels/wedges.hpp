@@ -18,8 +18,7 @@ namespace camelot::detail {
 [[nodiscard]] RootSearch wedge_search(const RankedGraph& graph, const Shape& shape,
                                       WedgeSums& sums);
 
-// Throws ResourceError if the least room to work in does not fit.
-[[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, RootShare share,
-                                       const Pass& pass);
+// What falls to this GPU. Throws ResourceError if the least room to work in does not fit.
+[[nodiscard]] WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, const Pass& pass);
 
 }  // namespace camelot::detail

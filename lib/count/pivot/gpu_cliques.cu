@@ -279,43 +279,42 @@ void add_cliques(Neighbourhoods roots, unsigned size, double bytes, CliqueWays& 
 
 }  // namespace
 
-CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, RootShare share,
-                             const Pass& pass) {
+CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, const Pass& pass) {
   constexpr double kMatrixBytes = 1 << 30;
   const GpuScope scope(pass.context);
   // Asking for free memory takes longer than a small count.
   const double most = (graph.most_earlier() / 8.0 + 20) * graph.arc_count();
   const double wanted = size == 3 ? 0 : size == 4 ? std::min(most, kMatrixBytes) : kMatrixBytes;
   CliqueWays result;
-  add_cliques({graph, NeighbourSide::earlier, size - 1, share}, size,
-              graph.spare_bytes(pass.context, 2 * wanted) / 2, result, pass);
+  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+    add_cliques({graph, NeighbourSide::earlier, size - 1, share}, size,
+                graph.spare_bytes(pass.context, 2 * wanted) / 2, result, part);
+  });
   return result;
 }
 
-CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, RootShare share, double bytes,
+CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, double bytes,
                              const Pass& pass) {
   const Context& context = pass.context;
   const GpuScope scope(context);
   const double stack_bytes = size > 4 ? bytes / 8 : 0;
   const Partition partition(graph, bytes - stack_bytes, [&](Vertex root) {
     const std::size_t members = graph.earlier(root).size();
-    const std::size_t words =
-        (size > 3 && share.has(root) ? warp_words(members) : 0) + (size > 4 ? kKeyWords : 0);
+    const std::size_t words = (size > 3 ? warp_words(members) : 0) + (size > 4 ? kKeyWords : 0);
     return 1.0 * sizeof(std::uint32_t) * members * words;
   });
   CliqueWays result;
-  for (const RankRange range : partition.batches()) {
+  const auto& batches = partition.batches();
+  for_each_share(pass, batches.size(), [&](std::size_t piece, RootShare share, const Pass& own) {
+    const RankRange range = batches[piece];
     const DeviceGraph batch(partition, range, true, context);
     const auto parts_before = [&](const GraphVisitor& visit) {
       for (const RankRange part : partition.parts_before(range))
         visit(DeviceGraph(partition, part, false, context));
     };
-    // The batch numbers its roots from 0.
-    const RootShare own{(share.index + share.count - range.first % share.count) % share.count,
-                        share.count};
-    add_cliques({batch, NeighbourSide::earlier, size - 1, own, parts_before}, size, 2 * stack_bytes,
-                result, pass.part(1.0 / partition.batches().size()));
-  }
+    add_cliques({batch, NeighbourSide::earlier, size - 1, share, parts_before}, size,
+                2 * stack_bytes, result, own);
+  });
   return result;
 }
 

@@ -60,12 +60,12 @@ struct CliqueWays {
 [[nodiscard]] RootSearch edge_clique_search(const RankedGraph& graph, unsigned size,
                                             std::vector<Natural>& by_arc);
 
-// The result is right only for this size, which is at least 3. Throws ResourceError if the least
-// room to work in does not fit.
-[[nodiscard]] CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, RootShare share,
+// What falls to this GPU. It is right only for this size, which is at least 3. Throws ResourceError
+// if the least room to work in does not fit.
+[[nodiscard]] CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size,
                                            const Pass& pass);
-// The same by a Partition, in that many bytes. The graph is ranked by falling degree.
-[[nodiscard]] CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, RootShare share,
-                                           double bytes, const Pass& pass);
+// The same by a Partition, in bytes that all peers agree on. It is ranked by falling degree.
+[[nodiscard]] CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, double bytes,
+                                           const Pass& pass);
 
 }  // namespace camelot::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "camelot/core/error.hpp"
-#include "core/gpu.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
@@ -328,11 +327,7 @@ class FormulaWay final : public Way {
                             cost_ && r == 0 ? &*cost_ : nullptr,
                             question_.tactics.lanes,
                             held_bytes};
-      const Pass pass = work.pass(seconds_ / rings.size());
-      if constexpr (kWithCuda) {
-        if (searcher_.on_gpu()) eliminate(searcher_.on_device(), job, pass);
-      }
-      if (!searcher_.on_gpu()) eliminate(searcher_.ranked(), job, pass);
+      searcher_.eliminate(job, work.pass(seconds_ / rings.size()));
     }
     for (const auto& [table, node] : recipe_->eliminated)
       terms_.settle_signs(values[node], 0, values[node].size());

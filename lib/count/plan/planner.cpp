@@ -41,6 +41,29 @@ void require_pattern(const Pattern& pattern, const Query& query) {
            "colours");
 }
 
+// A graph that does not fit the GPU goes there in subgraphs. Only pivoting has parts of its own.
+void fit_gpu(Question& question, std::unique_ptr<Way>& way) {
+  constexpr double kNotWorthAsking = 1 << 28, kSlack = 0.8;
+  Searcher& searcher = question.searcher;
+  const Graph& graph = searcher.graph();
+  const double bytes = 48.0 * graph.vertex_count() +
+                       (graph.is_directed() ? 20.0 : 16.0) * graph.edge_count() + way->bytes();
+  if (!searcher.on_gpu() || question.is_collection() ||
+      graph.edge_count() > question.tactics.most_edges ||
+      (bytes < kNotWorthAsking && searcher.context().memory_budget == 0))
+    return;
+  if (bytes <= searcher.free_memory(true)) return;
+  forget_on_gpu(nullptr);  // What is kept there may be all that is in the way.
+  const double room = searcher.free_memory(true);
+  std::vector<PlanStep> steps;
+  way->describe(steps);
+  const auto needs_whole = [](const PlanStep& step) {
+    return step.device == Device::gpu && step.method != Method::pivot;
+  };
+  if (bytes <= room || std::ranges::none_of(steps, needs_whole)) return;
+  if (auto parts = by_subgraphs(question, kSlack * room / bytes)) way = std::move(parts);
+}
+
 }  // namespace
 
 void require_answerable(std::span<const Graph> graphs, const Query& query, const Context& context) {
@@ -119,8 +142,9 @@ Planner::Planner(const Graph& graph, const Query& query, Context context, const 
   for (std::size_t column = 0; column < query.patterns.size(); ++column)
     place(column, tactics, batch);
   for (Part& part : parts_) {
-    part.question.searcher.choose_target([&] { plan_part(part.question, part.way); },
-                                         [&] { return part.way->seconds(); });
+    part.question.searcher.choose_target(
+        [&] { plan_part(part.question, part.way), fit_gpu(part.question, part.way); },
+        [&] { return part.way->seconds(); });
   }
   if (parts_.size() == 1) try_opposite_cliques(parts_.front());
 }
@@ -271,7 +295,7 @@ CountTable Planner::run() {
     try {
       values = part.way->run(work);
     } catch (const ResourceError&) {
-      if (!searcher.on_gpu() || context_.device == Device::gpu) throw;
+      if (!searcher.on_gpu() || context_.device == Device::gpu || peers_ != nullptr) throw;
       searcher.target_gpu(false);  // The GPU was only a preference, and has no room.
       plan_part(part.question, part.way);
       values = part.way->run(work);

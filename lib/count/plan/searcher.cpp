@@ -1,7 +1,7 @@
 #include "count/plan/searcher.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <mutex>
 
 #include "camelot/core/error.hpp"
 #include "core/gpu.hpp"
@@ -90,11 +90,6 @@ const AdjacencyBits& Searcher::bits(const Rules& rules) {
   return bits_;
 }
 
-const DeviceGraph& Searcher::on_device() {
-  if (!on_device_) on_device_ = on_device(context_);
-  return *on_device_;
-}
-
 std::shared_ptr<const DeviceGraph> Searcher::on_device(const Context& context) const {
   constexpr std::size_t kMostOnGpu = 1 << 28;
   if (graph_.vertex_count() > kMostOnGpu)
@@ -109,6 +104,12 @@ std::shared_ptr<const DeviceGraph> Searcher::on_device(const Context& context) c
   return nullptr;
 }
 
+bool Searcher::takes_gpu(double cpu_seconds, double gpu_seconds) const {
+  if (context_.device != Device::automatic) return use_gpu(context_, cpu_seconds, gpu_seconds);
+  const double peers = peers_ == nullptr ? 1 : peers_->size();
+  return agreed(use_gpu(context_, cpu_seconds / peers, gpu_seconds / peers) ? 0 : 1) == 0;
+}
+
 void Searcher::choose_target(const std::function<void()>& plan,
                              const std::function<double()>& seconds) {
   on_gpu_ = context_.device == Device::gpu;
@@ -118,12 +119,12 @@ void Searcher::choose_target(const std::function<void()>& plan,
   plan();
   const double on_cpu = seconds();
   const bool hasty = on_cpu > most_worth_;
-  on_gpu_ = use_gpu(context_, on_cpu, 0);
+  on_gpu_ = takes_gpu(on_cpu, 0);
   const bool tried = on_gpu_;
   if (tried) {
     most_worth_ = on_cpu * kProfile.count.gpu_clock_share;
     plan();
-    on_gpu_ = use_gpu(context_, on_cpu, seconds() + setup_seconds());
+    on_gpu_ = takes_gpu(on_cpu, seconds() + setup_seconds());
   }
   most_worth_ = kNever;
   if (!on_gpu_ && (tried || hasty)) plan();
@@ -153,7 +154,7 @@ double Searcher::seconds(Search& search) {
     if (!samples_) return 10 * setup_seconds();  // Enough to say whether threads pay.
     // A GPU counts these sooner than the host orders the graph, and their time goes by the wedges.
     if (search.pattern.vertex_count() <= 4 && search.rooting == Rooting::none &&
-        (on_gpu_ || (graph_.edge_count() > kManyEdges && use_gpu(context_, kNever, 0)))) {
+        (on_gpu_ || (graph_.edge_count() > kManyEdges && takes_gpu(kNever, 0)))) {
       const double wedges = graph_.edge_count() * model().lesser_degree();
       search.seconds = wedges * kProfile.count.scan;
       search.sample = {search.kind == Kind::wedges ? wedges / 2 : 2 * wedges, search.seconds};
@@ -258,21 +259,61 @@ Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_b
   return *best;
 }
 
+template <class Count>
+auto Searcher::on_gpus(const Pass& pass, const Count& work) const {
+  if (gpus_.empty()) return work(pass);
+  decltype(work(pass)) result{};
+  run_as_peers(gpus_.size(), [&](Peers& peers, std::size_t i) {
+    Context own = pass.context;
+    if (own.gpu != gpus_[i]) own.gpu = gpus_[i], own.stream = nullptr;
+    require_gpu(own);
+    auto found = work(Pass{own, pass.meter, pass.seconds, pass.units, &peers});
+    if (peers.is_first()) result = std::move(found);
+  });
+  return result;
+}
+
+std::vector<Tally> Searcher::search_on_gpus(const Search& search, const Rules& rules,
+                                            const Pass& pass) const {
+  if constexpr (kWithCuda) {
+    return on_gpus(pass, [&](const Pass& own) {
+      return gpu_search(*on_device(own.context), rules, search.kind,
+                        search.rooting != Rooting::none, own);
+    });
+  }
+  return {};
+}
+
+void Searcher::eliminate(const Elimination& job, const Pass& pass) {
+  if (!on_gpu_) return detail::eliminate(ranked(), job, pass);
+  if constexpr (kWithCuda) {
+    std::mutex loading;  // An input may be the first to need the host's order.
+    on_gpus(pass, [&](const Pass& own) {
+      Elimination part = job;
+      part.load = [&](const Program::Table& table, std::span<Word> entries) {
+        const std::scoped_lock lock(loading);
+        job.load(table, entries);
+      };
+      if (!gpus_.empty() && !own.peers->is_first()) part.deliver = [](auto&&...) {};
+      detail::eliminate(*on_device(own.context), part, own);
+      return true;
+    });
+  }
+}
+
 void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass) {
   require_same_search(search, pass);
   const Rules rules = rules_of(search, graph_);
   const bool by_root = search.rooting == Rooting::vertex;
-  if constexpr (kWithCuda) {
-    if (on_gpu_ && rules.size >= 3) {
-      const auto by_unit = gpu_search(on_device(), rules, search.kind, true, pass);
-      const bool gathers = by_root && rules.are_joined(0, 1);
-      Vertex root = 0;
-      for (std::size_t unit = 0; unit < by_unit.size(); ++unit) {
-        while (gathers && ranked().start(root + 1) <= unit) ++root;
-        totals[gathers ? root : unit] += by_unit[unit];
-      }
-      return;
+  if (on_gpu_ && rules.size >= 3) {
+    const auto by_unit = search_on_gpus(search, rules, pass);
+    const bool gathers = by_root && rules.are_joined(0, 1);
+    Vertex root = 0;
+    for (std::size_t unit = 0; unit < by_unit.size(); ++unit) {
+      while (gathers && ranked().start(root + 1) <= unit) ++root;
+      totals[gathers ? root : unit] += by_unit[unit];
     }
+    return;
   }
   const RootedTotals places{by_root ? totals.data() : nullptr, by_root ? nullptr : totals.data()};
   sum_over_roots(backtracking(search.kind, rules, places), pass);
@@ -291,36 +332,26 @@ std::vector<Natural> Searcher::count_cliques(CliqueSizes sizes, const Pass& pass
   return counts;
 }
 
-template <class Sum, class Count>
-Sum Searcher::sum_over_gpus(const Pass& pass, const Count& count) const {
-  if (gpus_.empty()) return count(RootShare{}, pass);
-  const auto shares = static_cast<unsigned>(gpus_.size());
-  std::vector<Sum> sums(shares);
-  parallel_for(inner_context(pass.context, shares), shares, [&](std::size_t i, unsigned) {
-    Context own = pass.context;
-    if (own.gpu != gpus_[i]) own.gpu = gpus_[i], own.stream = nullptr;
-    require_gpu(own);
-    sums[i] = count(RootShare{static_cast<unsigned>(i), shares},
-                    Pass{own, pass.meter, pass.seconds / shares, pass.units / shares});
-  });
-  return std::accumulate(sums.begin(), sums.end(), Sum{});
-}
-
-Natural Searcher::gpu_cliques(unsigned size, RootShare share, const Pass& pass) const {
+Natural Searcher::gpu_cliques(unsigned size, const Pass& pass) const {
+  const auto most = [&](double own) { return pass.peers == nullptr ? own : pass.peers->most(own); };
   CliqueWays ways;
   if constexpr (kWithCuda) {
     std::shared_ptr<const DeviceGraph> whole;
     try {
       whole = on_device(pass.context);
-    } catch (const ResourceError&) {
+    } catch (const ResourceError&) {  // NOLINT(bugprone-empty-catch): it goes by in parts.
+    }
+    if (most(whole ? 0 : 1) == 0) {
+      ways = gpu_count_cliques(whole ? *whole : *on_device(pass.context), size, pass);
+    } else {
       // A pool whose blocks come and go needs some slack.
       const auto workers = std::max<std::ptrdiff_t>(1, std::ranges::count(gpus_, pass.context.gpu));
-      const double bytes = 0.9 * available_memory(pass.context, true) / workers;
-      ways = gpu_count_cliques(*ranked_on_host(graph_, pass.context), size, share, bytes, pass);
+      const double bytes = -most(-0.9 * available_memory(pass.context, true) / workers);
+      ways = gpu_count_cliques(*ranked_on_host(graph_, pass.context), size, bytes, pass);
     }
-    if (whole) ways = gpu_count_cliques(*whole, size, share, pass);
   }
-  const auto counts = ways.counts(size);
+  auto counts = ways.counts(size);
+  if (pass.peers != nullptr) pass.peers->add_up(counts);
   return size < counts.size() ? counts[size] : 0;
 }
 
@@ -329,32 +360,26 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
   const unsigned size = search.pattern.vertex_count();
   if (search.kind == Kind::cliques) {
     if (size < 3) return size == 1 ? graph_.vertex_count() : graph_.edge_count();
-    if (on_gpu_) {
-      return sum_over_gpus<Natural>(
-          pass, [&](RootShare share, const Pass& own) { return gpu_cliques(size, share, own); });
-    }
+    if (on_gpu_) return on_gpus(pass, [&](const Pass& own) { return gpu_cliques(size, own); });
     const auto counts = count_cliques({size, size}, pass);
     return size < counts.size() ? counts[size] : 0;
   }
   if (search.kind == Kind::wedges) {
-    WedgeSums sums;
-    if constexpr (kWithCuda) {
-      const auto count = [&](RootShare share, const Pass& own) {
-        return gpu_sum_cycles(*on_device(own.context), size, share, own);
-      };
-      if (on_gpu_) sums = sum_over_gpus<WedgeSums>(pass, count);
-    }
-    if (!on_gpu_) sum_over_roots(wedge_search(ranked(), Shape::of(search.pattern), sums), pass);
-    for (Tally* sum : {&sums.plus, &sums.minus}) {
-      if (pass.peers != nullptr) pass.peers->add_up(std::span(sum, 1));
-    }
-    return as_natural(sums.copies());
+    const auto copies = [&](const Pass& own) {
+      WedgeSums sums;
+      if constexpr (kWithCuda) {
+        if (on_gpu_) sums = gpu_sum_cycles(*on_device(own.context), size, own);
+      }
+      if (!on_gpu_) sum_over_roots(wedge_search(ranked(), Shape::of(search.pattern), sums), own);
+      for (Tally* sum : {&sums.plus, &sums.minus}) {
+        if (own.peers != nullptr) own.peers->add_up(std::span(sum, 1));
+      }
+      return as_natural(sums.copies());
+    };
+    return on_gpu_ ? on_gpus(pass, copies) : copies(pass);
   }
   const Rules rules = rules_of(search, graph_);
-  if constexpr (kWithCuda) {
-    if (on_gpu_ && size >= 3)
-      return as_natural(gpu_search(on_device(), rules, search.kind, false, pass).front());
-  }
+  if (on_gpu_ && size >= 3) return as_natural(search_on_gpus(search, rules, pass).front());
   return sum_over_roots(backtracking(search.kind, rules), pass);
 }
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "count/eliminate/eliminate.hpp"
 #include "count/pivot/pivoting.hpp"
 #include "count/search/search.hpp"
 
@@ -25,16 +26,18 @@ class Searcher {
  public:
   static constexpr double kNever = std::numeric_limits<double>::infinity();
 
-  // It refers to the context, and to the peers that plan in step with it.
+  // It refers to the context, and to the peers that plan in step with it. Those have one GPU each.
   Searcher(Graph graph, const Context& context, Peers* peers = nullptr, std::vector<int> gpus = {})
-      : graph_(std::move(graph)), context_(context), peers_(peers), gpus_(std::move(gpus)) {}
+      : graph_(std::move(graph)),
+        context_(context),
+        peers_(peers),
+        gpus_(peers == nullptr ? std::move(gpus) : std::vector<int>()) {}
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] const CostModel& model();
   [[nodiscard]] const RankedGraph& ranked();  // By falling degree.
   [[nodiscard]] const AdjacencyBits& bits(const Rules& rules);
-  [[nodiscard]] const DeviceGraph& on_device();
 
   // How many times more walks of two edges there are than those that pass no greater hub.
   [[nodiscard]] double hub_walks();
@@ -84,15 +87,20 @@ class Searcher {
   void add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass);
   // Entry k is the number of cliques of k vertices.
   [[nodiscard]] std::vector<Natural> count_cliques(CliqueSizes sizes, const Pass& pass);
+  void eliminate(const Elimination& job, const Pass& pass);
 
  private:
   [[nodiscard]] std::vector<Search::Kind> kinds(SearchKinds allowed);
   [[nodiscard]] double clock_seconds(const Search& search) const;
+  // As use_gpu(), for work that the peers share, and only if it holds for all of them.
+  [[nodiscard]] bool takes_gpu(double cpu_seconds, double gpu_seconds) const;
   [[nodiscard]] std::shared_ptr<const DeviceGraph> on_device(const Context& context) const;
-  // The sum of count(share, pass) over the GPUs.
-  template <class Sum, class Count>
-  [[nodiscard]] Sum sum_over_gpus(const Pass& pass, const Count& count) const;
-  [[nodiscard]] Natural gpu_cliques(unsigned size, RootShare share, const Pass& pass) const;
+  // Calls work(its pass) for each of the GPUs, as peers, and gives the first one's result.
+  template <class Count>
+  auto on_gpus(const Pass& pass, const Count& work) const;
+  [[nodiscard]] std::vector<Tally> search_on_gpus(const Search& search, const Rules& rules,
+                                                  const Pass& pass) const;
+  [[nodiscard]] Natural gpu_cliques(unsigned size, const Pass& pass) const;
   void sample(Search& search, double worth_seconds);
   [[nodiscard]] RootSearch backtracking(Search::Kind kind, const Rules& rules,
                                         RootedTotals totals = {});
@@ -107,7 +115,6 @@ class Searcher {
   std::shared_ptr<const RankedGraph> ranked_;
   AdjacencyBits bits_;
   std::vector<std::uint8_t> bit_planes_;
-  std::shared_ptr<const DeviceGraph> on_device_;
 };
 
 }  // namespace camelot::detail

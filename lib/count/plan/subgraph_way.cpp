@@ -1,4 +1,4 @@
-// Answers in a graph with more arcs than elimination can number.
+// Answers in a graph with more arcs than elimination can number, or than the GPU can hold.
 //
 // The vertices are dealt to c classes. A map of k vertices or fewer lies in the subgraph of any set
 // of classes that has its own. So it is counted once in all, if each set of s <= k classes weighs
@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/profile.hpp"
 #include "core/text.hpp"
 #include "count/plan/formula.hpp"
 #include "count/plan/planner.hpp"
@@ -18,6 +19,14 @@ namespace camelot::detail {
 namespace {
 
 using Classes = std::uint64_t;
+
+Word ways_to_take(unsigned n, unsigned k) {
+  return k == 0 ? 1 : ways_to_take(n - 1, k - 1) * n / k;
+}
+
+Word subgraph_count(unsigned classes, unsigned size) {
+  return size == 0 ? 0 : ways_to_take(classes, size) + subgraph_count(classes, size - 1);
+}
 
 // The integers at these places of a list, without its scale. So every subgraph has the same one.
 Weights integers_at(const WeightList& list, std::span<const std::size_t> places) {
@@ -43,15 +52,20 @@ Weights integers_at(const WeightList& list, std::span<const std::size_t> places)
 class SubgraphWay final : public Way {
  public:
   SubgraphWay(Question& question, const Graph& graph, unsigned classes)
-      : question_(question), graph_(graph), classes_(classes), size_(question.most_vertices()) {
+      : question_(question),
+        graph_(graph),
+        classes_(classes),
+        size_(question.most_vertices()),
+        subgraphs_(subgraph_count(classes, size_)) {
     Planner first = planner((Classes{1} << size_) - 1, question.searcher.context());
     const Forecast forecast = first.forecast();
     steps_ = first.steps();
-    for (unsigned taken = 1; taken <= size_; ++taken) {
-      subgraphs_ += ways(classes_, taken);
-      shares_ += ways(classes_, taken) * share(taken);
-    }
-    seconds_ = question.searcher.agreed(shares_ * forecast.seconds);
+    for (unsigned taken = 1; taken <= size_; ++taken)
+      shares_ += ways_to_take(classes_, taken) * share(taken);
+    // Each is made by two passes over its vertices' lists.
+    const double building = kProfile.count.ordered_word * 2 * graph.edge_count() * size_ / classes_;
+    seconds_ = question.searcher.agreed(shares_ * forecast.seconds +
+                                        subgraphs_ * question.searcher.host_seconds(building));
     bytes_ = 2 * forecast.host_bytes;
   }
 
@@ -71,8 +85,9 @@ class SubgraphWay final : public Way {
     const auto width =
         static_cast<std::size_t>(1 + (answer_bits(question_) + weight_bits() + 2) / 64);
     Integers table(question_.rows() * columns, width, /*with_sign=*/true), term(1, width, true);
-    for (unsigned taken = 1; taken <= size_; ++taken) {
-      const Word times = ways(classes_ - taken - 1, size_ - taken);
+    // If one does not fit, it is among the first.
+    for (unsigned taken = size_; taken != 0; --taken) {
+      const Word times = ways_to_take(classes_ - taken - 1, size_ - taken);
       for (Classes set = (Classes{1} << taken) - 1; set >> classes_ == 0; set = next_set(set)) {
         const Pass pass = work.pass(seconds_ * share(taken) / shares_);
         const Integers own =
@@ -92,7 +107,6 @@ class SubgraphWay final : public Way {
   }
 
  private:
-  static Word ways(unsigned n, unsigned k) { return k == 0 ? 1 : ways(n - 1, k - 1) * n / k; }
   // With as many members.
   static Classes next_set(Classes set) {
     const Classes carried = set + (set & -set);
@@ -188,7 +202,9 @@ class SubgraphWay final : public Way {
                                batch.first_weight);
     query.vertex_weights =
         weights_of(set, query.vertex_weights, Per::vertex, batch.first_vertex_weight);
-    return {subgraph(set), query, context, question_.tactics};
+    Tactics tactics = question_.tactics;
+    tactics.most_subgraphs /= subgraphs_;
+    return {subgraph(set), query, context, tactics};
   }
 
   // Those that the subgraph has too, which keep their order there.
@@ -212,14 +228,14 @@ class SubgraphWay final : public Way {
   Question& question_;
   const Graph& graph_;
   const unsigned classes_, size_;
+  const Word subgraphs_;
   std::vector<PlanStep> steps_;
-  Word subgraphs_ = 0;
   double shares_ = 0, seconds_ = 0, bytes_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Way> by_subgraphs(Question& question) {
+std::unique_ptr<Way> by_subgraphs(Question& question, double of_edges) {
   constexpr double kUnevenness = 1.05;
   constexpr unsigned kMostClasses = 24;  // If that is too few, subgraphs are split again.
   const Query& query = question.query;
@@ -232,11 +248,14 @@ std::unique_ptr<Way> by_subgraphs(Question& question) {
   if (question.most_vertices() > kMaxShapeSize) return nullptr;
   const unsigned size = question.most_vertices();
   const double wanted =
-      size * std::sqrt(kUnevenness * graph.edge_count() / question.tactics.most_edges);
+      size * std::sqrt(kUnevenness * std::max(1 / of_edges, 1.0 * graph.edge_count() /
+                                                                question.tactics.most_edges));
   const double most = std::min<double>(kMostClasses, graph.vertex_count());
-  return std::make_unique<SubgraphWay>(
-      question, graph,
-      static_cast<unsigned>(std::max(size + 1.0, std::min(std::ceil(wanted), most))));
+  const auto classes =
+      static_cast<unsigned>(std::max(size + 1.0, std::min(std::ceil(wanted), most)));
+  if (of_edges < 1 && subgraph_count(classes, size) > question.tactics.most_subgraphs)
+    return nullptr;
+  return std::make_unique<SubgraphWay>(question, graph, classes);
 }
 
 }  // namespace camelot::detail

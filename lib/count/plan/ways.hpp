@@ -40,7 +40,8 @@ struct Tactics {
   std::optional<Splitting> splitting{};
   Elimination::Lanes lanes = Elimination::Lanes::where_dense;
   std::size_t most_edges = kMaxEliminatedEdges;  // For elimination, and for a row for each.
-  Peers* peers = nullptr;                        // Who share the work, on their CPUs.
+  Peers* peers = nullptr;                        // Who share the work.
+  double most_subgraphs = 1e4;                   // For want of room on a GPU.
 };
 
 // Several graphs that lie side by side as one, and where their weights start. If the question has
@@ -108,9 +109,9 @@ class Way {
 [[nodiscard]] std::unique_ptr<Way> by_formula(Question& question, double to_beat,
                                               double worth_seconds);
 
-// From subgraphs with at most the edges that the tactics allow. It takes no weights of over 1,000
-// bits on their common scale.
-[[nodiscard]] std::unique_ptr<Way> by_subgraphs(Question& question);
+// From subgraphs with about this share of the edges, and at most those that the tactics allow. It
+// takes no weights of over 1,000 bits on their common scale.
+[[nodiscard]] std::unique_ptr<Way> by_subgraphs(Question& question, double of_edges = 1);
 
 // Sets `way` to the one with the least forecast that the query's method allows, or throws.
 void plan_part(Question& question, std::unique_ptr<Way>& way);

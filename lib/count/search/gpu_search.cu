@@ -38,9 +38,10 @@ __device__ std::uint64_t count_rest(const Rules& rules, const WarpBitWalk& walk)
 struct MapTotals {
   // Calls walk(task, maps) for each task of this warp. It adds to the lane's own `maps`.
   template <class Walk>
-  __device__ void add_tasks(TaskQueue& queue, std::size_t first_unit, const Walk& walk) const {
+  __device__ void add_tasks(TaskQueue& queue, const Walk& walk) const {
     Tally maps = 0;
     for (Task task{}; queue.take(task);) {
+      task.unit = task.unit * share.count + share.index;
       walk(task, maps);
       if (!by_unit || !__any_sync(kAllLanes, maps != 0)) continue;
       add_to_tally(digits + DeviceTally::kDigits * (first_unit + task.unit), maps);
@@ -51,6 +52,8 @@ struct MapTotals {
 
   std::uint64_t* digits;
   bool by_unit;
+  std::size_t first_unit = 0;  // The queue's tasks are this share of the units from there on.
+  RootShare share{};
 };
 
 template <class Matrix>
@@ -59,7 +62,7 @@ struct BitWalkBody {
 
   __device__ void operator()(TaskQueue& queue, std::uint32_t*, std::uint32_t* stack) const {
     WarpBitWalk walk(rules, stack);
-    totals.add_tasks(queue, first_unit, [&](const Task& task, Tally& maps) {
+    totals.add_tasks(queue, [&](const Task& task, Tally& maps) {
       walk.walk(matrix, task, walked_slots(rules, true), queue, [&] {
         const std::uint64_t ways = count_rest(rules, walk);
         if (lane_index() == 0) maps += ways;
@@ -70,7 +73,6 @@ struct BitWalkBody {
   Rules rules;
   Matrix matrix;
   MapTotals totals;
-  std::size_t first_unit;
 };
 
 struct ListWalkBody {
@@ -78,7 +80,7 @@ struct ListWalkBody {
 
   __device__ void operator()(TaskQueue& queue, std::uint32_t* shared, std::uint32_t*) const {
     WarpListWalk walk(graph, rules, queue, shared, bits);
-    totals.add_tasks(queue, 0, [&](const Task& task, Tally& maps) {
+    totals.add_tasks(queue, [&](const Task& task, Tally& maps) {
       walk.walk(tails, task, [&] { maps += walk.count_last(); });
     });
   }
@@ -92,26 +94,30 @@ struct ListWalkBody {
 
 // Arcs stand in order of their tails, so by falling degree the hubs' come first, and are sliced.
 void add_maps(const DeviceGraph& graph, const Rules& rules, Search::Kind kind, MapTotals totals,
-              const Pass& pass) {
+              RootShare share, const Pass& pass) {
   constexpr double kWantedBytes = 1 << 30, kMostMatrixBytes = 4e9, kMostTasks = 1e8;
   const Context& context = pass.context;
   // Any arc between two hubs can hold a large share of the work. So the longer the search, the more
   // arcs are sliced, and the more finely, while taking the tasks stays a small part of it.
   const bool by_lists = kind == Search::Kind::lists;
-  unsigned slices = pass.seconds < kProfile.count.gpu_fine_slices_from ? 16 : by_lists ? 128 : 32;
+  const bool is_short = pass.seconds * share.count < kProfile.count.gpu_fine_slices_from;
+  unsigned slices = is_short ? 16 : by_lists ? 128 : 32;
   if (walked_slots(rules, !by_lists) == 2 && rules.are_joined(0, 1)) slices = 1;
   const auto heavy = static_cast<std::size_t>(
       std::min(pass.seconds / kProfile.count.gpu_task, kMostTasks) / slices);
-  const auto run = [&](std::size_t units, WarpRoom room, const auto& body, const Pass& part) {
-    TaskList tasks(units, context);
+  const auto run = [&](std::size_t first, std::size_t end, WarpRoom room, auto body,
+                       const Pass& part) {
+    const RootShare own = share.from(first);
+    body.totals.first_unit = first, body.totals.share = own;
+    TaskList tasks((end - first + own.count - 1 - own.index) / own.count, context);
     run_warps(tasks, nullptr, slices, room, body, part, heavy);
   };
   if (kind == Search::Kind::local_bits) {
     const double spare = graph.spare_bytes(context, kWantedBytes);
     const WarpRoom room{0, WarpBitWalk::stack_words(rules, graph.most_neighbours()), spare / 4};
-    const auto batch = [&](const LocalMatrices& local, double share) {
-      run(local.end_arc - local.first_arc, room,
-          BitWalkBody<LocalMatrices>{rules, local, totals, local.first_arc}, pass.part(share));
+    const auto batch = [&](const LocalMatrices& local, double fraction) {
+      run(local.first_arc, local.end_arc, room, BitWalkBody<LocalMatrices>{rules, local, totals},
+          pass.part(fraction));
     };
     return for_each_matrix_batch({graph, NeighbourSide::all, rules.size - 1}, spare / 2, context,
                                  batch);
@@ -122,13 +128,13 @@ void add_maps(const DeviceGraph& graph, const Rules& rules, Search::Kind kind, M
     whole.emplace(graph, rules, context);
   if (by_lists) {
     const auto* bits = whole ? whole->view().bits : nullptr;
-    return run(walk_units(graph, rules), {WarpListWalk::kStackWords},
+    return run(0, walk_units(graph, rules), {WarpListWalk::kStackWords},
                ListWalkBody{rules, graph.view(), graph.tails(), totals, bits}, pass);
   }
   WarpRoom room{0, WarpBitWalk::stack_words(rules, graph.vertex_count())};
   if (room.stack_words > WarpRoom::kMaxSharedWords)
     room.spare_bytes = graph.spare_bytes(context, kWantedBytes) / 4;
-  run(walk_units(graph, rules), room, BitWalkBody<WholeMatrix>{rules, whole->view(), totals, 0},
+  run(0, walk_units(graph, rules), room, BitWalkBody<WholeMatrix>{rules, whole->view(), totals},
       pass);
 }
 
@@ -138,8 +144,12 @@ std::vector<Tally> gpu_search(const DeviceGraph& graph, const Rules& rules, Sear
                               bool by_unit, const Pass& pass) {
   const GpuScope scope(pass.context);
   DeviceTally totals(pass.context, by_unit ? walk_units(graph, rules) : 1);
-  add_maps(graph, rules, kind, {totals.digits(), by_unit}, pass);
-  return totals.values();
+  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+    add_maps(graph, rules, kind, {totals.digits(), by_unit}, share, part);
+  });
+  auto maps = totals.values();
+  if (pass.peers != nullptr) pass.peers->add_up(std::span(maps));
+  return maps;
 }
 
 }  // namespace camelot::detail

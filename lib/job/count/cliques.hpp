@@ -7,7 +7,7 @@
 
 namespace camelot::detail {
 
-// Whether it asks for the cliques of every size, or for the copies of one that is no triangle.
+// Whether it asks for the cliques of every size, or on the CPU for one that is no triangle.
 [[nodiscard]] bool is_total_of_cliques(const SharedCount& count, const Context& context);
 
 // An entry for each size that is asked for, up to the largest that occurs. Only the team's first

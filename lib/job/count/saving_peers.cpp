@@ -29,7 +29,7 @@ void SavingPeers::note_call(Call call, std::uint64_t detail) {
 void SavingPeers::require_same_plan(bool holds) const {
   if (holds) return;
   throw IoError(
-      text("the progress in {} is that of another plan; resume with the method, the "
+      text("the progress in {} is that of another plan; resume with the device, the method, the "
            "memory and the build of Camelot that began it, or give a new folder",
            folder_->path().string()));
 }

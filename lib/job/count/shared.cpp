@@ -60,13 +60,12 @@ void require_same_inputs(CountTeam& team, const SharedCount& count, const Contex
   team.require_same(crc);
 }
 
-// What a plan depends on is made the same for all.
-Context agree_on(Context context, CountTeam& team) {
-  if (context.device == Device::gpu) {
-    throw InvalidArgument("no GPU can be used for a count that is shared or saved",
-                          {{Setting::device, "cpu"}});
-  }
-  context.device = Device::cpu;
+// What a plan depends on is made the same for all. Any machine can resume a job of the CPU.
+Context agree_on(Context context, CountTeam& team, bool is_job) {
+  const bool demanded = team.most(context.device == Device::gpu ? 1 : 0) != 0,
+             barred = team.most(context.device == Device::cpu ? 1 : 0) != 0;
+  if (demanded && barred) throw InvalidArgument("some ranks demand a GPU, and others the CPU");
+  context.device = demanded ? Device::gpu : barred || is_job ? Device::cpu : Device::automatic;
   team.threads = static_cast<unsigned>(-team.most(-1.0 * thread_count(context)));
   const double budget =
       -team.most(context.memory_budget == 0 ? -INFINITY : -1.0 * context.memory_budget);
@@ -88,7 +87,8 @@ CountTable run_once(Peers& peers, const SharedCount& count, const Context& conte
   tactics.peers = &peers;
   Planner planner(count.graph, *count.query, context, tactics);
   std::uint32_t crc = 0;
-  for (const PlanStep& step : planner.steps()) crc = extend_crc(crc, step.what, context);
+  for (const PlanStep& step : planner.steps())
+    crc = extend_crc(crc, step.what + (step.device == Device::gpu ? " on a GPU" : ""), context);
   peers.require_same(crc);
   admit(planner.forecast());
   return planner.run();
@@ -183,7 +183,7 @@ CountTable count_in_folder(CountTeam& team, const SharedCount& count, const Cont
 }  // namespace
 
 CountTable count_as_team(CountTeam& team, const SharedCount& count, Context context) {
-  context = agree_on(std::move(context), team);
+  context = agree_on(std::move(context), team, count.folder.has_value());
   if (team.size() > 1) require_same_inputs(team, count, context);
   bool is_admitted = !count.admit;
   const auto admit = [&](Forecast forecast) {

@@ -1,13 +1,27 @@
 #include <optional>
 
+#include "camelot/core/error.hpp"
 #include "camelot/job/mpi_count.hpp"
 #include "job/mpi/ranks.hpp"
 
 namespace camelot {
 namespace {
 
-detail::CountTable count_on(MPI_Comm ranks, const detail::SharedCount& count,
-                            const Context& context) {
+detail::CountTable count_on(MPI_Comm ranks, detail::SharedCount count, Context context) {
+  bool only_preferred = false;  // Whether the plan has taken GPUs that nobody demanded.
+  count.admit = [&, admit = count.admit](const Forecast& forecast) {
+    if (admit) admit(forecast);
+    only_preferred = forecast.device == Device::gpu && context.device == Device::automatic;
+  };
+  try {
+    detail::MpiPeers peers(ranks);
+    return count_among(peers, count, context);
+  } catch (const std::exception& failure) {
+    const bool had_no_room =
+        only_preferred && dynamic_cast<const ResourceError*>(&failure) != nullptr;
+    if (detail::MpiPeers(ranks).most(had_no_room ? 1 : 0) == 0) throw;
+  }
+  context.device = Device::cpu;
   detail::MpiPeers peers(ranks);
   return count_among(peers, count, context);
 }
