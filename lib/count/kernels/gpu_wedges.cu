@@ -212,7 +212,7 @@ void add_cycles(const DeviceGraph& graph, unsigned length, RootShare share, Devi
 WedgeSums gpu_sum_cycles(const DeviceGraph& graph, unsigned length, const Pass& pass) {
   const GpuScope scope(pass.context);
   DeviceTally plus(pass.context), minus(pass.context);
-  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+  for_each_share(pass, 1, graph.arc_count(), [&](std::size_t, RootShare share, const Pass& part) {
     add_cycles(graph, length, share, plus, minus, part);
   });
   return {plus.value(), minus.value()};

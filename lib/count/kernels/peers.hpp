@@ -22,6 +22,8 @@ class Peers {
   virtual ~Peers() = default;
 
   [[nodiscard]] virtual std::size_t size() const = 0;
+  // Those that work at one time, where the size counts a job's later runs too.
+  [[nodiscard]] virtual std::size_t workers() const { return size(); }
   [[nodiscard]] virtual bool is_first() const = 0;
   // The greatest of their values. Plans rest on this wherever a clock or a machine could differ.
   [[nodiscard]] virtual double most(double value) = 0;
@@ -42,6 +44,8 @@ class Peers {
 
   // A pass that is predicted to take less is not worth sharing, so each process does all of it.
   double least_seconds = 2e-3;
+  // What a GPU's task should take, where smaller ones would waste more of it.
+  double task_seconds = 2;
   // The threads to plan for, which no process has fewer than.
   unsigned threads = 1;
 };

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <barrier>
 #include <bit>
-#include <cmath>
+#include <cfloat>
 #include <mutex>
 #include <thread>
 
@@ -94,19 +94,19 @@ void share_gpu_tasks(const Pass& pass, std::size_t tasks, const std::function<vo
   pass.peers->share(tasks, [&] { finish(work); });
 }
 
-void for_each_share(const Pass& pass, std::size_t pieces,
+void for_each_share(const Pass& pass, std::size_t pieces, std::size_t arcs,
                     const std::function<void(std::size_t, RootShare, const Pass&)>& work) {
   // Each share looks through all the arcs, and leaves the GPU idle as its last warps end.
-  constexpr double kGoodSeconds = 0.25, kMostOfAPeer = 64;
+  constexpr std::size_t kGoodArcs = 1 << 14, kMostShares = 1 << 12;
   Peers* const peers = pass.peers;
   if (peers == nullptr) {
     for (std::size_t piece = 0; piece < pieces; ++piece) work(piece, {}, pass.part(1.0 / pieces));
     return;
   }
-  const double each = std::min(pass.seconds / kGoodSeconds / peers->size() + 1, kMostOfAPeer);
-  // Every share of a piece brings it to the GPU again.
-  const auto shares = static_cast<unsigned>(
-      ceil_div(peers->size() * (pieces == 1 ? static_cast<std::size_t>(each) : 1), pieces));
+  const auto most = std::max(peers->size(), std::min(arcs / kGoodArcs, kMostShares));
+  const auto wanted = static_cast<std::size_t>(
+      std::min<double>(most, 1 + pass.seconds / (peers->task_seconds + DBL_MIN)));
+  const auto shares = static_cast<unsigned>(ceil_div(round_up(wanted, peers->workers()), pieces));
   const std::size_t tasks = pieces * shares;
   share_gpu_tasks(pass, tasks, [&] {
     // The last pieces are the longest.

@@ -21,8 +21,8 @@ struct RootShare {
 void share_gpu_tasks(const Pass& pass, std::size_t tasks, const std::function<void()>& work);
 
 // Calls work(piece, share, part of the pass) for what falls to this GPU. Between them, the pass's
-// peers do all of each piece once. What they find must then be added up.
-void for_each_share(const Pass& pass, std::size_t pieces,
+// peers do all of each piece of a graph of so many arcs once. What they find must then be added up.
+void for_each_share(const Pass& pass, std::size_t pieces, std::size_t arcs,
                     const std::function<void(std::size_t, RootShare, const Pass&)>& work);
 
 // Calls work(peers, i) on so many threads, which are each other's peers. It throws what the first

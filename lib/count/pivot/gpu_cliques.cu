@@ -286,7 +286,7 @@ CliqueWays gpu_count_cliques(const DeviceGraph& graph, unsigned size, const Pass
   const double most = (graph.most_earlier() / 8.0 + 20) * graph.arc_count();
   const double wanted = size == 3 ? 0 : size == 4 ? std::min(most, kMatrixBytes) : kMatrixBytes;
   CliqueWays result;
-  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+  for_each_share(pass, 1, graph.arc_count(), [&](std::size_t, RootShare share, const Pass& part) {
     add_cliques({graph, NeighbourSide::earlier, size - 1, share}, size,
                 graph.spare_bytes(pass.context, 2 * wanted) / 2, result, part);
   });
@@ -305,7 +305,8 @@ CliqueWays gpu_count_cliques(const RankedGraph& graph, unsigned size, double byt
   });
   CliqueWays result;
   const auto& batches = partition.batches();
-  for_each_share(pass, batches.size(), [&](std::size_t piece, RootShare share, const Pass& own) {
+  // More shares than keep all peers busy would only bring the lists to the GPU again.
+  for_each_share(pass, batches.size(), 0, [&](std::size_t piece, RootShare share, const Pass& own) {
     const RankRange range = batches[piece];
     const DeviceGraph batch(partition, range, true, context);
     const auto parts_before = [&](const GraphVisitor& visit) {

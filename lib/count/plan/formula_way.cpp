@@ -356,7 +356,7 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
   if (searcher.graph().edge_count() > question.tactics.most_edges) return by_subgraphs(question);
   const bool mixes = method == Method::automatic && !question.is_collection();
   const bool on_cpu = mixes && !searcher.on_gpu();
-  const bool induced = on_cpu && std::ranges::all_of(question.query.patterns, &Pattern::is_induced);
+  const bool induced = mixes && std::ranges::all_of(question.query.patterns, &Pattern::is_induced);
   const std::size_t rows =
       mixes && question.most_vertices() > 5 ? searcher.graph().vertex_count() : 0;
   Recipe::Choices choices{

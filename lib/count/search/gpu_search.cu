@@ -144,7 +144,7 @@ std::vector<Tally> gpu_search(const DeviceGraph& graph, const Rules& rules, Sear
                               bool by_unit, const Pass& pass) {
   const GpuScope scope(pass.context);
   DeviceTally totals(pass.context, by_unit ? walk_units(graph, rules) : 1);
-  for_each_share(pass, 1, [&](std::size_t, RootShare share, const Pass& part) {
+  for_each_share(pass, 1, graph.arc_count(), [&](std::size_t, RootShare share, const Pass& part) {
     add_maps(graph, rules, kind, {totals.digits(), by_unit}, share, part);
   });
   auto maps = totals.values();

@@ -12,12 +12,11 @@ namespace camelot::detail {
 SavingPeers::SavingPeers(CountTeam& team, const CountFolder* folder, RunLength length,
                          const Context& context)
     : team_(team), folder_(folder), context_(context), length_(length) {
-  // Tasks are cut as for a larger team, since a save waits for those that have begun.
-  constexpr std::size_t kFinerTasks = 16;
   least_seconds = team.least_seconds;
   begin_pass(0);
   size_ = static_cast<std::size_t>(most(kFinerTasks * team.size()));
   threads = static_cast<unsigned>(most(team.threads));
+  task_seconds = most(length.seconds);
 }
 
 void SavingPeers::note_call(Call call, std::uint64_t detail) {

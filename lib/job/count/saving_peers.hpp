@@ -33,6 +33,7 @@ class SavingPeers final : public Peers {
   double finish();
 
   [[nodiscard]] std::size_t size() const override { return size_; }
+  [[nodiscard]] std::size_t workers() const override { return size_ / kFinerTasks; }
   [[nodiscard]] bool is_first() const override;
   [[nodiscard]] double most(double value) override;
   void require_same(std::uint64_t value) override;
@@ -44,6 +45,9 @@ class SavingPeers final : public Peers {
   [[nodiscard]] std::vector<std::uint64_t> gather(std::span<const std::uint64_t> words) override;
 
  private:
+  // Tasks are cut as for a larger team, since a save waits for those that have begun.
+  static constexpr std::size_t kFinerTasks = 16;
+
   enum class Call : std::uint64_t { most, same, share, words, wide_words, naturals, gather };
 
   void note_call(Call call, std::uint64_t detail = 0);
