@@ -91,8 +91,9 @@ void Work::finish() const {
   if (context_.progress) context_.progress({stage_, kUnits, kUnits});
 }
 
-Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
-  const std::size_t roots = search.roots;
+Natural sum_over_tasks(const RootSearch& search, Dealing dealing, const Pass& pass,
+                       const std::function<std::size_t()>& claim) {
+  const std::size_t roots = search.roots, tasks = dealing.tasks, run = dealing.run;
   const double visitor_bytes = search.visitor_bytes;
   require_memory(pass.context, false, visitor_bytes, "counting");
   unsigned threads = pass.seconds < kProfile.count.threaded_from ? 1 : thread_count(pass.context);
@@ -100,15 +101,10 @@ Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
     const double room = available_memory(pass.context, /*on_gpu=*/false) / visitor_bytes;
     threads = static_cast<unsigned>(std::clamp<double>(room, 1, threads));
   }
-  // Neighbouring roots cost about the same, so dealing them out balances the tasks.
-  const auto tasks = std::min(
-      roots, pass.peers == nullptr
-                 ? kMaxTasks
-                 : std::max(kMaxTasks, kTasksOfAThread * pass.peers->size() * pass.peers->threads));
-  const auto run =
-      std::clamp<std::size_t>(roots / (std::max(tasks, kMaxTasks) * kMaxRun), 1, kMaxRun);
   std::vector<std::unique_ptr<RootVisitor>> visitors(threads);
-  const auto perform = [&](std::size_t task, unsigned worker) {
+  parallel_for(inner_context(pass.context, threads), tasks, [&](std::size_t turn, unsigned worker) {
+    const std::size_t task = claim ? claim() : turn;
+    if (task >= tasks) return;
     auto& visitor = visitors[worker];
     if (!visitor) visitor = search.make_visitor(pass.context);
     for (auto first = task * run; first < roots; first += tasks * run) {
@@ -116,23 +112,28 @@ Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
     }
     const auto units = pass.units * (task + 1) / tasks - pass.units * task / tasks;
     if (units != 0) pass.meter.advance(units);
-  };
-  const Context own = inner_context(pass.context, threads);
-  if (pass.peers == nullptr) {
-    parallel_for(own, tasks, perform);
-  } else {
-    pass.peers->require_same(roots);
-    pass.peers->share(tasks, [&] {
-      parallel_for(own, threads, [&](std::size_t, unsigned worker) {
-        for (std::size_t task = 0; (task = pass.peers->claim()) < tasks;) perform(task, worker);
-      });
-    });
-  }
-  std::vector<Natural> sum(1);
+  });
+  Natural sum;
   for (const auto& visitor : visitors) {
-    if (visitor) sum[0] += visitor->finish();
+    if (visitor) sum += visitor->finish();
   }
-  if (pass.peers != nullptr) pass.peers->add_up(sum);
+  return sum;
+}
+
+Natural sum_over_roots(const RootSearch& search, const Pass& pass) {
+  Peers* const peers = pass.peers;
+  // Neighbouring roots cost about the same, so dealing them out balances the tasks.
+  const auto wanted =
+      std::max(kMaxTasks, peers == nullptr ? 0 : kTasksOfAThread * peers->size() * peers->threads);
+  const Dealing dealing{std::min(search.roots, wanted),
+                        std::clamp<std::size_t>(search.roots / (wanted * kMaxRun), 1, kMaxRun)};
+  if (peers == nullptr) return sum_over_tasks(search, dealing, pass, {});
+  std::vector<Natural> sum(1);
+  peers->require_same(search.roots);
+  peers->share(dealing.tasks, [&] {
+    sum[0] = sum_over_tasks(search, dealing, pass, [&] { return peers->claim(); });
+  });
+  peers->add_up(sum);
   return sum[0];
 }
 

@@ -86,9 +86,18 @@ struct RootSearch {
   std::size_t node_steps = 0;
 };
 
-// Visits each root once, here or in one of the pass's peers, and gives the sum of all. It uses
-// fewer threads if their visitors would not fit in memory, and throws ResourceError if one would
-// not.
+// Roots are dealt to so many tasks in turn, in runs.
+struct Dealing {
+  std::size_t tasks, run;
+};
+
+// Visits the roots of the tasks that claim() gives below the last, or of all if it is empty, and
+// gives their sum. It uses fewer threads if their visitors would not fit in memory, and throws
+// ResourceError if one would not.
+Natural sum_over_tasks(const RootSearch& search, Dealing dealing, const Pass& pass,
+                       const std::function<std::size_t()>& claim);
+
+// Visits each root once, here or in one of the pass's peers, and gives the sum of all.
 Natural sum_over_roots(const RootSearch& search, const Pass& pass);
 
 struct Estimate {

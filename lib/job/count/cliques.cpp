@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 
-#include "core/parallel.hpp"
 #include "core/sha256.hpp"
 #include "count/plan/searcher.hpp"
 
@@ -51,25 +50,12 @@ void count_next_parts(CliqueProgress& progress, const RankedGraph& ranked, Cliqu
                       const Context& context) {
   CliqueWays ways;
   const RootSearch search = clique_search(ranked, sizes, ways);
-  require_memory(context, false, search.visitor_bytes, "counting");
-  const double room = available_memory(context, false) / (search.visitor_bytes + 1);
-  const auto threads = static_cast<unsigned>(std::clamp<double>(room, 1, thread_count(context)));
-  std::vector<std::unique_ptr<RootVisitor>> visitors(threads);
-  const std::size_t run = progress.run, parts = progress.parts, done = progress.done;
-  progress.done += team.share_until(deadline, parts - done, [&] {
-    parallel_for(inner_context(context, threads), threads, [&](std::size_t i, unsigned) {
-      for (auto part = done + team.claim(); part < parts; part = done + team.claim()) {
-        if (!visitors[i]) visitors[i] = search.make_visitor(context);
-        for (auto first = part * run; first < search.roots; first += parts * run) {
-          for (auto root = first; root < std::min(search.roots, first + run); ++root)
-            visitors[i]->visit(root);
-        }
-      }
-    });
+  Work work(context, 1);
+  const std::size_t done = progress.done;
+  progress.done += team.share_until(deadline, progress.parts - done, [&] {
+    sum_over_tasks(search, {progress.parts, progress.run}, work.pass(1),
+                   [&] { return done + team.claim(); });
   });
-  for (const auto& visitor : visitors) {
-    if (visitor) visitor->finish();
-  }
   auto found = ways.counts(sizes.most);
   found.erase(found.begin(), found.begin() + std::min<std::size_t>(sizes.least, found.size()));
   team.add_up(found);
