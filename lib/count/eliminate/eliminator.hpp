@@ -4,6 +4,7 @@
 
 #include <map>
 #include <mutex>
+#include <numeric>
 
 #include "core/bytes.hpp"
 #include "core/integer.hpp"
@@ -197,7 +198,7 @@ struct TermEvaluator {
     for (const auto table : tables) {
       if (!peers->is_first()) worker.zero(table.data(), table.size_bytes());
     }
-    peers->require_same(std::uint64_t{id} << 32 | places);
+    peers->require_same(std::reduce(cuts.begin(), cuts.end(), std::uint64_t{id} << 48));
     ledger.on_gpu ? share_gpu_tasks(pass, cuts.size() - 1, work_on_all_hands)
                   : peers->share(cuts.size() - 1, work_on_all_hands);
     for (const auto table : tables) {
