@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 #include <iterator>
 #include <map>
 #include <unordered_map>
@@ -14,7 +15,7 @@ namespace {
 
 using NodeKind = Formula::Node::Kind;
 using Number = std::uint32_t;
-using Sum = std::map<Number, std::int64_t>;
+using Sum = std::vector<std::pair<Number, std::int64_t>>;  // A number may come more than once.
 
 constexpr unsigned bit_of(Link link) { return 1U << static_cast<unsigned>(link); }
 VertexLabel vertex_rule(Label label) { return std::bit_cast<VertexLabel>(label); }
@@ -99,20 +100,48 @@ class Expander {
     return a.links != 0;
   }
 
+  // A tenth of the term's size, since most labels are small. It lasts until the next call.
+  const std::string& key_of(const Term& term) {
+    char bytes[sizeof(Term) * 5 / 4], *end = bytes;
+    const auto append = [&](Label label) {
+      for (; label >= 0x80; label >>= 7) *end++ = static_cast<char>(label | 0x80);
+      *end++ = static_cast<char>(label);
+    };
+    for (unsigned u = 0; u < term.size; ++u) {
+      append(term.vertices[u]);
+      for (unsigned v = 0; v < term.size; ++v) append(term.edges[u][v]);
+    }
+    return key_.assign(bytes, end - bytes);
+  }
+
   Number number(const Term& term) {
     constexpr std::size_t kMostRemembered = 1 << 16;
     spend(0.2);
-    if (const auto seen = seen_.find(term); seen != seen_.end()) return seen->second;
+    const std::string& key = key_of(term);
+    if (const auto seen = seen_.find(key); seen != seen_.end()) return seen->second;
     spend(term.size * term.size / 20.0);
     const auto [entry, fresh] = numbers_.try_emplace(canonical(term), known_.size());
     if (fresh) formula_.terms.push_back(entry->first), known_.emplace_back();
     if (seen_.size() == kMostRemembered) seen_.clear();
-    return seen_[term] = entry->second;
+    return seen_[key] = entry->second;
+  }
+
+  // With each number once, in order.
+  Sum collected(const Sum& sum) {
+    places_.resize(std::max(known_.size(), formula_.nodes.size()));
+    Sum once;
+    for (const auto& [number, times] : sum) {
+      if (places_[number] == 0) once.emplace_back(number, 0), places_[number] = once.size();
+      once[places_[number] - 1].second += times;
+    }
+    for (const auto& entry : once) places_[entry.first] = 0;
+    std::ranges::sort(once, {}, &Sum::value_type::first);
+    return once;
   }
 
   Number node(NodeKind kind, const Sum& parts, Number term = 0) {
     Formula::Node made{kind, false, {}, term};
-    for (const auto& [part, times] : parts) {
+    for (const auto& [part, times] : collected(parts)) {
       if (times != 0) made.parts.push_back({times, part});
       made.rooted |= formula_.nodes[part].rooted;
     }
@@ -128,7 +157,7 @@ class Expander {
   void add_quotients(const Term& term, unsigned next, const Term& merged,
                      std::array<unsigned, Term::kMaxSize> blocks, std::int64_t mu, Sum& sum) {
     if (next == term.size) {
-      if (merged.size != term.size) sum[number(merged)] += mu;
+      if (merged.size != term.size) sum.emplace_back(number(merged), mu);
       return;
     }
     for (unsigned block = 0; block <= merged.size; ++block) {
@@ -154,13 +183,14 @@ class Expander {
   Sum corrections(Number term, int sign) {
     Sum quotients, nodes;
     add_quotients(Term(formula_.terms[term]), 0, {}, {}, sign, quotients);
-    for (const auto& [quotient, times] : quotients) {
-      if (times != 0 && !is_absent(quotient)) nodes[homomorphisms(quotient)] += times;
+    for (const auto& [quotient, times] : collected(quotients)) {
+      if (times != 0 && !is_absent(quotient)) nodes.emplace_back(homomorphisms(quotient), times);
     }
     return nodes;
   }
   [[nodiscard]] bool is_absent(Number term) const {
-    const Shape shape = triangles_ ? Shape() : formula_.terms[term].shape();
+    if (triangles_) return false;
+    const Shape shape = formula_.terms[term].shape();
     return std::ranges::any_of(shape.rows,
                                [&](VertexMask row) { return (shape.neighbours(row) & row) != 0; });
   }
@@ -179,11 +209,12 @@ class Expander {
     Sum parts;
     NodeKind kind = NodeKind::homomorphisms;
     if (components.size() > 1) {
-      for (const VertexMask part : components) ++parts[homomorphisms(number(whole.select(part)))];
+      for (const VertexMask part : components)
+        parts.emplace_back(homomorphisms(number(whole.select(part))), 1);
       kind = NodeKind::product;  // Each part to the power `times`.
     } else if (leaf_kind(term) != NodeKind::homomorphisms) {
       parts = corrections(term, -1);
-      ++parts[maps(term)];
+      parts.emplace_back(maps(term), 1);
       kind = NodeKind::sum;
     }
     const Number made = node(kind, parts, term);
@@ -197,23 +228,25 @@ class Expander {
     Sum parts;
     if (kind == NodeKind::induced_maps) {
       for_each_larger(term, [&](Number larger, std::int64_t ways, std::int64_t) {
-        parts[induced_maps(larger)] += ways;
+        parts.emplace_back(induced_maps(larger), ways);
       });
     } else {
       parts = corrections(term, 1);
-      ++parts[homomorphisms(term)];
+      parts.emplace_back(homomorphisms(term), 1);
     }
     const Number made = node(NodeKind::sum, parts);
     return known_[term].maps = made;
   }
 
   Number induced_maps(Number term) {
-    if (formula_.terms[term].shape().is_clique()) return maps(term);
     Number& known = known_[term].induced_maps;
-    return known != kUnknown ? known : known = node(NodeKind::induced_maps, {}, term);
+    if (known != kUnknown) return known;
+    return known = formula_.terms[term].shape().is_clique()
+                       ? maps(term)
+                       : node(NodeKind::induced_maps, {}, term);
   }
 
-  Sum with_one_more_edge(Number term) {
+  const Sum& with_one_more_edge(Number term) {
     if (known_[term].larger) return *known_[term].larger;
     // Many patterns have their own links in common. Any link, as a rule, makes fewer terms for one.
     const bool each_link = formula_.directed && query_.patterns.size() > 8;
@@ -225,11 +258,11 @@ class Expander {
           Term after = before;
           after.edges[u][v] = each_link ? 1U << link : Rules::kAnyEdge;
           after.edges[v][u] = each_link ? 1U << (link == 3 ? 3 : 3 - link) : Rules::kAnyEdge;
-          ++larger[number(after)];
+          larger.emplace_back(number(after), 1);
         }
       }
     }
-    return *(known_[term].larger = larger);
+    return *(known_[term].larger = collected(larger));
   }
 
   // Calls visit(larger, ways, added) for what adding any number of edges makes of the term.
@@ -243,10 +276,10 @@ class Expander {
         if (is_absent(smaller)) continue;
         visit(smaller, ways, added);
         for (const auto& [larger, edges] : with_one_more_edge(smaller))
-          next[larger] += ways * edges;
+          next.emplace_back(larger, ways * edges);
       }
-      for (auto& entry : next) entry.second /= added + 1;  // Any of the edges may come last.
-      level = std::move(next);
+      level = collected(next);
+      for (auto& entry : level) entry.second /= added + 1;  // Any of the edges may come last.
     }
   }
 
@@ -292,7 +325,7 @@ class Expander {
   void add_forbidding(const Pattern& pattern, const Term& term, unsigned pair, int sign, Sum& sum) {
     const unsigned u = pair / term.size, v = pair % term.size;
     if (u == term.size || pattern.is_induced() || pattern.is_basic()) {
-      sum[number(term)] += sign;
+      sum.emplace_back(number(term), sign);
       return;
     }
     add_forbidding(pattern, term, pair + 1, sign, sum);
@@ -318,16 +351,17 @@ class Expander {
         add_forbidding(pattern, rooted, 0, 1, rootings);
       }
     }
-    for (const auto& [term, times] : rootings) {
+    for (const auto& [term, times] : collected(rootings)) {
       if (is_absent(term)) continue;
       const auto add_signed = [&, sign = times](Number larger, std::int64_t ways,
                                                 std::int64_t added) {
-        nodes[maps(larger)] += (added % 2 == 0 ? sign : -sign) * ways;
+        nodes.emplace_back(maps(larger), (added % 2 == 0 ? sign : -sign) * ways);
       };
       if (pattern.is_induced())
         for_each_larger(term, add_signed);
       else
-        nodes[query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term)] += times;
+        nodes.emplace_back(
+            query_.counted == Counted::homomorphisms ? homomorphisms(term) : maps(term), times);
     }
     formula_.columns.push_back(
         {node(NodeKind::sum, nodes),
@@ -345,8 +379,11 @@ class Expander {
   Formula formula_;
   std::map<std::vector<std::string>, Label> colours_;
   std::map<std::vector<PairTest>, Label> tests_;
-  std::unordered_map<Term, Number, Term::Hash> numbers_, seen_;  // Canonical, and as they came.
-  std::vector<Known> known_;
+  std::unordered_map<Term, Number, Term::Hash> numbers_;  // Of canonical terms.
+  std::unordered_map<std::string, Number> seen_;          // Of terms as they came.
+  std::string key_;
+  std::vector<Number> places_;  // Zeros, outside collected().
+  std::deque<Known> known_;
 };
 
 }  // namespace
