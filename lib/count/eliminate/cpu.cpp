@@ -1,5 +1,7 @@
 // Elimination on the CPU, and samples of it.
 #include <cstring>
+#include <optional>
+#include <random>
 
 #include "camelot/core/error.hpp"
 #include "core/profile.hpp"
@@ -153,38 +155,89 @@ class CpuWorker {
   Index mark_count_ = 0, base_ = 1;
 };
 
-// Takes a few pins from each of some stretches, which grow as the degrees level out.
-double sample_round(const Program::Round& round, Frame<CpuWorker>& parent, const Context& context,
-                    double sparse_factor, double most_seconds) {
-  const Program& program = parent.program;
-  const auto& scope = program.scopes[round.scope];
-  const Elements& sort = parent[program.spaces[scope.pins].parent];
-  if (sort.count == 0) return 0;
-  parent.find_places(program.spaces[scope.pins].parent);
-  const double group_seconds = Lanes<CpuWorker>::cost(parent, round).seconds;
-  Frame<CpuWorker> frame(program, round.scope, &parent, parent.worker);
-  double seconds = 0;
-  for (Index first = 0, last = 0; first < sort.place_count() && seconds < most_seconds;
-       first = last) {
-    check_cancelled(context);
-    last = std::min<double>(sort.place_count(), 1 + first * (scope.depth == 1 ? 2.0 : 5.0));
-    const Index begin = first + (last - first) * 2 / 5;
-    const Index end = begin + std::clamp<Index>((last - first) / 64, 1, 16);
-    Tab tab;
-    if (scope.radius != 0)
-      tab.most_seconds = dense_seconds(group_seconds, sort, begin, end, kCpuLanes);
-    frame.find(round, begin, end, tab);
-    const double weight = 1.0 * (sort.place_start(last) - sort.place_start(first)) /
-                          (sort.place_start(end) - sort.place_start(begin));
-    seconds += weight * (tab.is_over() ? tab.most_seconds : sparse_factor * tab.seconds);
-    for (const auto& action : round.actions) {
-      if (action.kind != Program::Action::Kind::visit) continue;
-      seconds += weight * sample_round(program.rounds[action.id], frame, context, sparse_factor,
-                                       (most_seconds - seconds) / weight);
+// A few pins that stand for a stretch of a round's. Stretches grow as the degrees level out.
+struct Stretch {
+  Id round;
+  Index begin, end;
+  double weight, most_seconds;  // The last is that of lanes.
+};
+
+class Sampler {
+ public:
+  // It needs the sizes of the spaces, and no map to the parent's links.
+  Sampler(const Program& program, const Context& context, double sparse_factor)
+      : program_(program),
+        context_(context),
+        sparse_factor_(sparse_factor),
+        stride_(context.device == Device::cpu ? 1 + std::sqrt(program.tables.size() / kManyTables)
+                                              : 1) {
+    for (const auto& round : program.rounds) {
+      auto& own = rounds_.emplace_back(Program::Round{round.scope, round.uses});
+      for (auto& use : own.uses) use.with_links = false;
+      std::ranges::copy_if(round.actions, std::back_inserter(own.actions), [](const auto& action) {
+        return action.kind == Program::Action::Kind::visit;
+      });
     }
   }
-  return seconds;
-}
+
+  // Those of the rounds that this one visits.
+  [[nodiscard]] std::vector<Stretch> stretches(Id outer, Frame<CpuWorker>& frame) const {
+    std::vector<Stretch> all;
+    for (const auto& visit : rounds_[outer].actions) {
+      const auto& scope = program_.scopes[rounds_[visit.id].scope];
+      const Elements& sort = frame[program_.spaces[scope.pins].parent];
+      if (sort.count == 0) continue;
+      frame.find_places(program_.spaces[scope.pins].parent);
+      const double group_seconds = Lanes<CpuWorker>::cost(frame, rounds_[visit.id]).seconds;
+      for (Index first = 0, last = 0; first < sort.place_count(); first = last) {
+        const double growth = scope.depth > 1 ? 5 : stride_ > 2 ? 3 : 2;
+        last = std::min<double>(sort.place_count(), 1 + first * growth);
+        const Index begin = first + (last - first) * 2 / 5;
+        const Index end =
+            begin + std::clamp<Index>((last - first) / (64 * stride_ * stride_), 1, 16);
+        all.push_back({visit.id, begin, end,
+                       1.0 * (sort.place_start(last) - sort.place_start(first)) /
+                           (sort.place_start(end) - sort.place_start(begin)),
+                       scope.radius == 0
+                           ? INFINITY
+                           : dense_seconds(group_seconds, sort, begin, end, kCpuLanes)});
+      }
+    }
+    return all;
+  }
+
+  // It stops soon after `most`.
+  double seconds(const Stretch& stretch, Frame<CpuWorker>& parent, CpuWorker& worker,
+                 double most) const {
+    check_cancelled(context_);
+    const auto& round = rounds_[stretch.round];
+    Frame<CpuWorker> frame(program_, round.scope, &parent, worker);
+    Tab tab{.most_seconds = stretch.most_seconds};
+    frame.find(round, stretch.begin, stretch.end, tab);
+    double sum = tab.is_over() ? tab.most_seconds : sparse_factor_ * tab.seconds;
+    most /= stretch.weight;
+    auto below = stretches(stretch.round, frame);
+    std::minstd_rand random(1 + stretch.round + stretch.begin);
+    const std::size_t stride = below.size() < kManyStretches ? 1 : stride_;
+    for (std::size_t first = 0; first < below.size() && sum < most; first += stride) {
+      const std::size_t alike = std::min(stride, below.size() - first);
+      Stretch& inner = below[first + random() % alike];
+      inner.weight *= alike;
+      sum += seconds(inner, frame, worker, most - sum);
+    }
+    return stretch.weight * sum;
+  }
+
+ private:
+  static constexpr double kManyTables = 3000, kManyStretches = 40;
+
+  const Program& program_;
+  const Context& context_;
+  const double sparse_factor_;
+  // For the CPU, a long program has fewer pins sampled, and one in this many inner stretches.
+  const std::size_t stride_;
+  std::vector<Program::Round> rounds_;
+};
 
 }  // namespace
 
@@ -221,11 +274,20 @@ EliminationCost sample_elimination(const RankedGraph& graph, const Program& prog
   top.load(graph.view(), 2 * graph.graph().edge_count(), nullptr, {}, 1);
   for (const auto& use : program.rounds[0].uses)
     cost.seconds += CpuWorker::kCosts.term * top[use.space].count * (use.steps + 2);
-  for (const auto& action : program.rounds[0].actions) {
-    if (action.kind != Program::Action::Kind::visit) continue;
-    cost.seconds += cost.rounds[action.id] = sample_round(
-        program.rounds[action.id], top, context, sparse_factor, most_seconds - cost.seconds);
-  }
+  const Sampler sampler(program, context, sparse_factor);
+  const auto stretches = sampler.stretches(0, top);
+  std::vector<double> parts(stretches.size());
+  std::atomic<double> left{most_seconds - cost.seconds};
+  // Threads only read the top scope. Each may have a hub, for which a budget may have no room.
+  const bool shares = context.memory_budget == 0 && cost.seconds > kProfile.count.threaded_from;
+  std::vector<std::optional<CpuWorker>> workers(shares ? thread_count(context) : 1);
+  parallel_for(inner_context(context, workers.size()), parts.size(), [&](auto i, unsigned thread) {
+    if (left <= 0) return;
+    if (!workers[thread]) workers[thread].emplace(ledger);
+    left -= parts[i] = sampler.seconds(stretches[i], top, *workers[thread], left);
+  });
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    cost.seconds += parts[i], cost.rounds[stretches[i].round] += parts[i];
   return cost;
 }
 

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "count/kernels/cpu_rows.hpp"
 #include "count/plan/combine.hpp"
+#include "count/plan/overlap.hpp"
 #include "count/plan/recipe.hpp"
 #include "count/plan/ways.hpp"
 #include "count/plan/weights.hpp"
@@ -168,17 +169,13 @@ class FormulaWay final : public Way {
   Integers run(Work& work) override {
     const Formula& formula = recipe_->formula;
     std::vector<Integers> values(formula.nodes.size());
-    if (!recipe_->eliminated.empty()) eliminate_all(values, work);
-    for (const bool rooted : {false, true}) {
-      const auto& nodes = recipe_->searched[rooted].nodes;
-      if (nodes.empty()) continue;
-      const Integers found = searches_[rooted]->run(work);
-      for (std::size_t column = 0; column < nodes.size(); ++column) {
-        Integers& own = values[nodes[column]] = Integers(found.size() / nodes.size());
-        for (std::size_t row = 0; row < own.size(); ++row)
-          own.copy(row, found, row * nodes.size() + column, 1);
-      }
-    }
+    const auto& searched = recipe_->searched;
+    const bool eliminates = !recipe_->eliminated.empty(),
+               searches = !searched[0].nodes.empty() || !searched[1].nodes.empty();
+    const Pass pass = work.pass(eliminates ? seconds_ : 0);
+    overlap(question_, eliminates + searches, seconds(), [&](std::size_t i) {
+      eliminates&& i == 0 ? eliminate_all(values, pass) : search_all(values, work);
+    });
     std::vector<Index> graph_of_row;
     if (const Collection* batch = question_.batch;
         question_.is_collection() && question_.query.per != Per::graph) {
@@ -254,8 +251,10 @@ class FormulaWay final : public Way {
         searcher_.worth_sampling(std::min((on_clock(seconds) - on_clock(0)) / 4, room))) {
       // The CPU also pays for sorting links into lists, and for the ends of short ones.
       const double sparse_factor = searcher_.on_gpu() ? 1 : 2;
+      Context target = inner_context(searcher_.context(), searcher_.context().threads);
+      target.device = searcher_.on_gpu() ? Device::gpu : Device::cpu;
       try {
-        cost_ = sample_elimination(searcher_.ranked(), program, searcher_.context(), sparse_factor,
+        cost_ = sample_elimination(searcher_.ranked(), program, target, sparse_factor,
                                    room / (on_clock(1) - on_clock(0)));
       } catch (const ResourceError&) {
         cost_ = {kUnlikelySeconds,
@@ -270,7 +269,20 @@ class FormulaWay final : public Way {
                searcher_.host_seconds(sums * kProfile.count.combined * answers_.rings().size());
   }
 
-  void eliminate_all(std::vector<Integers>& values, Work& work) {
+  void search_all(std::vector<Integers>& values, Work& work) {
+    for (const bool rooted : {false, true}) {
+      const auto& nodes = recipe_->searched[rooted].nodes;
+      if (nodes.empty()) continue;
+      const Integers found = searches_[rooted]->run(work);
+      for (std::size_t column = 0; column < nodes.size(); ++column) {
+        Integers& own = values[nodes[column]] = Integers(found.size() / nodes.size());
+        for (std::size_t row = 0; row < own.size(); ++row)
+          own.copy(row, found, row * nodes.size() + column, 1);
+      }
+    }
+  }
+
+  void eliminate_all(std::vector<Integers>& values, const Pass& whole) {
     const Formula& formula = recipe_->formula;
     const RowPlaces places(question_, question_.query.per);
     const bool both_arcs = question_.query.per == Per::edge;
@@ -327,7 +339,7 @@ class FormulaWay final : public Way {
                             cost_ && r == 0 ? &*cost_ : nullptr,
                             question_.tactics.lanes,
                             held_bytes};
-      searcher_.eliminate(job, work.pass(seconds_ / rings.size()));
+      searcher_.eliminate(job, whole.part(1.0 / rings.size()));
     }
     for (const auto& [table, node] : recipe_->eliminated)
       terms_.settle_signs(values[node], 0, values[node].size());
@@ -372,12 +384,19 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
       .large_graph = rows > (induced ? kShortIfInduced : kShortRows)};
   Splitting best_splitting = choices.splitting;
   std::unique_ptr<Way> best;
+  bool too_large = false;
   const auto consider = [&] {
     const double worth = std::min(to_beat, worth_seconds);
     const double steps = 1e6 * kPlanningShare * (std::isinf(worth) ? worth : searcher.worth(worth));
     auto recipe =
         Recipe::of(question.query, choices, std::min(kMostSteps, steps), searcher.context());
     if (!recipe) return;
+    // Tables that cannot fit need no sample to lose.
+    constexpr double kLongToSample = 1 << 30;
+    const double bytes = elimination_bytes(recipe->program, searcher.graph());
+    too_large =
+        on_cpu && !std::isinf(to_beat) && bytes > kLongToSample && bytes > searcher.free_memory();
+    if (too_large) return;
     auto way =
         std::make_unique<FormulaWay>(question, std::move(recipe), choices.splitting, to_beat);
     if (way->seconds() >= to_beat) return;
@@ -394,7 +413,8 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
   choices.splitting = hubs > kGreatHubs ? Splitting::orbits : Splitting::all;
   if (hubs > kHubs && searcher.worth_sampling(to_beat)) consider();
   constexpr double kWorthAnother = 3;
-  if (induced && rows > kShortRows && best && searcher.worth(to_beat) > kWorthAnother) {
+  if (induced && rows > kShortRows && (best || too_large) &&
+      searcher.worth(to_beat) > kWorthAnother) {
     choices.splitting = best_splitting;
     choices.large_graph = !choices.large_graph;
     consider();

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "count/kernels/link_sums.hpp"
 #include "count/plan/formula.hpp"
+#include "count/plan/overlap.hpp"
 #include "count/plan/ways.hpp"
 #include "count/search/clusters.hpp"
 #include "count/search/connected_sets.hpp"
@@ -24,12 +25,24 @@ Natural maps_for_each_copy(const Pattern& pattern, const Query& query) {
   return query.counted == Counted::copies ? 1 : maps_of_a_copy(pattern, query.per, query.rooted);
 }
 
+// The one row that these copies of the patterns make.
+Integers as_asked(const std::vector<Natural>& copies, const Query& query) {
+  Integers row(copies.size());
+  for (std::size_t i = 0; i < copies.size(); ++i)
+    row.set(i, copies[i] * maps_for_each_copy(query.patterns[i], query));
+  return row;
+}
+
 class SearchWay final : public Way {
  public:
   SearchWay(Question& question, const Query& query, double to_beat)
       : question_(question), searcher_(question.searcher), query_(query) {
+    // A long formula has thousands, whose careful samples can wait until they are to run.
+    constexpr double kManyTerms = 300, kWorthOfAll = 30;
+    if (query.per == Per::graph && query.patterns.size() > kManyTerms && !searcher_.on_gpu())
+      most_worth_ = kWorthOfAll / query.patterns.size();
     for (const Pattern& pattern : query.patterns) {
-      plan(pattern, to_beat);
+      plan(pattern, std::min(to_beat, most_worth_));
       // Once the sum has lost, no more are sampled.
       for (Job& job : std::span(jobs_).subspan(ends_.empty() ? 0 : ends_.back()))
         to_beat -= job.search.is_modelled() ? searcher_.seconds(job.search) : 0;
@@ -68,6 +81,7 @@ class SearchWay final : public Way {
   }
 
   Integers run(Work& work) override {
+    if (query_.per == Per::graph) return count_all(work);
     const std::size_t rows = question_.rows(), columns = ends_.size();
     const RowPlaces places(question_, query_.per);
     Integers table(rows * columns);
@@ -78,9 +92,7 @@ class SearchWay final : public Way {
         table.set(row * columns + column, copies * each);
       };
       if (jobs.empty()) continue;
-      if (query_.per == Per::graph) {
-        put(0, searcher_.count(jobs[0].search, work.pass(searcher_.seconds(jobs[0].search))));
-      } else if (jobs[0].search.kind == Kind::cliques) {
+      if (jobs[0].search.kind == Kind::cliques) {
         pivot(jobs[0].search, places, work, put);
       } else {
         const auto totals = search_from_roots(jobs, places, work);
@@ -102,18 +114,19 @@ class SearchWay final : public Way {
     bool both_arcs = false;  // Whether a row takes its reverse's total too.
   };
 
+  [[nodiscard]] SearchKinds kinds() const {
+    const SearchKinds pinned = question_.tactics.searches;
+    return query_.method == Method::search ? std::max(pinned, SearchKinds::backtracking) : pinned;
+  }
+
   // One search for each orbit of vertices, or of edges.
   void plan(const Pattern& pattern, double to_beat) {
-    const SearchKinds kinds =
-        query_.method == Method::search && question_.tactics.searches == SearchKinds::automatic
-            ? SearchKinds::backtracking
-            : question_.tactics.searches;
     const auto add = [&](const Pattern& ordered, Rooting rooting, bool both_arcs) {
-      jobs_.push_back({searcher_.choose(ordered, kinds, to_beat, rooting), both_arcs});
+      jobs_.push_back({searcher_.choose(ordered, kinds(), to_beat, rooting), both_arcs});
     };
     if (query_.per == Per::graph) return add(pattern, Rooting::none, false);
     if (pattern.vertex_count() > Pattern::kMaxVertices || query_.method == Method::pivot ||
-        (pattern.vertex_count() > 3 && !searcher_.on_gpu() && kinds == SearchKinds::automatic &&
+        (pattern.vertex_count() > 3 && !searcher_.on_gpu() && kinds() == SearchKinds::automatic &&
          searcher_.can_pivot(pattern)))
       return jobs_.push_back({{Kind::cliques, pattern.induced(false), Rooting::edge}});
     const Shape shape = Shape::of(pattern);
@@ -130,6 +143,26 @@ class SearchWay final : public Way {
             query_.per == Per::edge || reversible || (mutual && !query_.rooted));
       }
     }
+  }
+
+  // Each pattern has one job.
+  Integers count_all(Work& work) {
+    const auto has_arcs = [](const Job& job) { return job.search.pattern.is_directed(); };
+    // Without directions, all searches in bits read one matrix.
+    const bool one_matrix = !searcher_.on_gpu() && !searcher_.graph().is_directed() &&
+                            std::ranges::none_of(jobs_, has_arcs);
+    std::vector<Pass> passes;
+    passes.reserve(jobs_.size());
+    for (Job& job : jobs_) {
+      if (searcher_.seconds(job.search) > most_worth_)
+        job.search = searcher_.choose(job.search.pattern, kinds());
+      passes.push_back(work.pass(searcher_.seconds(job.search)));
+      if (one_matrix && job.search.kind == Kind::bits) (void)searcher_.bits({});
+    }
+    std::vector<Natural> copies(jobs_.size());
+    overlap(question_, jobs_.size(), one_matrix ? seconds() : 0,
+            [&](std::size_t i) { copies[i] = searcher_.count(jobs_[i].search, passes[i]); });
+    return as_asked(copies, query_);
   }
 
   std::vector<Tally> search_from_roots(std::span<Job> jobs, const RowPlaces& places, Work& work) {
@@ -173,6 +206,7 @@ class SearchWay final : public Way {
   const Query query_;
   std::vector<Job> jobs_;
   std::vector<std::size_t> ends_;  // Of each pattern's jobs.
+  double most_worth_ = Searcher::kNever;
 };
 
 // One pass on the CPU, which gives the copies of all patterns.
@@ -185,13 +219,7 @@ class PassWay final : public Way {
 
   double seconds() override { return step_.seconds; }
   void describe(std::vector<PlanStep>& steps) override { steps.push_back(step_); }
-  Integers run(Work& work) override {
-    const auto copies = run_(work.pass(step_.seconds));
-    Integers table(copies.size());
-    for (std::size_t i = 0; i < copies.size(); ++i)
-      table.set(i, copies[i] * maps_for_each_copy(query_.patterns[i], query_));
-    return table;
-  }
+  Integers run(Work& work) override { return as_asked(run_(work.pass(step_.seconds)), query_); }
 
  private:
   const Query& query_;
