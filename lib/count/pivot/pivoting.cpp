@@ -20,7 +20,7 @@ namespace {
 
 class CliqueSearch final : public RootVisitor {
  public:
-  // With `by_arc`, the sizes are of the cliques among each edge's common neighbours.
+  // With no `result`, the sizes are of the cliques among each edge's common neighbours.
   CliqueSearch(const RankedGraph& graph, CliqueSizes sizes, CliqueWays* result, Natural* by_arc,
                const Context& context)
       : RootVisitor(context),
@@ -41,8 +41,11 @@ class CliqueSearch final : public RootVisitor {
     if (graph_.vertex_count() > kCachedVertices && root + 2 < graph_.vertex_count())
       local_.prefetch(graph_.earlier(root + 1), graph_.earlier(root + 2));
     if (result_ != nullptr) return search_among(graph_.earlier(root), 1);
-    Natural* count = by_arc_ + graph_.start(root);
-    for (const Vertex u : graph_.earlier(root)) *count++ = count_around(root, u);
+    const auto earlier = graph_.earlier(root);
+    pace().branch(earlier.size(), [&](std::size_t i) HWY_ATTR {
+      Natural count = count_around(root, earlier[i]);
+      if (!pace().sampling()) by_arc_[graph_.start(root) + i] = std::move(count);
+    });
   }
 
   Natural finish() override {

@@ -56,7 +56,7 @@ struct CliqueWays {
                                        CliqueWays& result);
 
 // Its visitors set the entry of each arc to an earlier vertex to the cliques of `size` vertices, at
-// least 3, that hold that edge.
+// least 3, that hold that edge. A sample needs no entries.
 [[nodiscard]] RootSearch edge_clique_search(const RankedGraph& graph, unsigned size,
                                             std::vector<Natural>& by_arc);
 

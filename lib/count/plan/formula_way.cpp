@@ -379,6 +379,7 @@ std::unique_ptr<Way> by_formula(Question& question, double to_beat, double worth
                         : mixes                  ? 3U
                                                  : static_cast<unsigned>(kNoDepth),
       .kernels = mixes,
+      .on_cpu = on_cpu,
       .twins = on_cpu && question.most_vertices() == 5,  // Larger terms need the same tables.
       .induced = induced,
       .large_graph = rows > (induced ? kShortIfInduced : kShortRows)};

@@ -20,6 +20,10 @@ NodeKind leaf_of(const Term& term, const Recipe::Choices& choices) {
   const bool plain = !choices.graphs.directed && term.vertices == Term().vertices;
   if (choices.kernels && plain && term.size > 2 && (shape.is_clique() || is_wedge_cycle(shape)))
     return NodeKind::maps;
+  // Elimination would find each of these from every edge, in three nested pins.
+  if (choices.on_cpu && choices.induced && !choices.graphs.directed && term.size > 4 &&
+      shape.is_clique())
+    return NodeKind::maps;
   if (choices.twins && choices.splitting != Splitting::all && plain && has_wedge_twins(shape))
     return NodeKind::maps;
   // One pass back through the tables serves every root, where a search would start again.

@@ -16,6 +16,7 @@ struct Recipe {
     // Terms that need so many pins, one inside another, go to a search where one can take them.
     unsigned searched_depth;
     bool kernels;  // Whether cliques and short cycles go to their own.
+    bool on_cpu;   // Whether more do, whose kernels only the CPU has.
     bool twins;    // Likewise K2,3 and its kin, unless terms are split at hubs.
     // Whether searches take induced copies, of which a graph's large cliques hold none.
     bool induced;

@@ -125,10 +125,14 @@ class SearchWay final : public Way {
       jobs_.push_back({searcher_.choose(ordered, kinds(), to_beat, rooting), both_arcs});
     };
     if (query_.per == Per::graph) return add(pattern, Rooting::none, false);
-    if (pattern.vertex_count() > Pattern::kMaxVertices || query_.method == Method::pivot ||
-        (pattern.vertex_count() > 3 && !searcher_.on_gpu() && kinds() == SearchKinds::automatic &&
-         searcher_.can_pivot(pattern)))
-      return jobs_.push_back({{Kind::cliques, pattern.induced(false), Rooting::edge}});
+    std::optional<Search> pivoting;
+    const bool must_pivot = is_large(pattern) || query_.method == Method::pivot;
+    if (must_pivot || (pattern.vertex_count() > 3 && !searcher_.on_gpu() &&
+                       kinds() == SearchKinds::automatic && searcher_.can_pivot(pattern))) {
+      pivoting = rooted_pivoting(pattern);
+      if (must_pivot) return jobs_.push_back({*pivoting});
+      to_beat = std::min(to_beat, searcher_.seconds(*pivoting));
+    }
     const Shape shape = Shape::of(pattern);
     Places places(shape);
     for (const unsigned u : Members(query_.rooted ? 1 : shape.all())) {
@@ -143,6 +147,19 @@ class SearchWay final : public Way {
             query_.per == Per::edge || reversible || (mutual && !query_.rooted));
       }
     }
+    // A search is sooner for small cliques, unless hubs share many neighbours.
+    if (pivoting && searcher_.seconds(*pivoting) < searcher_.seconds(jobs_.back().search))
+      jobs_.back() = {*pivoting};
+  }
+
+  Search rooted_pivoting(const Pattern& clique) {
+    Search search{Kind::cliques, clique.induced(false), Rooting::edge};
+    if (searcher_.on_gpu()) return search;
+    std::vector<Natural> unused;
+    search.sample = sample_roots(
+        edge_clique_search(searcher_.ranked(), clique.vertex_count(), unused), searcher_.context());
+    search.seconds = search.sample->seconds = searcher_.agreed(search.sample->seconds);
+    return search;
   }
 
   // Each pattern has one job.
