@@ -109,8 +109,10 @@ class CpuWorker {
     std::array<Word, kCount> looks{};
     for (std::size_t i = 0; i < kCount; ++i) {
       const Sieve sieve = sieves[i];
+      Word sum = 0;
       for (Index source = 0; source < sieve.sources.count; ++source)
-        looks[i] += sieve.end(source) - sieve.begin(source);
+        sum += sieve.end(source) - sieve.begin(source);
+      looks[i] = sum;
     }
     return looks;
   }

@@ -131,7 +131,7 @@ HWY_EXPORT(wrapped_multiple);
 
 template <unsigned kFactors, bool kWraps>
 [[gnu::flatten]] void add_fixed(Product product, Index begin, Index end) {
-  constexpr Index kLongRun = 8;
+  constexpr Index kLongRun = 40;
   constexpr Lane<Word, 1> kOne;
   product.factors = kFactors;
   if (kWraps) product.ring.prime = 0;
@@ -144,8 +144,14 @@ template <unsigned kFactors, bool kWraps>
   if (product.sets) {
     for (Index i = begin; i < end; ++i) product.term(value, i, kOne), out[i] = value;
   } else {
-    for (Index i = begin; i < end; ++i)
+    const auto add = [&](Index i) {
       product.term(value, i, kOne), out[through(product.out.map, i)] += value;
+    };
+    // Neighbours often have one target, and would each wait for the last one's store.
+    const Index part = (end - begin) / 4;
+    for (Index i = begin; i < begin + part; ++i)
+      add(i), add(i + part), add(i + 2 * part), add(i + 3 * part);
+    for (Index i = begin + 4 * part; i < end; ++i) add(i);
   }
 }
 

@@ -39,8 +39,7 @@ std::vector<Task> make_tasks(std::span<const Graph> graphs, const Query& query, 
     most = std::max(most, (one.is_induced() || !one.is_basic()) && one.vertex_count() > kMostInduced
                               ? ~0U
                               : one.vertex_count());
-  const bool local = is_local(query),
-             weighted = query.weights.list() != nullptr || query.vertex_weights.list() != nullptr;
+  const bool local = is_local(query), weighted = is_weighted(query);
   const bool eliminates = query.method <= Method::eliminate && most <= Pattern::kMaxVertices;
   std::size_t weights = 0, vertices = 0, total = 0;
   for (const Graph& graph : graphs) total += graph.vertex_count() + graph.edge_count();

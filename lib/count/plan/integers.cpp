@@ -76,6 +76,8 @@ void Integers::set(std::size_t i, const Natural& value) {
 void Integers::copy(std::size_t to, const Integers& other, std::size_t from, std::size_t count) {
   if (other.is_signed && !is_signed) set_width(width + 1), is_signed = true;
   set_width(std::max(width, other.width + (is_signed && !other.is_signed)));
+  if (width == other.width && count > 1)
+    return (void)std::copy_n(&other.words[from * width], count * width, &words[to * width]);
   for (; count != 0; --count, ++to, ++from) {
     for (std::size_t w = 0; w < width; ++w)
       words[to * width + w] =

@@ -17,7 +17,15 @@ class ListWalk {
 
   // The graph is a ranked one.
   ListWalk(const Graph& graph, const Rules& rules, Pace& pace)
-      : graph_(graph), rules_(rules), pace_(pace), placement_(graph, pace) {}
+      : graph_(graph), rules_(rules), pace_(pace), placement_(graph, pace) {
+    for (unsigned slot = 0; slot < rules.size; ++slot) {
+      const VertexMask earlier = (1U << slot) - 1;
+      const bool plain =
+          ((rules.apart[slot] | rules.above[slot] | rules.directed[slot]) & earlier) == 0 &&
+          rules.colours[slot] == Rules::kAnyColour;
+      if (plain && size_of(rules.joined[slot] & earlier) == 1) steps_ |= 1U << slot;
+    }
+  }
 
   // Calls leaf() for each way to fill the first `stop` slots, at least one, with `root` in slot 0.
   template <class Leaf>
@@ -28,7 +36,9 @@ class ListWalk {
   template <class Leaf>
   void walk(unsigned slot, unsigned stop, const Leaf& leaf) {
     if (slot == stop) return leaf();
-    const auto found = candidates(slot, slot);
+    const auto found = (steps_ >> slot & 1) != 0
+                           ? placement_.list(std::countr_zero(rules_.joined[slot]))
+                           : candidates(slot, slot);
     const VertexMask clashes = rules_.clashes(slot, slot);
     pace_.branch(found.size(), [&](std::size_t i) {
       if (is_fresh(found[i], clashes) && place(slot, found[i])) walk(slot + 1, stop, leaf);
@@ -64,8 +74,7 @@ class ListWalk {
   }
   bool place(unsigned slot, Vertex v) {
     pace_.tick_node(3);
-    const std::size_t needed = std::popcount(rules_.joined[slot]);
-    if (graph_.neighbours(v).size() < needed) return false;
+    if (graph_.neighbours(v).size() < size_of(rules_.joined[slot])) return false;
     placement_.place(slot, v);
     return true;
   }
@@ -74,6 +83,7 @@ class ListWalk {
   const Rules rules_;
   Pace& pace_;
   Placement placement_;
+  VertexMask steps_ = 0;  // The slots whose candidates are one whole list.
   std::array<std::vector<Vertex>, Rules::kSlots> buffers_, suited_;
 };
 

@@ -6,7 +6,6 @@ namespace camelot::detail {
 namespace {
 
 // In steps of a scan.
-constexpr std::size_t kListSteps = 20;
 constexpr std::size_t kBinarySearchCost = 12;
 // Scanning a marked list means testing an unmarked one, which costs about this much more.
 constexpr std::size_t kMarkedScanCost = 3;

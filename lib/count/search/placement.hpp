@@ -29,6 +29,10 @@ class Placement {
     searched_[slot] = 0;
   }
   [[nodiscard]] Vertex image(unsigned slot) const { return images_[slot]; }
+  [[nodiscard]] std::span<const Vertex> list(unsigned slot) {
+    pace_.tick(kListSteps);
+    return lists_[slot];
+  }
 
   // The vertices from `least` on that are joined to the images of all of `joined`, which is not
   // empty, and to none of `apart`, in increasing order. They are kept in `buffer` or in the graph.
@@ -43,6 +47,8 @@ class Placement {
   }
 
  private:
+  static constexpr std::size_t kListSteps = 20;
+
   void toggle_marks(unsigned slot);
   // Accounts for binary searches in an unmarked slot's list, and marks it if that is now cheaper.
   void charge(unsigned slot, std::size_t searches);
