@@ -59,8 +59,6 @@ camelot_sources(camelot
   search/cost_model.cpp
   search/gpu_search.cu
   search/list_search.cpp
-  search/list_walk.cpp
   search/orders.cpp
-  search/placement.cpp
   search/warp_bit_walk.cu
 )

@@ -30,7 +30,6 @@ class Candidates {
 
   // Rising ranks.
   [[nodiscard]] std::span<const Vertex> of(unsigned u) const { return members_[sorts_[u]]; }
-  [[nodiscard]] bool same_sort(unsigned u, unsigned v) const { return sorts_[u] == sorts_[v]; }
   // For joined vertices, unless it is_empty.
   [[nodiscard]] const Links& links(unsigned u, unsigned v) const {
     return links_[link_of_[u * labels.size + v]];

@@ -64,6 +64,7 @@ struct Formula {
   struct Graphs {
     bool directed;
     bool triangles;  // If they have none, no term has.
+    bool operator==(const Graphs&) const = default;
   };
 
   // Gives up after `most_steps`, of about a microsecond each. leaf_of(term) says which of its

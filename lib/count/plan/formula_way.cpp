@@ -199,10 +199,7 @@ class FormulaWay final : public Way {
 
   // Terms that fit one word need no primes, and at a hub that is all but the stars.
   [[nodiscard]] bool is_large(std::uint32_t node) const {
-    const Query& query = question_.query;
-    if (terms_.rings().size() == 1 || query.weights.list() != nullptr ||
-        query.vertex_weights.list() != nullptr)
-      return true;
+    if (terms_.rings().size() == 1 || is_weighted(question_.query)) return true;
     const Formula& formula = recipe_->formula;
     const Shape shape = formula.terms[formula.nodes[node].term].shape();
     const double arcs =

@@ -4,6 +4,7 @@
 #include <bit>
 #include <list>
 #include <mutex>
+#include <tuple>
 
 #include "core/execution.hpp"
 #include "count/eliminate/pinning.hpp"
@@ -100,26 +101,16 @@ std::shared_ptr<const Recipe> write(const Query& query, const Recipe::Choices& c
 std::shared_ptr<const Recipe> Recipe::of(const Query& query, const Choices& choices,
                                          double most_steps, const Context& context) {
   constexpr std::size_t kMostKept = 32, kMostKeptTables = 200'000;
+  using Key = std::tuple<Choices, Per, bool, Counted, bool, bool>;
   struct Kept {
-    std::array<unsigned, 13> key;
+    Key key;
     std::vector<Pattern> patterns;
     std::shared_ptr<const Recipe> recipe;
   };
   static std::mutex mutex;
   static auto& kept = *new std::list<Kept>;  // A thread may outlast the statics.
-  const std::array<unsigned, 13> key{choices.graphs.directed,
-                                     choices.graphs.triangles,
-                                     static_cast<unsigned>(choices.splitting),
-                                     choices.searched_depth,
-                                     choices.kernels,
-                                     choices.twins,
-                                     choices.induced,
-                                     choices.large_graph,
-                                     static_cast<unsigned>(query.per),
-                                     query.rooted,
-                                     static_cast<unsigned>(query.counted),
-                                     query.weights.list() != nullptr,
-                                     query.vertex_weights.list() != nullptr};
+  const Key key(choices, query.per, query.rooted, query.counted, query.weights.list() != nullptr,
+                query.vertex_weights.list() != nullptr);
   std::unique_lock lock(mutex);
   for (auto one = kept.begin(); one != kept.end(); ++one) {
     if (one->key != key || one->patterns != query.patterns) continue;

@@ -21,6 +21,7 @@ struct Recipe {
     // Whether searches take induced copies, of which a graph's large cliques hold none.
     bool induced;
     bool large_graph;  // Whether its rows of bits are long.
+    bool operator==(const Choices&) const = default;
   };
 
   // Null if the formula takes over `most_steps` to write.
