@@ -45,7 +45,7 @@ class Certifier {
         pattern_(Pattern::parse(question.pattern).induced(question.induced)) {}
 
   void operator()(const Context& context) {
-    const detail::PeelPlan plan(graph_, pattern_, /*min_parts=*/1, context);
+    const detail::PeelPlan plan(graph_, pattern_, /*parts=*/1, context);
     const std::string header = to_hex(graph_.digest());
     forecast = plan.forecast(plan.part_count(), context).seconds;
     count = 0;

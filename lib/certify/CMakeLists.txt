@@ -15,6 +15,7 @@ camelot_sources(camelot
   peel/gpu_frames.cu
   peel/gpu_sums.cu
   peel/gpu_tables.cu
+  peel/host_table.cpp
   peel/instance.cpp
   peel/pair_rule.cpp
   peel/plan.cpp

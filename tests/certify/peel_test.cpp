@@ -13,6 +13,7 @@
 #include "certify/peel/plan.hpp"
 #include "certify/peel/prover.hpp"
 #include "certify/peel/streamed_table.hpp"
+#include "core/gpu.hpp"
 #include "graph/restating.hpp"
 #include "support/graphs.hpp"
 #include "support/test.hpp"
@@ -196,7 +197,7 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
   const Graph graph = test::random_graph(70, 0.5, 10);
   for (const Pattern& pattern : {Pattern::parse("K5"), Pattern::parse("C4").induced()}) {
     const PeelPlan plan = default_plan(graph, pattern);
-    require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.device = Device::cpu}));
+    require_same_choices(plan, PeelPlan(graph, pattern, /*parts=*/1, {.device = Device::cpu}));
     REQUIRE(plan.forecast(1, test::context()).device == Device::gpu);
     REQUIRE((one_part(plan, 0, test::context()).bytes ==
              one_part(plan, 0, {.device = Device::cpu}).bytes));
@@ -206,8 +207,8 @@ TEST_CASE("both devices give the same bytes", "[.][gpu]") {
 TEST_CASE("every instruction set and number of threads gives the same bytes") {
   const Graph graph = test::random_graph(150, 0.3, 4);
   for (const Pattern& pattern : {Pattern::parse("K6"), Pattern::parse("house").induced()}) {
-    const PeelPlan plan(graph, pattern, /*min_parts=*/1, {.threads = 1});
-    require_same_choices(plan, PeelPlan(graph, pattern, /*min_parts=*/1, {.threads = 3}));
+    const PeelPlan plan(graph, pattern, /*parts=*/1, {.threads = 1});
+    require_same_choices(plan, PeelPlan(graph, pattern, /*parts=*/1, {.threads = 3}));
     const std::string expected = one_part(plan, 0, {.device = Device::cpu, .threads = 1}).bytes;
     REQUIRE(test::model_accepts(graph, plan, kHeader, 0, expected));
     for (const std::int64_t disabled : {HWY_AVX2 - 1LL, 2LL * HWY_AVX2 - 1, 0LL}) {
@@ -217,25 +218,27 @@ TEST_CASE("every instruction set and number of threads gives the same bytes") {
   }
 }
 
-TEST_CASE("a budget is kept by more parts", "[device]") {
+TEST_CASE("a budget is kept with no more parts", "[device]") {
   const Graph graph = test::random_graph(256, 0.03, 5);
   const Pattern path = Pattern::parse("P4");
   const PeelPlan whole = default_plan(graph, path);
-  REQUIRE(whole.part_count() == 1);
   Context tight = test::context();
   tight.memory_budget = 3'500'000;
-  const PeelPlan split(graph, path, /*min_parts=*/3, tight);
-  REQUIRE(split.part_count() > 3);
-  REQUIRE(split.part_count() % 3 == 0);
-  REQUIRE(split.forecast(1, tight).host_bytes <= tight.memory_budget);
-  REQUIRE(accepted_count(graph, split, tight) == accepted_count(graph, whole));
-  if (tight.device == Device::gpu) REQUIRE_THROWS_AS(one_part(whole, 0, tight), ResourceError);
+  require_same_choices(whole, PeelPlan(graph, path, /*parts=*/1, tight));
+  const Forecast forecast = whole.forecast(1, tight);
+  REQUIRE(std::max(forecast.host_bytes, forecast.gpu_bytes) <= tight.memory_budget);
+  REQUIRE(accepted_count(graph, whole, tight) == accepted_count(graph, whole));
 }
 
-TEST_CASE("a table that is streamed gives the bytes of one that is held") {
+TEST_CASE("a table that is streamed gives the bytes of one that is held", "[device]") {
   std::mt19937_64 random(11);
-  for (unsigned trial = 0; trial < 120; ++trial) {
-    const unsigned n = trial % 10 == 0 ? 130 : 10 + random() % 55, k = 3 + random() % 2;
+  // A GPU's blocks are larger, so only larger graphs take it three searches.
+  const bool on_gpu = test::context().device == Device::gpu;
+  for (unsigned trial = 0; trial < (on_gpu ? 300U : 120U); ++trial) {
+    const unsigned n = trial >= 200      ? 200 + random() % 57
+                       : trial % 10 == 0 ? 130
+                                         : 10 + random() % 55;
+    const unsigned k = 3 + random() % 2;
     const Graph graph = trial % 4 == 0 ? Graph::directed(n, random_arcs(n, 20, random))
                                        : test::random_graph(n, trial % 3 == 0 ? 0.05 : 0.4, trial);
     const Pattern pattern = trial % 4 == 0 ? Pattern::directed(k, random_arcs(k, 40, random))
@@ -255,9 +258,13 @@ TEST_CASE("a table that is streamed gives the bytes of one that is held") {
     for (const auto& [a, j] : detail::peel_schedule(k)) {
       if (j != 0) cost.stages.push_back({j, a, trial % 2 == 0 ? 0.0 : 1.0 * n * n, 0.01});
     }
-    const Context context{.device = Device::cpu, .threads = 1 + trial % 3};
-    const double bytes = detail::TableRoom::least_bytes(instance) * (1 + random() % 3);
-    const auto tables = detail::cpu_table_maker(instance, bytes, 1e9, context);
+    Context context = test::context();
+    context.threads = 1 + trial % 3;
+    const double least = detail::TableRoom::least_bytes(instance), spare = least * (random() % 3);
+    auto tables = detail::cpu_table_maker(instance, least + spare, 1e9, context);
+    if constexpr (detail::kWithCuda) {
+      if (on_gpu) tables = detail::gpu_table_maker(instance, spare, context);
+    }
     detail::Work work(context, 1);
     REQUIRE(
         (prove_part(instance, cost, kHeader, 1, part, tables.get(), work, context).bytes == held));
@@ -322,9 +329,9 @@ TEST_CASE("a hopeless listing is known before it starts") {
   REQUIRE(default_plan(star(3000), Pattern::parse("star9"))
               .forecast(1, {.device = Device::cpu})
               .seconds > kYear);
-  REQUIRE_THROWS_WITH(PeelPlan(star(200'000), Pattern::parse("star5"), /*min_parts=*/1,
-                               {.memory_budget = 10'000'000}),
-                      test::mentions("listing"));
+  REQUIRE_THROWS_WITH(
+      PeelPlan(star(200'000), Pattern::parse("star5"), /*parts=*/1, {.memory_budget = 10'000'000}),
+      test::mentions("listing"));
 }
 
 TEST_CASE("progress rises to its end, and a long part can be cancelled", "[device]") {

@@ -2,9 +2,7 @@
 // each search. A larger sample of the chosen search gives the forecast and the size of each table.
 //
 // A part takes the images of some slots by their rank modulo a number, so each gets its share of
-// the hubs. Parts divide a table's memory, and not the time. A table has an entry for each pair
-// that shares a frame: a few for each edge for a clique in a sparse graph, but the square of a
-// hub's degree if the hub can be slot 0.
+// the hubs.
 #include "certify/peel/choose.hpp"
 
 #include <algorithm>
@@ -14,7 +12,6 @@
 #include <utility>
 
 #include "certify/peel/cost.hpp"
-#include "certify/peel/plan.hpp"
 #include "core/profile.hpp"
 #include "graph/restating.hpp"
 
@@ -72,24 +69,6 @@ double heaviest_share(const PeelInstance& instance) {
   return sum == 0 ? 1 : most / sum;
 }
 
-// Slot 0 is the best to split, since parts then share no work, until single roots would unbalance
-// them. Then the first few slots share the factors.
-std::vector<std::uint32_t> balanced_moduli(const PeelInstance& instance, std::uint32_t parts) {
-  constexpr double kMostOfAPart = 0.125;
-  std::vector<std::uint32_t> moduli(instance.slots(), 1), factors;
-  if (parts == 1) return moduli;
-  for (std::uint32_t factor = 2; parts > 1; ++factor) {
-    for (; parts % factor == 0; parts /= factor) factors.push_back(factor);
-  }
-  const double heaviest = heaviest_share(instance);
-  const auto shallow = std::span(moduli).first(std::clamp<int>(instance.slots() - 1, 1, 3));
-  for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor) {
-    const bool even = heaviest * moduli[0] * *factor <= kMostOfAPart;
-    (even ? moduli[0] : *std::min_element(shallow.rbegin(), shallow.rend())) *= *factor;
-  }
-  return moduli;
-}
-
 }  // namespace
 
 PeelInstance choose_order(const Graph& graph, const Pattern& pattern, const Context& context) {
@@ -124,24 +103,20 @@ PeelInstance choose_order(const Graph& graph, const Pattern& pattern, const Cont
   return *std::move(best);
 }
 
-std::vector<std::uint32_t> choose_moduli(const PeelInstance& instance, const SearchSample& sample,
-                                         std::uint32_t least_parts, double table_bytes) {
-  auto moduli = balanced_moduli(instance, least_parts);
-  for (std::uint32_t parts = least_parts; 2 * parts <= kMaxPeelParts; parts *= 2) {
-    const PeelCost cost = peel_cost(instance, sample, moduli);
-    if (cost.gpu_table_bytes <= table_bytes) break;
-    // Several tables may be equally large, and one slot may shrink only some of them.
-    std::pair<double, unsigned> best{INFINITY, 0};
-    for (unsigned slot = 0; slot < moduli.size(); ++slot) {
-      auto doubled = moduli;
-      doubled[slot] *= 2;
-      double squares = 0;
-      for (const StageCost& stage : peel_cost(instance, sample, doubled).stages) {
-        squares += stage.entries * stage.entries;
-      }
-      best = std::min(best, {squares, slot});
-    }
-    moduli[best.second] *= 2;
+// Slot 0 is the best to split, since parts then share no work, until single roots would unbalance
+// them. Then the first few slots share the factors.
+std::vector<std::uint32_t> balanced_moduli(const PeelInstance& instance, std::uint32_t parts) {
+  constexpr double kMostOfAPart = 0.125;
+  std::vector<std::uint32_t> moduli(instance.slots(), 1), factors;
+  if (parts == 1) return moduli;
+  for (std::uint32_t factor = 2; parts > 1; ++factor) {
+    for (; parts % factor == 0; parts /= factor) factors.push_back(factor);
+  }
+  const double heaviest = heaviest_share(instance);
+  const auto shallow = std::span(moduli).first(std::clamp<int>(instance.slots() - 1, 1, 3));
+  for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor) {
+    const bool even = heaviest * moduli[0] * *factor <= kMostOfAPart;
+    (even ? moduli[0] : *std::min_element(shallow.rbegin(), shallow.rend())) *= *factor;
   }
   return moduli;
 }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "certify/peel/instance.hpp"
-#include "certify/peel/sample.hpp"
 
 namespace camelot::detail {
 
@@ -14,11 +13,8 @@ namespace camelot::detail {
 [[nodiscard]] PeelInstance choose_order(const Graph& graph, const Pattern& pattern,
                                         const Context& context);
 
-// Balanced parts: `least_parts` of them, times what power of two brings a table on the GPU within
-// `table_bytes`, or as near as any does.
-[[nodiscard]] std::vector<std::uint32_t> choose_moduli(const PeelInstance& instance,
-                                                       const SearchSample& sample,
-                                                       std::uint32_t least_parts,
-                                                       double table_bytes);
+// For so many parts of about equal work.
+[[nodiscard]] std::vector<std::uint32_t> balanced_moduli(const PeelInstance& instance,
+                                                         std::uint32_t parts);
 
 }  // namespace camelot::detail

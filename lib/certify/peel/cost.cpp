@@ -5,7 +5,7 @@
 
 #include "certify/peel/frame.hpp"
 #include "certify/peel/plan.hpp"
-#include "certify/peel/streamed_table.hpp"
+#include "certify/peel/row_sums.hpp"
 #include "core/profile.hpp"
 
 namespace camelot::detail {
@@ -65,13 +65,17 @@ class PeelModel {
     const double places = std::min(4 * most, n_ * std::ceil(n_ / modulus(j)));
     cost.table_bytes = std::max(
         cost.table_bytes, RowSums::kBytesPerEntry * places + sizeof(TableCell) * (most + listed));
-    cost.gpu_table_bytes =
-        std::max(cost.gpu_table_bytes, kGpuCellBytes * std::min(most + listed + n_, n_ * n_));
+    const double least = std::min(TableRoom::least_places(instance_) + listed + n_, n_ * n_);
+    cost.gpu_bytes = std::max(cost.gpu_bytes, kGpuCellBytes * least);
+    cost.gpu_table_bytes = std::max(
+        cost.gpu_table_bytes, kGpuCellBytes * (std::min(most + listed + n_, n_ * n_) - least));
     // A warp adds each row of a frame to the table once, or once for each slice of it.
     const double flushed =
         instance_.is_rooted() ? sample_.frame_pairs / modulus(0) / split : 32 * entries;
-    cost.gpu_seconds += gpu_nodes(j) * kTime.gpu_node + std::min(terms, flushed) * kTime.gpu_term +
-                        (entries + listed) * kTime.gpu_cell +
+    const double gpu_search =
+        gpu_nodes(j) * kTime.gpu_node + std::min(terms, flushed) * kTime.gpu_term;
+    cost.stages.back().gpu_search_seconds = gpu_search;
+    cost.gpu_seconds += gpu_search + (entries + listed) * kTime.gpu_cell +
                         (instance_.bits() + 30) * kTime.gpu_round;
   }
 
@@ -172,8 +176,8 @@ PeelCost peel_cost(const PeelInstance& instance, const SearchSample& sample,
 
   // The GPU has the graph twice while it ranks it, and each plane with its transpose.
   const std::size_t side = instance.widest_frame();
-  cost.gpu_bytes = cost.gpu_table_bytes + 2 * graph + (slots + 2) * vector + 1024.0 * slots +
-                   (1 + 2.0 * instance.frame_rules()) * AdjacencyBits::bytes_for(side);
+  cost.gpu_bytes += 2 * graph + (slots + 2) * vector + 1024.0 * slots +
+                    (1 + 2.0 * instance.frame_rules()) * AdjacencyBits::bytes_for(side);
   if (side > kWidestGpuFrame) cost.gpu_bytes = INFINITY;
   return cost;
 }

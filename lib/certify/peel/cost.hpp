@@ -13,6 +13,7 @@ struct StageCost {
   unsigned row_slot = 0, column_slot = 0;
   double entries = 0;  // Of T in the largest part, generously.
   double search_seconds = 0, round_seconds = 0;
+  double gpu_search_seconds = 0;
 };
 
 struct PeelCost {
@@ -27,8 +28,8 @@ struct PeelCost {
   double search_bytes = 0;  // For each CPU thread.
   double table_bytes = 0;   // The largest table on the CPU, if it were held whole.
   double least_table_bytes = 0;
-  double gpu_table_bytes = 0;
-  double gpu_bytes = 0;  // The least that the GPU needs, if it is used.
+  double gpu_table_bytes = 0;  // What holding the largest on the GPU adds to the next.
+  double gpu_bytes = 0;        // The least that the GPU needs, if it is used.
 
   [[nodiscard]] double least_bytes() const {
     return fixed_bytes + search_bytes + least_table_bytes;

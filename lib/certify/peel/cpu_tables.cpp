@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "certify/peel/frame.hpp"
-#include "certify/peel/streamed_table.hpp"
+#include "certify/peel/host_table.hpp"
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "count/kernels/targets.hpp"
@@ -165,7 +165,7 @@ class CpuTableMaker final : public TableMaker {
   CpuTableMaker(const PeelInstance& instance, double table_bytes, double search_bytes,
                 const Context& context)
       : instance_(instance),
-        room_(instance, table_bytes, thread_count(context)),
+        room_(TableRoom::on_cpu(instance, table_bytes, thread_count(context))),
         visitor_bytes_(batch_bytes(instance)),
         search_context_(context) {
     if (instance.is_rooted()) {
@@ -185,8 +185,11 @@ class CpuTableMaker final : public TableMaker {
   }
 
   std::unique_ptr<CellTable> make(const PeelStage& stage, const Pass& pass) override {
-    return streamed_table(instance_, stage, room_,
-                          std::bind_front(&CpuTableMaker::add_terms, this, stage), pass);
+    const auto search = [this, stage](const ColumnFold& fold, const Pass& one) {
+      return host_table(instance_, stage, fold, room_.places(),
+                        std::bind_front(&CpuTableMaker::add_terms, this, stage), one);
+    };
+    return streamed_table(instance_, stage, room_, search, pass);
   }
 
  private:

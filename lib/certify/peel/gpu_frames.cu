@@ -1,5 +1,4 @@
 #include "certify/peel/gpu_frames.cuh"
-#include "certify/peel/gpu_sums.cuh"
 #include "count/search/warp_bit_walk.cuh"
 
 namespace camelot::detail {

@@ -24,7 +24,7 @@ class WarpRow {
            (kSumWords + kWarpLanes + (program.stop - program.first + 1) * program.track_count);
   }
 
-  __device__ WarpRow(const RowProgram& program, Field127 field, const HashedSums& sums,
+  __device__ WarpRow(const RowProgram& program, Field127 field, const TermSink& sums,
                      TaskQueue& queue, RowRoom& room, std::uint32_t* stack, unsigned side)
       : program_(program),
         field_(field),
@@ -257,9 +257,7 @@ class WarpRow {
       }
       bool added = sums_.add(u, v, value, room_.chunk.exchange);
       if (program_.mirrored) added &= sums_.add(v, u, u == v ? 0 : value, room_.chunk.exchange);
-      if (!added) {
-        atomicExch(&queue_.state->stop, 1);
-      }
+      if (!added) atomicExch(&queue_.state->stop, 1);
     }
     __syncwarp();
     unflushed_ = 0;
@@ -267,7 +265,7 @@ class WarpRow {
 
   const RowProgram& program_;
   const Field127 field_;
-  const HashedSums& sums_;
+  const TermSink& sums_;
   TaskQueue& queue_;
   RowRoom& room_;
   std::uint64_t* row_sums_;

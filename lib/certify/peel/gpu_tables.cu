@@ -24,7 +24,7 @@ struct RowBody {
 
   RowProgram program;
   Field127 field;
-  HashedSums sums;
+  TermSink sums;
   DeviceFrames frames;
   unsigned side;
   unsigned run;  // The rows in a task.
@@ -32,8 +32,9 @@ struct RowBody {
 
 class GpuTableMaker final : public TableMaker {
  public:
-  GpuTableMaker(const PeelInstance& instance, const Context& context)
+  GpuTableMaker(const PeelInstance& instance, double spare_bytes, const Context& context)
       : instance_(instance),
+        room_(TableRoom::on_gpu(instance, spare_bytes)),
         context_(context),
         n_(instance.graph().vertex_count()),
         // Ranking it again changes nothing, but tells it which side of a list is short.
@@ -47,28 +48,35 @@ class GpuTableMaker final : public TableMaker {
   }
 
   std::unique_ptr<CellTable> make(const PeelStage& stage, const Pass& pass) override {
-    const unsigned j = stage.row_slot, a = stage.column_slot;
     upload_weights(stage);
-    const PairRule& rule = instance_.rule(j, a);
-    const double listed = graph_.arc_count() / (rule.ordered ? 2.0 : 1.0) / instance_.moduli()[j];
-    const double square = 1.0 * n_ * n_;
-    // A table that the prediction left too small is made again, larger.
-    Pass attempt = pass;
-    for (double cells = stage.entries + listed + n_;; cells *= 2, attempt.units = 0) {
-      const double bytes = kGpuCellBytes * std::min(cells, square);
-      require_memory(context_, true, bytes, "a table of the proof");
-      DeviceSums sums(graph_, instance_.bits(),
-                      static_cast<std::size_t>(std::min(1.5 * cells, square)), rule, open_.data(),
-                      j, context_);
-      search(stage, sums.view(), bytes, attempt);
-      if (sums.overflowed()) continue;
-      return device_cell_table(stage.field, rule.background(),
-                               sums.cells(stage.field, weights(j), weights(a)), context_);
-    }
+    return streamed_table(instance_, stage, room_,
+                          std::bind_front(&GpuTableMaker::folded_table, this, stage), pass);
   }
 
  private:
   [[nodiscard]] Element127* weights(unsigned slot) { return weights_.data() + slot * n_; }
+
+  FoldedTable folded_table(const PeelStage& stage, const ColumnFold& fold, const Pass& pass) {
+    const PairRule& rule = instance_.rule(stage.row_slot, stage.column_slot);
+    const DeviceSums sums(graph_, instance_, stage, fold, open_.data(), weights_.data(), context_);
+    const double listed =
+        n_ + graph_.arc_count() / (rule.ordered ? 2.0 : 1.0) / instance_.moduli()[stage.row_slot];
+    const double most = std::min(room_.places() + listed, sums.most_cells());
+    double count = std::min(stage.entries + listed, most);
+    Pass attempt = pass;
+    const auto add_terms = [&](const TermSink& sink) {
+      search(stage, sink, kGpuCellBytes * count, attempt);
+      attempt.units = 0;
+    };
+    // Predictions are generous, by up to about twice. A table that is too small is made again.
+    const bool may_fit = most == sums.most_cells() || stage.entries < 2 * most;
+    for (; may_fit; count = std::min(2 * count, most)) {
+      if (auto cells = sums.cells(count, add_terms))
+        return device_cell_table(stage.field, rule.background(), *std::move(cells), context_);
+      if (count == most) break;
+    }
+    return sums.blocks(listed, room_.places(), add_terms);
+  }
 
   // A stage changes the weights of its own two slots.
   void upload_weights(const PeelStage& stage) {
@@ -81,15 +89,17 @@ class GpuTableMaker final : public TableMaker {
     stale_ |= SlotMask{1} << stage.row_slot | SlotMask{1} << stage.column_slot;
   }
 
-  void search(const PeelStage& stage, const HashedSums& sums, double table_bytes,
-              const Pass& pass) {
+  void search(const PeelStage& stage, const TermSink& sums, double table_bytes, const Pass& pass) {
     // Enough tasks to balance the warps, and not so many that taking them is the work.
     constexpr std::size_t kFewestTasks = 1 << 16, kMostTasks = 1 << 19;
     constexpr double kWantedBytes = 8e9;
     const double spare = std::clamp(free_bytes_ - table_bytes, 0.0, kWantedBytes);
+    // Each slice of a frame's row may add to a cell for each member, and a tally takes 2^32 terms.
+    const std::size_t most_slices =
+        std::clamp<std::size_t>((1U << 31) / (graph_.arc_count() + n_), 1, kWarpLanes);
     const auto work = [&](const DeviceFrames& frames, double share) {
       const auto slices =
-          std::bit_floor(std::clamp<std::size_t>(kFewestTasks / frames.units, 1, kWarpLanes));
+          std::bit_floor(std::clamp<std::size_t>(kFewestTasks / frames.units, 1, most_slices));
       const RowProgram program = RowProgram::of(instance_, stage, slices);
       const unsigned side = instance_.widest_frame(), run = ceil_div(frames.units, kMostTasks);
       TaskList tasks(ceil_div(frames.units, run) * program.slices, context_);
@@ -108,6 +118,7 @@ class GpuTableMaker final : public TableMaker {
   }
 
   const PeelInstance& instance_;
+  TableRoom room_;
   const Context& context_;
   std::size_t n_;
   DeviceGraph graph_;
@@ -120,8 +131,9 @@ class GpuTableMaker final : public TableMaker {
 
 }  // namespace
 
-std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance, const Context& context) {
-  return std::make_unique<GpuTableMaker>(instance, context);
+std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance, double spare_bytes,
+                                            const Context& context) {
+  return std::make_unique<GpuTableMaker>(instance, spare_bytes, context);
 }
 
 }  // namespace camelot::detail

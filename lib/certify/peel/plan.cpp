@@ -1,7 +1,7 @@
 #include "certify/peel/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "camelot/core/error.hpp"
@@ -40,16 +40,6 @@ void require_primes(const PeelInstance& instance) {
       text("the count may need more than the {} primes that a certificate has", kPrimeGaps.size()));
 }
 
-// The CPU streams a table of any size, but a GPU holds a part's whole, and the parts must not
-// depend on the device. So they make room for that, unless none could bring the question to a GPU.
-double gpu_table_room(const PeelInstance& instance, const PeelCost& whole, const Context& context) {
-  constexpr double kDefaultBytes = 6e9;
-  const double beside = whole.gpu_bytes - whole.gpu_table_bytes;
-  if (std::isinf(beside)) return INFINITY;
-  const double room = context.memory_budget != 0 ? context.memory_budget - beside : kDefaultBytes;
-  return room > 4 * kGpuCellBytes * instance.graph().vertex_count() ? room : INFINITY;
-}
-
 }  // namespace
 
 std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k) {
@@ -60,15 +50,13 @@ std::vector<std::pair<unsigned, unsigned>> peel_schedule(unsigned k) {
   return schedule;
 }
 
-PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
+PeelPlan::PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t parts,
                    const Context& context)
     : instance_(choose_order(graph, pattern, context)) {
   const PeelInstance whole = instance_;
   require_primes(whole);
   const SearchSample sample = sample_search(whole, SampleEffort::forecast, context);
-  const double bytes = gpu_table_room(whole, peel_cost(whole, sample, whole.moduli()), context);
-  choices_ = {static_cast<std::uint32_t>(whole.graph().ranking()),
-              choose_moduli(whole, sample, min_parts, bytes)};
+  choices_ = {static_cast<std::uint32_t>(whole.graph().ranking()), balanced_moduli(whole, parts)};
   instance_ = PeelInstance(whole.shared_graph(), whole.pattern(), choices_.moduli);
   cost_ = peel_cost(instance_, sample, choices_.moduli);
   require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
@@ -105,15 +93,23 @@ std::uint32_t PeelPlan::part_count() const noexcept {
 }
 
 double PeelPlan::core_seconds() const {
-  return part_count() * part_seconds(TableRoom::default_bytes(instance_), 1);
+  const auto room = TableRoom::on_cpu(instance_, TableRoom::default_bytes(instance_), 1);
+  return part_count() * (cost_.core_seconds + repeated(room, &StageCost::search_seconds));
 }
 
-double PeelPlan::part_seconds(double table_bytes, unsigned threads) const {
-  const TableRoom room(instance_, table_bytes, threads);
+double PeelPlan::repeated(const TableRoom& room, double StageCost::* seconds) const {
   double again = 0;
   for (const StageCost& stage : cost_.stages)
-    again += (room.searches(stage.row_slot, stage.entries) - 1) * stage.search_seconds;
-  return cost_.core_seconds + prime_count() * again;
+    again += (room.searches(stage.row_slot, stage.entries) - 1) * stage.*seconds;
+  return prime_count() * again;
+}
+
+// A search's frames and stacks have the other half.
+double PeelPlan::gpu_spare_bytes(double available, const Context& context) const {
+  constexpr double kPlaces = 1 << 27;
+  const double wanted = kGpuCellBytes * (kPlaces + 4.0 * instance_.graph().graph().edge_count());
+  const double spare = std::max(0.0, available - cost_.gpu_bytes) / 2;
+  return context.memory_budget != 0 ? spare : std::min(spare, wanted);
 }
 
 // The threads leave the table at least half of what can be spared, if it can use that.
@@ -128,16 +124,22 @@ PeelPlan::CpuBytes PeelPlan::cpu_bytes(const Context& context) const {
 
 Forecast PeelPlan::forecast(std::uint32_t parts, const Context& context) const {
   const CpuBytes bytes = cpu_bytes(context);
-  Forecast forecast{
-      .seconds = shared_seconds(context, parts * part_seconds(bytes.table, thread_count(context))),
-      .parts = parts};
+  const auto room = TableRoom::on_cpu(instance_, bytes.table, thread_count(context));
+  const double core_seconds = cost_.core_seconds + repeated(room, &StageCost::search_seconds);
+  Forecast forecast{.seconds = shared_seconds(context, parts * core_seconds), .parts = parts};
+  // Asking a GPU for its memory would start it.
+  const double spare = gpu_spare_bytes(
+      context.memory_budget != 0 ? context.memory_budget : std::numeric_limits<double>::max(),
+      context);
   const double gpu_seconds =
-      parts * (cost_.gpu_seconds + shared_seconds(context, cost_.host_seconds));
+      parts * (cost_.gpu_seconds + shared_seconds(context, cost_.host_seconds) +
+               repeated(TableRoom::on_gpu(instance_, spare), &StageCost::gpu_search_seconds));
   if (use_gpu(context, has_tables() ? forecast.seconds : 0, gpu_seconds) &&
       (context.device == Device::gpu || cost_.gpu_bytes <= available_memory(context, true))) {
     require_memory(context, /*on_gpu=*/false, cost_.vector_bytes, kWorkName);
     require_memory(context, /*on_gpu=*/true, cost_.gpu_bytes, kWorkName);
-    return {Device::gpu, 0, gpu_seconds, cost_.vector_bytes, cost_.gpu_bytes, parts};
+    const double gpu_bytes = cost_.gpu_bytes + std::min(spare, cost_.gpu_table_bytes);
+    return {Device::gpu, 0, gpu_seconds, cost_.vector_bytes, gpu_bytes, parts};
   }
   require_memory(context, /*on_gpu=*/false, cost_.least_bytes(), kWorkName);
   forecast.host_bytes = cost_.fixed_bytes + bytes.search + std::min(bytes.table, cost_.table_bytes);
@@ -166,7 +168,8 @@ void PeelPlan::prove(std::string_view header, std::span<const std::uint32_t> par
   if constexpr (kWithCuda) {
     if (predicted.device == Device::gpu && has_tables()) {
       const GpuScope scope(context);
-      return prove_with(gpu_table_maker(instance_, context).get());
+      const double spare = gpu_spare_bytes(available_memory(context, /*on_gpu=*/true), context);
+      return prove_with(gpu_table_maker(instance_, spare, context).get());
     }
   }
   const CpuBytes bytes = cpu_bytes(context);

@@ -20,6 +20,8 @@
 
 namespace camelot::detail {
 
+class TableRoom;
+
 inline constexpr std::uint32_t kMaxPeelParts = 100'000;
 
 // With the graph and the numbered pattern, these decide a certificate's bytes.
@@ -49,12 +51,10 @@ struct PeelPart {
 class PeelPlan {
  public:
   // Chooses by a seeded sample of the search, so the choices depend on neither the device, the
-  // threads nor timing. The plan has `min_parts` parts, or a multiple of it if a GPU would need
-  // more to hold a table in context.memory_budget, or with none in 6 GB. Throws InvalidArgument if
+  // threads nor timing. Throws InvalidArgument if
   // the count may need more than eight primes, and ResourceError if the graph's vectors do not fit
-  // in memory. `min_parts` is from 1 to kMaxPeelParts.
-  PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t min_parts,
-           const Context& context);
+  // in memory. `parts` is from 1 to kMaxPeelParts.
+  PeelPlan(const Graph& graph, const Pattern& pattern, std::size_t parts, const Context& context);
   // Takes stored choices, which need not be trusted: throws InvalidArgument if they are malformed.
   // The pattern is in the header's numbering.
   PeelPlan(const Graph& graph, const Pattern& pattern, const PeelChoices& choices,
@@ -91,8 +91,10 @@ class PeelPlan {
   };
 
   [[nodiscard]] CpuBytes cpu_bytes(const Context& context) const;
-  // On one core, with the searches that a streamed table repeats.
-  [[nodiscard]] double part_seconds(double table_bytes, unsigned threads) const;
+  // What a table may take beyond its least.
+  [[nodiscard]] double gpu_spare_bytes(double available, const Context& context) const;
+  // The time of the searches that one part's streamed tables repeat.
+  [[nodiscard]] double repeated(const TableRoom& room, double StageCost::* seconds) const;
   // Without them, there is nothing for a GPU to do.
   [[nodiscard]] bool has_tables() const {
     return !cost_.stages.empty() && instance_.graph().vertex_count() != 0;

@@ -17,26 +17,23 @@ constexpr std::size_t kRunCells = 1 << 12;
 
 }  // namespace
 
-RowSums::RowSums(const PeelInstance& instance, const PeelStage& stage, const Elements127& point,
+RowSums::RowSums(const PeelInstance& instance, const PeelStage& stage, const ColumnFold& fold,
                  std::size_t most_places, Sink spill, const Context& context)
     : instance_(instance),
       stage_(stage),
       rule_(instance.rule(stage.row_slot, stage.column_slot)),
       context_(context),
-      fixed_bits_(point.size()),
+      fixed_bits_(fold.bits),
       width_(ceil_div(instance.graph().vertex_count(), std::size_t{1} << fixed_bits_)),
       most_places_(most_places),
       spill_(std::move(spill)),
-      eq_(std::size_t{1} << fixed_bits_),
-      eq_below_(eq_.size()),
+      fold_(fold),
+      shares_(fold.bits == 0 ? 0 : instance.graph().vertex_count()),
       rows_(instance.graph().vertex_count()),
       locks_(std::bit_ceil(std::min<std::size_t>(rows_.size(), 512))) {
-  eq_table(stage.field, point, eq_, context);
-  for (std::size_t i = 1; i < eq_.size(); ++i)
-    eq_below_[i] = stage.field.add(eq_below_[i - 1], eq_[i - 1]);
-  shares_.resize(point.empty() ? 0 : rows_.size());
   for (std::size_t v = 0; v < shares_.size(); ++v)
-    shares_[v] = stage.field.mul(stage.weights[stage.column_slot][v], eq_[v & (eq_.size() - 1)]);
+    shares_[v] =
+        stage.field.mul(stage.weights[stage.column_slot][v], fold.eq[v & (fold.eq.size() - 1)]);
 }
 
 void RowSums::grow(Row& row, std::size_t terms) {
@@ -89,23 +86,21 @@ void RowSums::for_each_exception(Vertex u, const Body& body) const {
   constexpr Vertex kNoColumn = ~Vertex{0};
   const Field127 field = stage_.field;
   const Background background = rule_.background();
-  const Vertex diagonal = u >> fixed_bits_, low_bits = eq_.size() - 1;
+  const Vertex diagonal = u >> fixed_bits_, low_bits = fold_.eq.size() - 1;
   Vertex column = kNoColumn;
   Element127 m = 0;
   const auto move_to = [&](Vertex next) {
     if (next == column) return;
     if (column != kNoColumn) body(column, m);
     column = next;
-    m = background.at(diagonal, column);
-    if (column != diagonal || !background.above) return;
-    m = field.sub(1, eq_[u & low_bits]);
-    if (!background.below) m = field.sub(m, eq_below_[u & low_bits]);
+    m = column == diagonal ? fold_.diagonal[u & low_bits] : background.at(diagonal, column);
   };
   bool diagonal_due = rule_.complement;
   rule_.for_each_listed(instance_.graph(), u, /*transposed=*/false, [&](Vertex v) {
     if (v > u && std::exchange(diagonal_due, false)) move_to(diagonal);
     move_to(v >> fixed_bits_);
-    m = rule_.complement ? field.sub(m, eq_[v & low_bits]) : field.add(m, eq_[v & low_bits]);
+    const Element127 share = fold_.eq[v & low_bits];
+    m = rule_.complement ? field.sub(m, share) : field.add(m, share);
   });
   if (diagonal_due) move_to(diagonal);
   move_to(kNoColumn);

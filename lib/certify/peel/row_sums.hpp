@@ -10,7 +10,7 @@
 #include <mutex>
 #include <vector>
 
-#include "certify/peel/stage.hpp"
+#include "certify/peel/streamed_table.hpp"
 
 namespace camelot::detail {
 
@@ -75,9 +75,9 @@ class RowSums {
     std::scoped_lock<std::mutex> lock_;
   };
 
-  // The stage's T, with the lowest bits of its columns fixed at `point`. It keeps to about
+  // The stage's T, with its columns folded. It refers to the fold, and keeps to about
   // `most_places` by giving rows to `spill`.
-  RowSums(const PeelInstance& instance, const PeelStage& stage, const Elements127& point,
+  RowSums(const PeelInstance& instance, const PeelStage& stage, const ColumnFold& fold,
           std::size_t most_places, Sink spill, const Context& context);
 
   // To be called after each Adder has ended.
@@ -125,8 +125,8 @@ class RowSums {
   const unsigned fixed_bits_;
   const std::size_t width_, most_places_;
   const Sink spill_;
-  // eq at the point, and its sums below each index; and for each vertex, its eq times its weight.
-  Elements127 eq_, eq_below_, shares_;
+  const ColumnFold& fold_;
+  Elements127 shares_;  // For each vertex, its eq times its weight.
   std::vector<Row> rows_;
   std::vector<Lock> locks_;
   alignas(Lock) std::atomic<std::size_t> places_{0};

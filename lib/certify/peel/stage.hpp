@@ -63,9 +63,10 @@ class TableMaker {
 inline constexpr double kGpuCellBytes = 110;
 
 // Only in a build with CUDA, and within a GpuScope. The instance has a vertex, and frames no wider
-// than kWidestGpuFrame.
+// than kWidestGpuFrame. It streams a table that outgrows TableRoom::on_gpu() of `spare_bytes`.
 inline constexpr std::size_t kWidestGpuFrame = 1 << 18;
 [[nodiscard]] std::unique_ptr<TableMaker> gpu_table_maker(const PeelInstance& instance,
+                                                          double spare_bytes,
                                                           const Context& context);
 
 }  // namespace camelot::detail

@@ -1,6 +1,19 @@
 #include "certify/rounds/block_sums.hpp"
 
+#include <utility>
+
 namespace camelot::detail {
+
+BlockSums::BlockSums(Field127 field, std::size_t side, Elements127 sums, const Elements127& steps)
+    : field_(field), side_(side), sums_(std::move(sums)) {
+  Elements127 ones(steps.empty() ? 0 : side);
+  for (std::size_t row = 0; row < sums_.size(); row += side) {
+    for (std::size_t p = 0; p < ones.size(); ++p) {
+      if (row < steps.size()) ones[p] = field.add(ones[p], steps[row + p]);
+      sums_[row + p] = field.add(sums_[row + p], ones[p]);
+    }
+  }
+}
 
 Element127 BlockSums::total() const {
   ElementSum sum;

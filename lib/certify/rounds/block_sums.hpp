@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <utility>
 
 #include "certify/rounds/rounds.hpp"
 
@@ -13,9 +12,9 @@ namespace camelot::detail {
 
 class BlockSums {
  public:
-  // G or its transpose, row by row. The side is a power of two.
-  BlockSums(Field127 field, std::size_t side, Elements127 sums)
-      : field_(field), side_(side), sums_(std::move(sums)) {}
+  // G or its transpose, row by row. The side is a power of two. Row q of `steps` is added to every
+  // row from q on.
+  BlockSums(Field127 field, std::size_t side, Elements127 sums, const Elements127& steps = {});
 
   [[nodiscard]] bool has_rounds() const { return side_ > 1; }
   // The sum of T * M.

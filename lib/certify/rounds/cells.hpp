@@ -21,6 +21,13 @@ struct Background {
   [[nodiscard]] CAMELOT_HOST_DEVICE bool at(std::uint32_t row, std::uint32_t column) const {
     return column < row ? below : column > row && above;
   }
+  // Off the diagonal, a row steps from 0 to 1 at this place in the block of columns from `first`.
+  [[nodiscard]] CAMELOT_HOST_DEVICE std::size_t step(std::size_t row, std::size_t first,
+                                                     std::size_t side) const {
+    return !above ? side : below || row < first ? 0 : row + 1 - first;
+  }
+  // How many places within a block step() can give.
+  [[nodiscard]] std::size_t steps(std::size_t side) const { return below ? 1 : above ? side : 0; }
 };
 
 // The cells, on either device.

@@ -5,7 +5,7 @@
 #include "certify/rounds/gpu_cells.hpp"
 #include "core/cuda.cuh"
 #include "core/execution.hpp"
-#include "core/totals.cuh"
+#include "count/kernels/tasks.cuh"
 
 namespace camelot::detail {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 struct CellArrays {
   Field127 field;
   Background background;
-  unsigned bits;
+  unsigned bits, fixed_bits;
   std::size_t count;
   const std::uint64_t* keys;
   Element127 *t, *m;
@@ -25,9 +25,9 @@ struct CellArrays {
   // For a cell that leads a pair in this round. `after` is the first cell of the next pair.
   [[nodiscard]] __device__ EntryPair pair(std::size_t i, unsigned round,
                                           std::uint32_t& after) const {
-    const std::uint32_t other = after = round == 0 ? i + 1 : next[i];
+    const std::uint32_t other = after = round == fixed_bits ? i + 1 : next[i];
     if (other < count && (keys[i] ^ keys[other]) >> round == 1) {
-      after = round == 0 ? other + 1 : next[other];
+      after = round == fixed_bits ? other + 1 : next[other];
       return {t[i], t[other], m[i], m[other]};
     }
     const std::uint32_t row = keys[i] >> bits,
@@ -37,9 +37,9 @@ struct CellArrays {
   }
 };
 
-constexpr unsigned kTotalWords = 8;
+constexpr unsigned kTotalWords = 2 * DeviceTally::kDigits;
 
-// Adds term(i), a RoundSums, for each i < count, as eight digits of 32 bits.
+// Adds term(i), a RoundSums, for each i < count, as two tallies.
 template <class Term>
 __global__ void __launch_bounds__(kBlockThreads)
     sum_cells_kernel(Field127 field, std::size_t count, Term term, std::uint64_t* totals) {
@@ -48,11 +48,8 @@ __global__ void __launch_bounds__(kBlockThreads)
   for (auto i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) {
     sums = add_sums(field, sums, term(i));
   }
-#pragma unroll
-  for (unsigned i = 0; i < 4; ++i) {
-    add_warp_total(totals + i, static_cast<std::uint32_t>(sums.at0 >> 32 * i));
-    add_warp_total(totals + 4 + i, static_cast<std::uint32_t>(sums.at2 >> 32 * i));
-  }
+  add_to_tally(totals, sums.at0);
+  add_to_tally(totals + DeviceTally::kDigits, sums.at2);
 }
 
 class DeviceCellTable final : public CellTable {
@@ -61,9 +58,15 @@ class DeviceCellTable final : public CellTable {
       : cells_(std::move(cells)),
         next_(cells_.keys.size(), context),
         totals_(device_zeros<std::uint64_t>(kTotalWords * (cells_.bits + 1), context)),
-        arrays_{
-            field,           background,      cells_.bits, cells_.keys.size(), cells_.keys.data(),
-            cells_.t.data(), cells_.m.data(), next_.data()},
+        arrays_{field,
+                background,
+                cells_.bits,
+                cells_.fixed_bits,
+                cells_.keys.size(),
+                cells_.keys.data(),
+                cells_.t.data(),
+                cells_.m.data(),
+                next_.data()},
         context_(context) {}
 
   Element127 total() override {
@@ -118,7 +121,7 @@ class DeviceCellTable final : public CellTable {
     std::uint64_t digits[kTotalWords];
     gpu::download(digits, totals, sizeof digits, context_);
     return {arrays_.field.reduce(ElementSum::of_digits(digits)),
-            arrays_.field.reduce(ElementSum::of_digits(digits + 4))};
+            arrays_.field.reduce(ElementSum::of_digits(digits + DeviceTally::kDigits))};
   }
 
   DeviceCells cells_;
@@ -126,7 +129,7 @@ class DeviceCellTable final : public CellTable {
   DeviceVector<std::uint64_t> totals_;
   CellArrays arrays_;
   const Context& context_;
-  unsigned round_ = 0;
+  unsigned round_ = cells_.fixed_bits;
 };
 
 }  // namespace
