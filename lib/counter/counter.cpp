@@ -83,9 +83,10 @@ Verdict SubgraphCounter::verify(const Query& query, const Certificate& certifica
   const Statement &stated = certificate.statement(), asked = question_of(query);
   const SumcheckFile* const file = certificate.sumcheck_.get();
   if (file != nullptr && file->header) {
-    const auto subject = subject_with(stated.input, graph_, query);
-    if (!subject) return other_subject(*file->header, graph_);
-    return check::verify(*subject, asked, *file->header, file->bytes, options, context);
+    const auto judge = [&](const check::Subject& subject) {
+      return check::verify(subject, asked, *file->header, file->bytes, options, context);
+    };
+    return verdict_on(graph_, query, *file->header, judge, context);
   }
   const Pattern& pattern = query.patterns[0];
   if (stated.pattern &&

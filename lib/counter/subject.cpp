@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <numeric>
 
 #include "certify/check/verifier.hpp"
 #include "certify/header_bytes.hpp"
+#include "core/execution.hpp"
 #include "core/text.hpp"
 #include "count/plan/planner.hpp"
 #include "count/plan/weights.hpp"
@@ -127,6 +129,21 @@ Verdict other_subject(const check::Header& header, const Graph& graph) {
   if (how.empty())
     return other_graph(header.statement.input, GraphAccess::by_names(graph).digest());
   return rejected(Rejection::other_input, "it is for another graph, which has" + how.substr(1));
+}
+
+Verdict verdict_on(const Graph& graph, const Query& query, const check::Header& header,
+                   const std::function<Verdict(const check::Subject&)>& judge,
+                   const Context& context) {
+  constexpr std::size_t kEdgesWorthAThread = 1 << 14;
+  if (graph.edge_count() < kEdgesWorthAThread || thread_count(context) == 1 ||
+      GraphAccess::name_order(graph) != nullptr || header.outline != check::Outline::of(graph)) {
+    const auto subject = subject_with(header.statement.input, graph, query);
+    return subject ? judge(*subject) : other_subject(header, graph);
+  }
+  // The digest takes longer than all the rest, and cannot itself be shared among threads.
+  auto digest = std::async([&] { return graph.digest(); });
+  const Verdict verdict = judge(subject_of(graph, query));
+  return digest.get() == header.statement.input ? verdict : other_subject(header, graph);
 }
 
 Counts answer_in(const Graph& graph, const check::Header& header) {

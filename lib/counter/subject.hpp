@@ -1,6 +1,7 @@
 // Between a caller's graph and query, and a certificate's numbering of the vertices by their names.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -29,5 +30,11 @@ namespace camelot::detail {
 // The answer in a certificate of terms, with the rows of `graph`. Throws InvalidArgument if it is
 // about another.
 [[nodiscard]] Counts answer_in(const Graph& graph, const check::Header& header);
+
+// What `judge` says of the subject that has the header's digest, or else how the graph differs.
+[[nodiscard]] Verdict verdict_on(const Graph& graph, const Query& query,
+                                 const check::Header& header,
+                                 const std::function<Verdict(const check::Subject&)>& judge,
+                                 const Context& context);
 
 }  // namespace camelot::detail

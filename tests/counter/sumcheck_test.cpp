@@ -307,6 +307,12 @@ TEST_CASE("a listing among many vertices keeps to a small budget") {
   const Certificate certificate = plan.prove(small);
   REQUIRE(counter.verify(query, certificate).accepted);
   REQUIRE(certificate.count() == 150 - 3);
+
+  // Only the digest tells this graph apart, and a second thread takes that meanwhile.
+  colours[200] = "green";
+  const SubgraphCounter other(Graph(kRing, edges).with_colours(colours));
+  REQUIRE(counter.verify(query, certificate, {}, {.threads = 2}).accepted);
+  REQUIRE(other.verify(query, certificate, {}, {.threads = 2}).rejection == Rejection::other_input);
 }
 
 }  // namespace

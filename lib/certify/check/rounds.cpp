@@ -8,6 +8,7 @@
 
 #include "core/sha256.hpp"
 #include "core/text.hpp"
+#include "graph/graph_access.hpp"
 
 namespace camelot::detail::check {
 
@@ -37,14 +38,18 @@ unsigned rank_bits(std::size_t n) { return std::bit_width(std::max<std::size_t>(
 // A counting sort, which keeps ties in order of their numbers.
 std::vector<Vertex> ranks_of(const Graph& graph, unsigned ranking) {
   const std::size_t n = graph.vertex_count();
-  const auto key = [&](Vertex v) {
-    const std::size_t degree = graph.neighbours(v).size();
-    return std::array<std::size_t, 3>{0, degree, n - 1 - degree}[ranking];
-  };
-  std::vector<Vertex> next(n + 1), ranks(n);
-  for (Vertex v = 0; v < n; ++v) ++next[key(v) + 1];
+  const auto starts = GraphAccess::starts(graph);
+  std::vector<Vertex> ranks(n);  // At first the keys.
+  Vertex most = 0;
+  for (Vertex v = 0; ranking != 0 && v < n; ++v) {
+    ranks[v] = starts[v + 1] - starts[v];
+    most = std::max(most, ranks[v]);
+  }
+  for (Vertex v = 0; ranking == 2 && v < n; ++v) ranks[v] = most - ranks[v];
+  std::vector<Vertex> next(std::size_t{most} + 2);
+  for (const Vertex key : ranks) ++next[key + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  for (Vertex v = 0; v < n; ++v) ranks[v] = next[key(v)]++;
+  for (Vertex& key : ranks) key = next[key]++;
   return ranks;
 }
 

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/profile.hpp"
 #include "core/text.hpp"
+#include "graph/graph_access.hpp"
 #include "scheme/refusals.hpp"
 
 namespace camelot::detail::check {
@@ -86,8 +87,9 @@ unsigned answer_bits(Header& header, const Subject& subject) {
     return most;
   };
   std::uint64_t degree = 0;
+  const auto starts = GraphAccess::starts(subject.graph);
   for (Vertex v = 0; v < subject.graph.vertex_count(); ++v)
-    degree = std::max<std::uint64_t>(degree, subject.graph.neighbours(v).size());
+    degree = std::max<std::uint64_t>(degree, starts[v + 1] - starts[v]);
   return answer_bits(header, degree, largest(subject.weights), largest(subject.vertex_weights));
 }
 
