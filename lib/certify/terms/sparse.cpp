@@ -57,7 +57,9 @@ SparseRows SparseRows::of(const check::Inputs& inputs, const check::Input& input
 Element127 SparseRows::weighted_dot(Field127 field, std::size_t first, std::size_t last,
                                     const Element127* vector) const {
   ProductSum sum;
-  for (std::size_t at = first; at < last; ++at) sum.add(values[at], vector[columns[at]]);
+  for (std::size_t at = first; at < last; ++at) {
+    if (const Element127 x = vector[columns[at]]; x != 0) sum.add(values[at], x);
+  }
   return first == last ? 0 : field.reduce(sum);
 }
 

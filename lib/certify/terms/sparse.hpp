@@ -50,11 +50,14 @@ struct SparseRows {
     if (!values.empty()) return weighted_dot(field, begin(row), last, vector);
     Element127 low = 0;
     std::uint64_t top = 0;
-#ifndef __CUDACC__
-#pragma GCC unroll 4
-#endif
-    for (std::size_t at = begin(row); at < last; ++at)
-      top += __builtin_add_overflow(low, vector[columns[at]], &low) ? 1 : 0;
+    const auto add = [&](Element127 x) { top += __builtin_add_overflow(low, x, &low) ? 1 : 0; };
+    const Vertex *at = columns.data() + begin(row), *const past = columns.data() + last;
+    // The sum of two elements cannot wrap.
+    for (; past - at >= 4; at += 4) {
+      add(vector[at[0]] + vector[at[1]]);
+      add(vector[at[2]] + vector[at[3]]);
+    }
+    for (; at != past; ++at) add(vector[*at]);
     return field.reduce(low, top);
   }
   // Adds the row, times a factor.
