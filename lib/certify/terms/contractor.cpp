@@ -35,6 +35,7 @@ Contractor::Row Contractor::merged_row(const Move& move, const SparseRows& sums,
 
 void Contractor::spend(std::size_t count) {
   steps += scale_ * count;
+  steps_taken += count;
   if (steps < next_check_) return;
   next_check_ = steps + 1e6;
   check_cancelled(context_);
@@ -134,8 +135,7 @@ const SparseVector& Contractor::cross(unsigned root, const SparseVector& weights
   for (const Vertex v : beyond.support) scatter += kScatterSteps * in.length(v) + kEntrySteps;
   for (auto v = weights.support.begin(); v != weights.support.end() && gather <= scatter; ++v)
     gather += out.length(*v) + kEntrySteps;
-  const std::size_t taken = gather <= scatter ? gather : scatter_share * scatter;
-  spend(20 + taken * (out.values.empty() ? 1 : kProductSteps));
+  spend(20 + std::min(gather, scatter) * (out.values.empty() ? 1 : kProductSteps));
   SparseVector& result = fresh();
   if (gather <= scatter) {
     for (const Vertex v : weights.support) {

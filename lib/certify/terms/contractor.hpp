@@ -35,7 +35,7 @@ class Contractor {
 
   TermFactors factors;
   double steps = 0;
-  double scatter_share = 1;  // How much of a scatter's steps are counted.
+  double steps_taken = 0;  // Fewer, in a sample.
 
  private:
   SparseVector& fresh();

@@ -33,6 +33,7 @@ class Parcel {
     host_ = std::make_unique_for_overwrite<std::byte[]>(std::exchange(size_, 0));
     fill(*this);
     gpu::upload(device_.data(), host_.get(), size_, context);
+    host_.reset();
   }
 
   template <class T>
@@ -50,6 +51,20 @@ class Parcel {
   DeviceVector<std::byte> device_;
   std::size_t size_ = 0;
 };
+
+}  // namespace
+
+struct UploadedRows {
+  UploadedRows(const SparseRows& rows, const Context& context)
+      : parcel(context, [&](Parcel& into) {
+          view = {into.put(rows.starts), into.put(rows.columns), into.put(rows.values)};
+        }) {}
+
+  TeamRows view{};
+  Parcel parcel;
+};
+
+namespace {
 
 // Light images of a group are joined, and a hub's inner loop is sliced. Hubs come first.
 std::vector<TeamTask> team_tasks(const RowGroups& groups, const TeamProgram& program,
@@ -84,13 +99,19 @@ std::vector<TeamTask> team_tasks(const RowGroups& groups, const TeamProgram& pro
   return tasks;
 }
 
-void run_teams(TeamJob job, const RowGroups& groups, double bytes, const Pass& pass) {
+void run_teams(TeamJob job, const RowGroups& groups, LastingRows& lasting, double bytes,
+               const Pass& pass) {
   const Context& context = pass.context;
   const TeamProgram program(groups);
   const double delivery_steps =
       100 + (job.side == 0 ? 0 : 1.0 * groups.matrix->columns.size() * job.side / job.groups);
   const auto tasks = team_tasks(groups, program, delivery_steps);
   if (tasks.empty()) return;
+  for (auto& [rows, copy] : lasting) {
+    if (!copy && std::ranges::count(program.matrices, rows) != 0)
+      copy = std::make_shared<const UploadedRows>(*rows, context);
+    if (copy) bytes -= copy->parcel.size();
+  }
   const Parcel parcel(context, [&](Parcel& into) {
     std::vector<TeamVector> inputs(TeamStep::kInputs);
     for (std::size_t i = 0; const SparseVector* one : program.inputs)
@@ -98,7 +119,10 @@ void run_teams(TeamJob job, const RowGroups& groups, double bytes, const Pass& p
                      static_cast<unsigned>(one->support.size())};
     std::vector<TeamRows> matrices(program.matrices.size());
     for (std::size_t i = 0; const SparseRows* one : program.matrices)
-      matrices[i++] = {into.put(one->starts), into.put(one->columns), into.put(one->values)};
+      matrices[i++] =
+          lasting.contains(one)
+              ? lasting[one]->view
+              : TeamRows{into.put(one->starts), into.put(one->columns), into.put(one->values)};
     job.inputs = into.put(inputs);
     job.matrices = into.put(matrices);
     job.steps = into.put(program.steps);
@@ -163,7 +187,7 @@ Elements127 merged_table(Field127 field, std::size_t vertices, std::size_t rows,
 }  // namespace
 
 GroupSums gpu_group_sums(Field127 field, std::size_t vertices, const RowGroups& groups,
-                         double bytes, const Pass& pass) {
+                         LastingRows& lasting, double bytes, const Pass& pass) {
   Context context = pass.context;
   if (context.stream == nullptr) context.stream = cudaStreamPerThread;
   const GpuScope scope(context);
@@ -186,7 +210,7 @@ GroupSums gpu_group_sums(Field127 field, std::size_t vertices, const RowGroups& 
       return merged_table(field, vertices, rows, table->data(), eq, context);
     };
   }
-  run_teams(job, groups, bytes, {context, pass.meter, pass.seconds, pass.units});
+  run_teams(job, groups, lasting, bytes, {context, pass.meter, pass.seconds, pass.units});
   const auto digits = sums.to_host();
   for (std::size_t i = 0; i < result.sums.size(); ++i)
     result.sums[i] = field.reduce(ElementSum::of_digits(&digits[kSumDigits * i]));

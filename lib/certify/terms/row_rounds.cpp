@@ -78,8 +78,8 @@ class RowProver {
 
   [[nodiscard]] unsigned next_bits() const {
     constexpr unsigned kGpuBits = 5;  // A pass there has a launch to repay.
-    if (kept_) return 2;
-    if (is_linear_) return crew_.has_gpu() ? kGpuBits : point_.empty() ? kLinearBits : 2;
+    if (kept_) return kLaterBits;
+    if (is_linear_) return crew_.has_gpu() ? kGpuBits : point_.empty() ? kLinearBits : kLaterBits;
     return std::max(block_bits(task_.steps, task_.matrix.columns.size()),
                     crew_.has_gpu() ? kGpuBits : 0);
   }
@@ -300,9 +300,10 @@ void Crew::share(const TermFactors& factors, std::size_t count, std::size_t unit
   });
 }
 
-GroupSums Crew::on_gpu([[maybe_unused]] const RowGroups& groups) const {
+GroupSums Crew::on_gpu([[maybe_unused]] const RowGroups& groups) {
   if constexpr (kWithCuda)
-    return gpu_group_sums(field, vertices, groups, gpu_bytes_, {context, meter_, 0, units});
+    return gpu_group_sums(field, vertices, groups, lasting, gpu_bytes_,
+                          {context, meter_, 0, units});
   return {};
 }
 

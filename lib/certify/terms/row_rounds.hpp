@@ -14,8 +14,8 @@ namespace camelot::detail {
 
 // The entries of merged rows that are kept from one pass for the next, at most.
 inline constexpr double kMostKeptEntries = 1 << 22;
-// The bits of the first blocks on the CPU, for rows that are linear in one list.
-inline constexpr unsigned kLinearBits = 4;
+// The bits of the first blocks on the CPU, for rows that are linear in one list; and of later ones.
+inline constexpr unsigned kLinearBits = 4, kLaterBits = 2;
 
 // Contractors for all threads, which share some factors; or else a share of the GPU.
 class Crew {
@@ -29,12 +29,13 @@ class Crew {
              const std::function<void(std::size_t, std::size_t, Contractor&, unsigned)>& body);
 
   [[nodiscard]] bool has_gpu() const { return gpu_bytes_ != 0; }
-  [[nodiscard]] GroupSums on_gpu(const RowGroups& groups) const;
+  [[nodiscard]] GroupSums on_gpu(const RowGroups& groups);
 
   const Field127 field;
   const std::size_t vertices;
   const Context& context;
   std::deque<Contractor> members;
+  LastingRows lasting;
   std::uint64_t units = 0;  // Each loop's share of the progress.
 
  private:

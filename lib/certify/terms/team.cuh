@@ -7,8 +7,8 @@
 namespace camelot::detail {
 
 inline constexpr unsigned kMostTeamThreads = 1024;
-// Threads add to one element at once, so such a sum has four digits of 32 bits in as many words.
-inline constexpr std::size_t kSumDigits = 4;
+// Threads add to one element at once, so such a sum is a tally.
+inline constexpr std::size_t kSumDigits = DeviceTally::kDigits;
 
 struct TeamVector {
   Element127* values;

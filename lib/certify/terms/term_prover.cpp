@@ -1,12 +1,14 @@
 #include "certify/terms/term_prover.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
 
+#include "core/integer.hpp"
 #include "core/profile.hpp"
 
 namespace camelot::detail {
@@ -15,12 +17,9 @@ namespace {
 // So that a sample is a small share of the work.
 constexpr std::size_t kRowsForADraw = 256;
 
-struct TermSampling {
-  std::size_t most_draws;  // From each range of ranks.
-  double scatter_share;
-};
-// The first makes the choices and sizes a GPU's tasks, and the second forecasts the CPU's time.
-constexpr TermSampling kRoughSampling{1, 1}, kCpuSampling{128, 0.6};
+// The first is the same on every machine: it makes the choices, and sizes a GPU's tasks. The second
+// is larger, and forecasts this CPU's time.
+enum class TermSampling { counted, timed };
 
 // One part, modulo one prime.
 class TermPeeling {
@@ -36,6 +35,8 @@ class TermPeeling {
     append_field(opening_, header.digest);
     append_word(opening_, part);
     rows.fill(leaf, whole_);
+    for (const auto& [a, b] : leaf.schedule)
+      crew.lasting.insert({{whole_.matrices[a][b], {}}, {whole_.matrices[b][a], {}}});
     const auto factors = verifier.first_weights({check::kGaps[prime]}, part);
     for (unsigned v = 0; v < leaf.term.size; ++v) {
       whole_.vectors[v] = &ones_;
@@ -172,42 +173,104 @@ class TermPeeling {
   Element127 value_ = 0;
 };
 
-// The steps of all the pin's rows, and their entries. Ranks fall by degree, so they are sampled in
-// ranges, each three times as long as all before it. With `block_rows`, a row is wanted only where
-// those of its block are not 0.
-std::pair<double, double> sample_rows(Contractor& contractor, const Move& move,
-                                      std::size_t vertices, std::size_t most_draws,
-                                      const SparseRows* block_rows = nullptr) {
-  double steps = 0, entries = 0;
-  const TermFactors whole = contractor.factors;
-  SparseVector wanted(block_rows == nullptr ? 0 : vertices);
-  if (block_rows != nullptr) contractor.factors.vectors[move.rooted->root] = &wanted;
-  for (std::size_t first = 0, end = 1; first < vertices; first = end, end = 4 * end) {
-    const std::size_t length = std::min(end, vertices) - first;
-    const std::size_t draws = std::clamp<std::size_t>(length / kRowsForADraw, 1, most_draws);
-    const double count = 1.0 * length / draws;
-    for (std::size_t draw = 0; draw < draws; ++draw, wanted.clear()) {
-      const Vertex image = first + static_cast<std::size_t>((draw + 0.4) * count);
-      const std::size_t top = image - image % (1U << kLinearBits);
-      for (auto u = top; block_rows != nullptr && u < std::min(vertices, top + (1U << kLinearBits));
-           ++u)
-        block_rows->add_to(Field127(kPrimeGaps[0]), u, 1, wanted);
-      const double before = contractor.steps;
-      const auto row = contractor.row(move, image);
-      steps += count * (contractor.steps - before);
-      entries += row.vector == nullptr ? 0 : count * row.vector->support.size();
-    }
+// Samples the passes over a pin's rows. Ranks fall by degree, so rows are drawn from ranges, each
+// three times as long as all before it.
+class RowSampler {
+ public:
+  struct Sample {
+    double steps = 0, entries = 0;
+  };
+
+  RowSampler(Contractor& contractor, std::size_t vertices, TermSampling sampling)
+      : contractor_(contractor), n_(vertices), is_timed_(sampling == TermSampling::timed) {}
+
+  [[nodiscard]] Sample rows(const Move& move) const {
+    return draw(
+        n_, [&](Vertex image) { return measured([&] { return contractor_.row(move, image); }); });
   }
-  contractor.factors = whole;
-  return {steps, entries};
-}
+
+  // The steps of all passes, for a pin with one neighbour. Merged rows are fewer but longer, so
+  // each pass takes up to half of the one before.
+  [[nodiscard]] double linear_passes(const Move& move, const SparseRows& matrix) const {
+    double last = linear_rows(move, matrix, 0, kLinearBits).steps, all = last;
+    for (unsigned fixed = kLinearBits; is_timed_ && 6 * last > all && (n_ >> fixed) > 1;
+         fixed += kLaterBits) {
+      last = linear_rows(move, matrix, fixed, kLaterBits).steps;
+      all += last;
+    }
+    return all + last / 2;
+  }
+
+ private:
+  // The rows are merged in runs of 2^fixed. Each is wanted only
+  // where the rows of `matrix` in its block are not 0.
+  [[nodiscard]] Sample linear_rows(const Move& move, const SparseRows& matrix, unsigned fixed,
+                                   unsigned bits) const {
+    const TermFactors whole = contractor_.factors;
+    const SparseRows& lists = *whole.matrices[move.vertex][std::countr_zero(move.narrowed)];
+    SparseVector wanted(n_);
+    const auto add_run = [&](const SparseRows& rows, std::size_t run, unsigned run_bits) {
+      wanted.clear();
+      for (auto u = run << run_bits; u < std::min(n_, (run + 1) << run_bits); ++u)
+        rows.add_to(Field127(kPrimeGaps[0]), u, 1, wanted);
+    };
+    contractor_.factors.vectors[move.rooted->root] = &wanted;
+    const Sample sample = draw(ceil_div(n_, std::size_t{1} << fixed), [&](Vertex group) {
+      SparseRows merged;
+      if (fixed != 0) {
+        add_run(lists, group, fixed);
+        merged = {{0, wanted.support.size()}, {}, wanted.support};
+      }
+      add_run(matrix, group >> bits, fixed + bits);
+      return measured([&] {
+        return fixed == 0 ? contractor_.row(move, group) : contractor_.merged_row(move, merged, 0);
+      });
+    });
+    contractor_.factors = whole;
+    return sample;
+  }
+
+  template <class One>
+  [[nodiscard]] Sample draw(std::size_t rows, const One& one) const {
+    const std::size_t most_draws = is_timed_ ? 128 : 1;
+    Sample all;
+    for (std::size_t first = 0, end = 1; first < rows; first = end, end = 4 * end) {
+      const std::size_t length = std::min(end, rows) - first;
+      const std::size_t draws = std::clamp<std::size_t>(length / kRowsForADraw, 1, most_draws);
+      const double count = 1.0 * length / draws;
+      for (std::size_t i = 0; i < draws; ++i) {
+        const Sample row = one(first + static_cast<std::size_t>((i + 0.4) * count));
+        all.steps += count * row.steps;
+        all.entries += count * row.entries;
+      }
+    }
+    return all;
+  }
+
+  // A step takes twice as long in a graph that is scattered through the caches, which only a clock
+  // shows. The limits are for rows too short to time.
+  template <class Make>
+  [[nodiscard]] Sample measured(const Make& make) const {
+    constexpr double kLeastPace = 0.25, kMostPace = 3;
+    const auto clock = [&] { return is_timed_ ? thread_seconds() / kProfile.terms.step : 0; };
+    const double steps = contractor_.steps, taken = contractor_.steps_taken, start = clock();
+    const Contractor::Row row = make();
+    const double pace = (clock() - start) / (1 + contractor_.steps_taken - taken);
+    return {(contractor_.steps - steps) * (is_timed_ ? std::clamp(pace, kLeastPace, kMostPace) : 1),
+            row.vector == nullptr ? 0.0 : row.vector->support.size()};
+  }
+
+  Contractor& contractor_;
+  std::size_t n_;
+  bool is_timed_;
+};
 
 TermCost drawn_cost(const check::Leaf& leaf, const check::LabelTable& labels,
                     const MoveChooser& chooser, InputRows& rows, std::size_t vertices,
                     TermSampling sampling, const Context& context) {
   const auto& times = kProfile.terms;
   Contractor contractor(Field127(kPrimeGaps[0]), vertices, context, true);
-  contractor.scatter_share = sampling.scatter_share;
+  const RowSampler sampler(contractor, vertices, sampling);
   const SparseVector ones(Elements127(vertices, 1), true);
   contractor.factors.vectors.fill(&ones);
   rows.fill(leaf, contractor.factors);
@@ -225,21 +288,21 @@ TermCost drawn_cost(const check::Leaf& leaf, const check::LabelTable& labels,
       cost.thread_bytes = std::max(cost.thread_bytes, Contractor::bytes_for(move, vertices));
     };
     for (const Fold& fold : moves.folds) {
-      if (fold.move.pins)
-        add(fold.move, sample_rows(contractor, fold.move, vertices, sampling.most_draws).first);
+      if (fold.move.pins) add(fold.move, sampler.rows(fold.move).steps);
     }
     cost.part_seconds += times.stage + times.vertex * vertices +
                          times.step * chooser.arcs * (4 + moves.folds.size());
     if (!moves.rows) continue;
-    const bool is_linear = size_of(moves.rows->narrowed) == 1;
-    const auto [steps, entries] =
-        sample_rows(contractor, *moves.rows, vertices, sampling.most_draws,
-                    is_linear ? contractor.factors.matrices[a][b] : nullptr);
+    if (size_of(moves.rows->narrowed) == 1) {
+      add(*moves.rows, sampler.linear_passes(*moves.rows, *contractor.factors.matrices[a][b]) +
+                           100 * chooser.arcs);
+      continue;
+    }
+    const auto [steps, entries] = sampler.rows(*moves.rows);
     const unsigned bits = block_bits(steps, chooser.arcs);
     const double passes =
         1 + std::ceil(std::log2(std::max(1.0, entries / kMostKeptEntries)) / bits);
-    add(*moves.rows, is_linear ? 1.5 * steps + 100 * chooser.arcs
-                               : passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
+    add(*moves.rows, passes * (steps + 12 * entries + (1U << bits) * chooser.arcs));
   }
   cost.heaviest = std::ranges::max_element(by_pin) - by_pin.begin();
   cost.host_seconds = cost.part_seconds;
@@ -286,7 +349,7 @@ void InputRows::tidy() {
 TermCost sample_term(const check::Leaf& leaf, const check::LabelTable& labels,
                      const MoveChooser& chooser, InputRows& rows, std::size_t vertices,
                      const Context& context) {
-  return drawn_cost(leaf, labels, chooser, rows, vertices, kRoughSampling, context);
+  return drawn_cost(leaf, labels, chooser, rows, vertices, TermSampling::counted, context);
 }
 
 // Whether one row of a long range lies beside a hub can change a rough sum manyfold.
@@ -301,9 +364,10 @@ void refine_costs(std::span<TermCost> costs, const check::Header& header,
                            [&](std::size_t i) { return seconds(costs[i]); });
   for (const std::size_t i : std::span(longest).first(std::min(kMostRefined, costs.size()))) {
     if (costs[i].loops == 0) continue;
-    costs[i].cpu_scale = seconds(drawn_cost(header.leaves[i], header.labels, chooser, rows,
-                                            header.outline.vertices, kCpuSampling, context)) /
-                         seconds(costs[i]);
+    costs[i].cpu_scale =
+        seconds(drawn_cost(header.leaves[i], header.labels, chooser, rows, header.outline.vertices,
+                           TermSampling::timed, context)) /
+        seconds(costs[i]);
   }
 }
 

@@ -15,7 +15,7 @@ struct TermCost {
   double seconds = 0;       // That the parts share, if they split the images of `heaviest`.
   double part_seconds = 0;  // That each has again.
   double host_seconds = 0;  // Of those, what is in no loop over a pin's rows.
-  double cpu_scale = 1;     // A larger sample's time over these, for the CPU's forecast.
+  double cpu_scale = 1;     // A timed sample's seconds over these, for the CPU's forecast.
   double thread_bytes = 0;
   unsigned heaviest = 0, loops = 0;
   std::vector<double> stage_steps{};
