@@ -133,6 +133,18 @@ TEST_CASE("a formula is certified where no listing could be") {
   REQUIRE(certified(Graph(3001, spokes), {{Pattern::parse("star9")}}).at(0, 0) == choices);
 }
 
+TEST_CASE("weighted cycles are certified on both sides of a word") {
+  const SubgraphCounter counter(test::random_graph(8, 1, 0));
+  for (unsigned bits = 10; bits < 64; bits += bits < 32 ? 1 : 10) {
+    const std::int64_t weight = (std::uint64_t{1} << bits) - 1;
+    const Query query{.patterns = {Pattern::parse("C5")},
+                      .weights = Weights::integers(Integers(28, weight))};
+    const Natural each = static_cast<std::uint64_t>(weight);
+    REQUIRE(counter.answer(counter.certify(query)).at(0, 0) ==
+            each * each * each * each * each * 672);
+  }
+}
+
 TEST_CASE("a certificate follows the names of a graph, and not its ids") {
   const auto read = [](const char* text) { return parse_graph(text).graph; };
   const Graph table = read("source,target\nann,bob\nbob,cy\nann,cy\ncy,di\n");

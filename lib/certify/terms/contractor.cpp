@@ -75,6 +75,7 @@ const SparseRows& Contractor::shortened(unsigned x, unsigned y) {
   std::size_t most = 1, used = 0;
   for (const Vertex row : factors.vectors[x]->support) most += rows.length(row);
   if (result.columns.size() < most) result.columns.resize(2 * most);
+  result.bound = rows.bound;
   result.values.resize(rows.values.empty() ? 0 : std::max(most, result.values.size()));
   for (const Vertex row : factors.vectors[x]->support) {
     result.starts[row] = used;
@@ -131,11 +132,22 @@ const SparseVector& Contractor::cross(unsigned root, const SparseVector& weights
   const SparseRows &out = *factors.matrices[root][move.vertex],
                    &in = *factors.matrices[move.vertex][root];
   const Field127 field = field_;
-  std::size_t scatter = 0, gather = 0;
-  for (const Vertex v : beyond.support) scatter += kScatterSteps * in.length(v) + kEntrySteps;
+  std::size_t arcs = 0, gather = 0;
+  Element127 bound = 1;
+  for (const Vertex v : beyond.support) arcs += in.length(v), bound |= beyond.values[v];
+  const std::size_t scatter = kScatterSteps * arcs + kEntrySteps * beyond.support.size();
   for (auto v = weights.support.begin(); v != weights.support.end() && gather <= scatter; ++v)
     gather += out.length(*v) + kEntrySteps;
   spend(20 + std::min(gather, scatter) * (out.values.empty() ? 1 : kProductSteps));
+  // Until a challenge weighs them, the entries are small counts.
+  const Element127 most_entry = out.values.empty() ? 1 : out.bound;
+  if (std::min(gather, scatter) > vertices_ && (bound | most_entry) >> 64 == 0 &&
+      bound * most_entry <= UINT64_MAX / vertices_) {
+    const bool gathers = gather <= std::min(scatter, 3 * arcs / 2 + vertices_);
+    const SparseVector& result = cross_in_words(weights, beyond, gathers ? out : in, gathers);
+    if (gather > scatter) spend(kEntrySteps * result.support.size());
+    return result;
+  }
   SparseVector& result = fresh();
   if (gather <= scatter) {
     for (const Vertex v : weights.support) {
@@ -155,6 +167,31 @@ const SparseVector& Contractor::cross(unsigned root, const SparseVector& weights
   }
   spend(kEntrySteps * result.support.size());
   result.support.resize(kept);
+  return result;
+}
+
+const SparseVector& Contractor::cross_in_words(const SparseVector& weights,
+                                               const SparseVector& beyond, const SparseRows& rows,
+                                               bool gathers) {
+  words_.resize(vertices_);
+  std::uint64_t* const words = words_.data();
+  for (const Vertex v : beyond.support) {
+    const auto value = static_cast<std::uint64_t>(beyond.values[v]);
+    gathers ? void(words[v] = value) : rows.add_to(v, value, words);
+  }
+  SparseVector& result = fresh();
+  result.support.resize(weights.support.size());
+  Vertex* next = result.support.data();
+  Element127* const values = result.values.data();
+  const Element127* const scales = weights.is_ones ? nullptr : weights.values.data();
+  for (const Vertex v : weights.support) {
+    const std::uint64_t sum = gathers ? rows.dot(v, words) : words[v];
+    values[v] = scales == nullptr || scales[v] == 1 || sum == 0 ? sum : field_.mul(sum, scales[v]);
+    *next = v;
+    next += sum != 0 ? 1 : 0;
+  }
+  result.support.resize(next - result.support.data());
+  std::ranges::fill(words_, 0);
   return result;
 }
 

@@ -44,6 +44,8 @@ class Contractor {
   const SparseRows& shortened(unsigned x, unsigned y);
   const SparseVector& at(const RootedMoves& moves);
   const SparseVector& cross(unsigned root, const SparseVector& weights, const Move& move);
+  const SparseVector& cross_in_words(const SparseVector& weights, const SparseVector& beyond,
+                                     const SparseRows& rows, bool gathers);
   const SparseVector& pin_each(unsigned root, const SparseVector& weights, const Move& move);
   void release(std::size_t vectors, std::size_t rows);
   void spend(std::size_t count);
@@ -55,6 +57,7 @@ class Contractor {
   double scale_ = 1, next_check_ = 0;
   std::deque<SparseVector> vectors_;
   std::deque<SparseRows> rows_;
+  std::vector<std::uint64_t> words_;  // All 0 between uses.
   std::size_t used_vectors_ = 0, used_rows_ = 0;
 };
 

@@ -51,12 +51,18 @@ SparseRows SparseRows::of(const check::Inputs& inputs, const check::Input& input
     }
     rows.starts.push_back(rows.columns.size());
   }
+  rows.bound = std::reduce(rows.values.begin(), rows.values.end(), Element127{1}, std::bit_or());
   return rows;
 }
 
 Element127 SparseRows::weighted_dot(Field127 field, std::size_t first, std::size_t last,
                                     const Element127* vector) const {
   ProductSum sum;
+  if (bound >> 64 == 0) {
+    for (std::size_t at = first; at < last; ++at)
+      sum.add(static_cast<std::uint64_t>(values[at]), vector[columns[at]]);
+    return field.reduce(sum);
+  }
   for (std::size_t at = first; at < last; ++at) {
     if (const Element127 x = vector[columns[at]]; x != 0) sum.add(values[at], x);
   }
@@ -85,11 +91,23 @@ void SparseRows::add_to(Field127 field, Vertex row, Element127 factor, SparseVec
   sum.support.resize(next - sum.support.data());
 }
 
+void SparseRows::add_to(Vertex row, std::uint64_t factor, std::uint64_t* sums) const {
+  const auto list = std::span(columns).subspan(begin(row), length(row));
+  if (values.empty()) {
+#pragma GCC unroll 4
+    for (const Vertex v : list) sums[v] += factor;
+    return;
+  }
+  for (const Element127* value = values.data() + begin(row); const Vertex v : list)
+    sums[v] += factor * static_cast<std::uint64_t>(*value++);
+}
+
 SparseRows SparseRows::transposed() const {
   SparseRows other{std::vector<std::size_t>(starts.size()),
                    {},
                    std::vector<Vertex>(columns.size()),
-                   Elements127(values.size())};
+                   Elements127(values.size()),
+                   bound};
   for (const Vertex column : columns) ++other.starts[column];
   std::partial_sum(other.starts.begin(), other.starts.end(), other.starts.begin());
   for (Vertex row = starts.size() - 1; row-- > 0;) {

@@ -62,6 +62,22 @@ struct SparseRows {
   }
   // Adds the row, times a factor.
   void add_to(Field127 field, Vertex row, Element127 factor, SparseVector& sum) const;
+  // The same two in plain words, for sums that cannot wrap.
+  [[nodiscard]] std::uint64_t dot(Vertex row, const std::uint64_t* vector) const {
+    std::uint64_t sum = 0;
+    const Vertex *at = columns.data() + begin(row), *const past = columns.data() + end(row);
+    if (!values.empty()) {
+      for (const Element127* value = values.data() + begin(row); at != past; ++at)
+        sum += vector[*at] * static_cast<std::uint64_t>(*value++);
+    }
+    for (; past - at >= 4; at += 4) {
+      sum += vector[at[0]] + vector[at[1]] + (vector[at[2]] + vector[at[3]]);
+      asm("" : "+r"(sum));  // Or else the compiler makes slower code with vectors.
+    }
+    for (; at != past; ++at) sum += vector[*at];
+    return sum;
+  }
+  void add_to(Vertex row, std::uint64_t factor, std::uint64_t* sums) const;
 
   // These take a square matrix that has all its rows.
   [[nodiscard]] SparseRows transposed() const;
@@ -73,6 +89,7 @@ struct SparseRows {
   std::vector<std::size_t> starts{0}, ends{};
   std::vector<Vertex> columns{};
   Elements127 values{};
+  Element127 bound = ~Element127{0};  // No value is above it.
 
  private:
   [[nodiscard]] Element127 weighted_dot(Field127 field, std::size_t first, std::size_t last,

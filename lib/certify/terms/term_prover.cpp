@@ -157,6 +157,7 @@ class TermPeeling {
       }
       after.starts.push_back(after.columns.size());
     }
+    after.bound = std::reduce(values.begin(), values.end(), Element127{1}, std::bit_or());
     factors_.matrices[one.x][one.y] = &after;
     factors_.matrices[one.y][one.x] = &folded_rows_.emplace_back(after.transposed());
   }
@@ -271,13 +272,17 @@ TermCost drawn_cost(const check::Leaf& leaf, const check::LabelTable& labels,
   const auto& times = kProfile.terms;
   Contractor contractor(Field127(kPrimeGaps[0]), vertices, context, true);
   const RowSampler sampler(contractor, vertices, sampling);
-  const SparseVector ones(Elements127(vertices, 1), true);
+  const SparseVector ones(Elements127(vertices, 1), true),
+      weighed(Elements127(vertices, Element127{3} << 120), false);
   contractor.factors.vectors.fill(&ones);
   rows.fill(leaf, contractor.factors);
   TermCost cost;
   std::array<double, kMaxShapeSize> by_pin{};
   Shape shape = shape_of(leaf.term, labels);
+  VertexMask challenged = 0;
   for (const auto& [a, b] : leaf.schedule) {
+    for (const unsigned v : Members(std::exchange(challenged, 1U << a | 1U << b)))
+      contractor.factors.vectors[v] = &weighed;
     remove_edge(shape, {a, b});
     const StageMoves moves = chooser.stage(shape, a, b);
     double& stage_steps = cost.stage_steps.emplace_back();
