@@ -6,6 +6,7 @@
 
 #include "all_maps.hpp"
 #include "camelot/camelot.hpp"
+#include "count/kernels/shares.hpp"
 #include "count/plan/planner.hpp"
 #include "marked_graphs.hpp"
 #include "support/graphs.hpp"
@@ -103,15 +104,21 @@ TEST_CASE("the shapes that go by wedges agree with all maps") {
   for (unsigned seed = 0; seed < 12; ++seed) {
     const Graph graph = seed % 2 == 0 ? hub_graph(13, 0.05 * seed, seed)
                                       : test::random_graph(12, 0.09 * seed, seed);
-    for (const char* name : {"C4", "C5", "K2,3", "0-2,0-3,0-4,1-2,1-3,1-4,2-3"}) {
+    for (const char* name : {"C4", "C5", "house", "K2,3", "0-2,0-3,0-4,1-2,1-3,1-4,2-3"}) {
       CAPTURE(seed, name);
       const Query query{.patterns{Pattern::parse(name)}};
       detail::Searcher searcher(graph, context);
       const auto search = searcher.choose(query.patterns[0], detail::SearchKinds::automatic);
       REQUIRE(search.kind == detail::Search::Kind::wedges);
+      const auto expected = test::sum_all_maps<std::int64_t>(graph, query.patterns[0], query)[0];
       detail::Work work(context, 1);
-      CHECK(searcher.count(search, work.pass(1)) ==
-            test::sum_all_maps<std::int64_t>(graph, query.patterns[0], query)[0]);
+      CHECK(searcher.count(search, work.pass(1)) == expected);
+      std::array<Natural, 2> shared;
+      detail::run_as_peers(shared.size(), [&](detail::Peers& peers, std::size_t i) {
+        detail::Work own(context, 1, "counting", &peers);
+        shared[i] = detail::Searcher(graph, context, &peers).count(search, own.pass(1));
+      });
+      CHECK((shared[0] == expected && shared[1] == expected));
     }
   }
 }

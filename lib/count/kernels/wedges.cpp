@@ -124,7 +124,101 @@ class TwinVisitor final : public RootVisitor {
   Tally twice_ = 0;
 };
 
+// A house is a square and a triangle on one of its edges. One pass finds each arc's triangles, and
+// the next adds up those of every square, which are two wedges from its first vertex.
+class HouseVisitor final : public RootVisitor {
+ public:
+  enum class Part { roofs, squares, sample };
+
+  HouseVisitor(const GraphView& graph, Part part, Vertex* roofs, WedgeSums& total,
+               const Context& context)
+      : RootVisitor(context),
+        graph_(graph),
+        part_(part),
+        roofs_(roofs),
+        total_(total),
+        is_near_(part == Part::squares ? 0 : graph.vertex_count),
+        ends_(part == Part::roofs ? 0 : graph.vertex_count) {}
+
+  void visit(Vertex root) override {
+    if (graph_.earlier[root] == graph_.degree(root)) return;
+    if (part_ != Part::squares) find_roofs(root);
+    // Any numbers take as long as the true ones.
+    if (part_ != Part::roofs) add_squares(root, part_ == Part::sample ? graph_.lists : roofs_);
+  }
+  Natural finish() override {
+    total_ = total_ + sums_;
+    return 0;
+  }
+
+ private:
+  // Of the wedges to one vertex from the last root that had any.
+  struct End {
+    Vertex root = ~Vertex{0}, wedges = 0;
+    std::uint64_t roofs = 0;
+  };
+
+  void find_roofs(Vertex root) {
+    const std::span around(graph_.list(root), graph_.degree(root));
+    for (const Vertex v : around) is_near_[v] = 1;
+    for (std::size_t i = graph_.earlier[root]; i < around.size(); ++i) {
+      const Vertex other = around[i];
+      Vertex common = 0;
+      for (const Vertex v : std::span(graph_.list(other), graph_.degree(other)))
+        common += is_near_[v];
+      pace().tick(10 + graph_.degree(other) / 2);
+      if (common == 0 || part_ == Part::sample) continue;
+      roofs_[graph_.starts[root] + i] = common;
+      roofs_[graph_.starts[other] +
+             GraphView::place_in(graph_.list(other), graph_.earlier[other], root)] = common;
+    }
+    for (const Vertex v : around) is_near_[v] = 0;
+  }
+
+  void add_squares(Vertex root, const Vertex* roofs) {
+    End* const ends = ends_.data();
+    Tally sum = 0;
+    for (auto first = graph_.starts[root] + graph_.earlier[root]; first < graph_.starts[root + 1];
+         ++first) {
+      const std::uint64_t near = roofs[first];
+      // A roof that is one of the square's own vertices makes a diamond.
+      sums_.minus += Tally{near * (near - 1)} * 4;
+      const auto last = graph_.starts[graph_.lists[first] + 1] - 1;
+      auto second = last;
+      for (; graph_.lists[second] != root; --second) {
+        End& end = ends[graph_.lists[second]];
+        const std::uint64_t kept = -std::uint64_t{end.root == root}, own = near + roofs[second];
+        const std::uint64_t wedges = end.wedges & kept, before = end.roofs & kept;
+        sum += Tally{own} * wedges + before;
+        end = {root, static_cast<Vertex>(wedges + 1), before + own};
+      }
+      pace().tick(10 + 2 * (last - second));
+    }
+    sums_.plus += 2 * sum;
+  }
+
+  const GraphView graph_;
+  const Part part_;
+  Vertex* const roofs_;
+  WedgeSums &total_, sums_;
+  std::vector<std::uint8_t> is_near_;
+  std::vector<End> ends_;
+};
+
+RootSearch house_search(const RankedGraph& graph, HouseVisitor::Part part, Vertex* roofs,
+                        WedgeSums& sums) {
+  return {graph.vertex_count(), 17.0 * graph.vertex_count(),
+          [=, &graph, &sums](const Context& context) {
+            return std::make_unique<HouseVisitor>(graph.view(), part, roofs, sums, context);
+          }};
+}
+
 }  // namespace
+
+bool is_house(const Shape& shape) {
+  static const Shape house = Shape::of(Pattern::parse("house"));
+  return isomorphic(shape, house);
+}
 
 bool is_wedge_cycle(const Shape& shape) {
   bool cycle = shape.size == 4 || shape.size == 5;
@@ -141,6 +235,7 @@ bool has_wedge_twins(const Shape& shape) {
 }
 
 RootSearch wedge_search(const RankedGraph& graph, const Shape& shape, WedgeSums& sums) {
+  if (is_house(shape)) return house_search(graph, HouseVisitor::Part::sample, nullptr, sums);
   const bool cycle = is_wedge_cycle(shape);
   return {graph.vertex_count(), (cycle ? 8.0 : 13.0) * graph.vertex_count(),
           [&graph, shape, cycle, &sums](const Context& context) -> std::unique_ptr<RootVisitor> {
@@ -149,6 +244,28 @@ RootSearch wedge_search(const RankedGraph& graph, const Shape& shape, WedgeSums&
             return std::make_unique<TwinVisitor>(graph.view(), shape.edge_count() == 7, sums,
                                                  context);
           }};
+}
+
+WedgeSums sum_wedges(const RankedGraph& graph, const Shape& shape, const Pass& pass) {
+  WedgeSums sums;
+  if (!is_house(shape)) return sum_over_roots(wedge_search(graph, shape, sums), pass), sums;
+  constexpr double kRoofsShare = 0.4;
+  const std::size_t edges = graph.graph().edge_count(), bytes = 2 * edges * sizeof(Vertex);
+  require_memory(pass.context, false, bytes * (pass.peers == nullptr ? 1 : 2), "counting");
+  std::vector<Vertex> roofs(2 * edges);
+  sum_over_roots(house_search(graph, HouseVisitor::Part::roofs, roofs.data(), sums),
+                 pass.part(kRoofsShare));
+  if (pass.peers != nullptr) {
+    std::vector<std::uint64_t> pairs(edges);  // Each entry is one peer's, so no sum carries.
+    std::ranges::copy(std::as_bytes(std::span(roofs)),
+                      std::as_writable_bytes(std::span(pairs)).begin());
+    pass.peers->add_up(std::span(pairs));
+    std::ranges::copy(std::as_bytes(std::span(pairs)),
+                      std::as_writable_bytes(std::span(roofs)).begin());
+  }
+  sum_over_roots(house_search(graph, HouseVisitor::Part::squares, roofs.data(), sums),
+                 pass.part(1 - kRoofsShare));
+  return sums;
 }
 
 }  // namespace camelot::detail

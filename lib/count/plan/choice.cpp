@@ -16,12 +16,14 @@ constexpr double kModelError = 100, kGlanceError = 2;
 // About how many share one formula, when many graphs are asked about.
 constexpr double kTasksOfABatch = 30;
 
-// Whether it asks for one cycle that has a tuned kernel.
-bool suits_wedges(const Query& query, const Graph& graph) {
+// Whether it asks for one pattern whose tuned kernel no hub slows.
+bool suits_wedges(const Query& query, const Searcher& searcher) {
   const Pattern& pattern = query.patterns[0];
   return query.patterns.size() == 1 && query.per == Per::graph &&
          query.method == Method::automatic && is_plain(pattern) && !is_large(pattern) &&
-         !pattern.is_induced() && !graph.is_directed() && is_wedge_cycle(Shape::of(pattern));
+         !pattern.is_induced() && !searcher.graph().is_directed() &&
+         (is_wedge_cycle(Shape::of(pattern)) ||
+          (!searcher.on_gpu() && is_house(Shape::of(pattern))));
 }
 
 // For patterns that the searches of both devices do not take.
@@ -57,7 +59,7 @@ std::unique_ptr<Way> choose_way(Question& question) {
       query.patterns, [&](const Pattern& one) { return searcher.can_pivot(one); });
   if (!first.is_basic() || (is_large(first) && (!cliques || query.method == Method::search)))
     return match_or_eliminate(question);
-  const bool wedges = suits_wedges(query, searcher.graph());
+  const bool wedges = suits_wedges(query, searcher);
   if (query.method == Method::pivot || is_large(first) || wedges ||
       question.tactics.searches != SearchKinds::automatic || (cliques && query.per == Per::graph)) {
     // With no rival and no device to choose, a sample only tells pivoting which order will pay.

@@ -217,8 +217,11 @@ Search Searcher::choose(const Pattern& pattern, SearchKinds allowed, double to_b
   if (allowed == SearchKinds::automatic && rooting == Rooting::none) {
     if (can_pivot(pattern)) return {Kind::cliques, pattern.induced(false)};
     const Shape shape = Shape::of(pattern);
+    const bool roofs_fit =
+        context_.memory_budget == 0 || 32.0 * graph_.edge_count() < context_.memory_budget;
     if (!graph_.is_directed() && shape.is_plain() && !pattern.is_induced() &&
-        (is_wedge_cycle(shape) || (!on_gpu_ && has_wedge_twins(shape))))
+        (is_wedge_cycle(shape) ||
+         (!on_gpu_ && (has_wedge_twins(shape) || (roofs_fit && is_house(shape))))))
       return {Kind::wedges, pattern};
   }
   std::vector<Search> found;
@@ -370,7 +373,7 @@ Natural Searcher::count(const Search& search, const Pass& pass) {
       if constexpr (kWithCuda) {
         if (on_gpu_) sums = gpu_sum_cycles(*on_device(own.context), size, own);
       }
-      if (!on_gpu_) sum_over_roots(wedge_search(ranked(), Shape::of(search.pattern), sums), own);
+      if (!on_gpu_) sums = sum_wedges(ranked(), Shape::of(search.pattern), own);
       for (Tally* sum : {&sums.plus, &sums.minus}) {
         if (own.peers != nullptr) own.peers->add_up(std::span(sum, 1));
       }
