@@ -199,6 +199,17 @@ TEST_CASE("patterns of seven to nine vertices agree with all maps, at each verte
   }
 }
 
+TEST_CASE("passes that overlap on many threads agree with one pass over connected sets") {
+  const Graph graph = test::random_graph(45, 0.5, 3);
+  const Query query = census_query(6);
+  const Context one{.device = Device::cpu, .threads = 1},
+      many{.device = Device::cpu, .threads = 8 + detail::thread_count({})};
+  const Counts expected(detail::Planner(graph, query, one, {.one_pass = true}).run());
+  const QueryPlan plan(graph, query, many);
+  CHECK_THAT(plan.explain(), test::mentions("terms of a formula") && test::mentions("search on"));
+  CHECK(std::ranges::equal(plan.run().words(), expected.words()));
+}
+
 TEST_CASE("batches, lanes, threads, budgets and instruction sets change no count", "[device]") {
   const auto graph = GENERATE(hub_graph(150, 0.15, 5), hub_graph(2500, 0.002, 6));
   Query query{{}, Per::edge};
