@@ -92,6 +92,14 @@ void parallel_for(const Context& context, std::size_t tasks,
   if (failure) std::rethrow_exception(failure);
 }
 
+void within_threads(const Context& context, const std::function<void()>& work) {
+  const auto threads = static_cast<int>(thread_count(context));
+  if (threads == 1 || forked || !has_room_for_pool() ||
+      threads >= tbb::this_task_arena::max_concurrency())
+    return work();
+  tbb::task_arena(threads).execute(work);
+}
+
 void parallel_ranges(const Context& context, std::size_t count, std::size_t grain,
                      const std::function<void(std::size_t, std::size_t)>& body) {
   parallel_for(context, ceil_div(count, grain), [&](std::size_t task, unsigned) {

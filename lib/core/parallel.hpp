@@ -18,6 +18,9 @@ namespace camelot::detail {
 void parallel_for(const Context& context, std::size_t tasks,
                   const std::function<void(std::size_t task, unsigned worker)>& body);
 
+// Runs `work`, whose nested loops then share the context's threads, and not all of the machine's.
+void within_threads(const Context& context, const std::function<void()>& work);
+
 // Calls body(begin, end) on consecutive ranges of at most `grain` items that cover [0, count).
 void parallel_ranges(const Context& context, std::size_t count, std::size_t grain,
                      const std::function<void(std::size_t begin, std::size_t end)>& body);

@@ -109,13 +109,15 @@ void TermPlan::prove(const check::Verifier& verifier, std::span<const std::uint3
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(), [&](std::size_t i) { return passes[i].seconds; });
     std::vector<std::string> proved(passes.size());
-    parallel_for(inner_context(context, layout.provers), order.size(),
-                 [&](std::size_t task, unsigned worker) {
-                   const std::size_t i = order[task];
-                   proved[i] = provers[worker].prove(
-                       parts[i], costs[header.leaf_of(parts[i])],
-                       {each, passes[i].meter, passes[i].seconds, passes[i].units});
-                 });
+    const auto prove_one = [&](std::size_t task, unsigned worker) {
+      const std::size_t i = order[task];
+      proved[i] =
+          provers[worker].prove(parts[i], costs[header.leaf_of(parts[i])],
+                                {each, passes[i].meter, passes[i].seconds, passes[i].units});
+    };
+    within_threads(context, [&] {
+      parallel_for(inner_context(context, layout.provers), order.size(), prove_one);
+    });
     for (std::size_t i = 0; i < proved.size(); ++i) finished(parts[i], proved[i]);
     parts = parts.subspan(proved.size());
   }

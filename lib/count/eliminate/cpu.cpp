@@ -254,8 +254,9 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
   if (context.memory_budget != 0)
     bytes = std::clamp(context.memory_budget - job.held_bytes, 0.0, bytes);
   const auto run = [&](unsigned most) {
-    TermEvaluator<CpuWorker>(job, pass, false, bytes, most)
-        .run(graph.view(), 2 * graph.graph().edge_count(), nullptr);
+    TermEvaluator<CpuWorker> evaluator(job, pass, false, bytes, most);
+    within_threads(inner_context(context, most),
+                   [&] { evaluator.run(graph.view(), 2 * graph.graph().edge_count(), nullptr); });
   };
   try {
     run(threads);

@@ -39,7 +39,8 @@ void eliminate(const RankedGraph& graph, const Elimination& job, const Pass& pas
 void eliminate(const DeviceGraph& graph, const Elimination& job, const Pass& pass);
 
 // Finds the spaces of a few pins, and gives up once the estimate passes `most_seconds`. The time of
-// batches that take no lanes is multiplied by `sparse_factor`.
+// batches that take no lanes is multiplied by `sparse_factor`. For the CPU as the context's device,
+// a long program is sampled thinly.
 [[nodiscard]] EliminationCost sample_elimination(const RankedGraph& graph, const Program& program,
                                                  const Context& context, double sparse_factor,
                                                  double most_seconds);
