@@ -155,7 +155,7 @@ TEST_CASE("every census and table of orbits agrees with all maps", "[device]") {
     std::vector<PlanStep> steps;
     formula->describe(steps);
     CHECK(std::ranges::any_of(steps, [](auto& step) { return step.what.starts_with("induced"); }) ==
-          (context.device == Device::cpu && query.patterns[0].vertex_count() == 6));
+          (query.patterns[0].vertex_count() == 6));
     detail::Work work(context, 1);
     const auto totals = formula->run(work).words;
     for (std::size_t column = 0; column < expected.size(); ++column)
