@@ -124,7 +124,7 @@ class FormulaWay final : public Way {
         // An edge's row sums two arcs.
         terms_(moduli_for(
             question,
-            std::min(bits_, 1 + std::log2(1 + searcher_.model().moment(
+            std::min(bits_, 1 + std::log2(1 + searcher_.degrees().moment(
                                                   std::max(recipe_->largest_term, 1U) - 1))))) {
     estimate(to_beat);
     for (const bool rooted : {false, true}) {
@@ -204,7 +204,7 @@ class FormulaWay final : public Way {
     const Shape shape = formula.terms[formula.nodes[node].term].shape();
     const double arcs =
         std::max<double>(2 * searcher_.graph().edge_count(), searcher_.graph().vertex_count());
-    return 2 * std::min(searcher_.model().moment(shape.size - 1),
+    return 2 * std::min(searcher_.degrees().moment(shape.size - 1),
                         std::pow(arcs, edge_cover(shape))) >
            1.8e19;
   }
@@ -212,7 +212,7 @@ class FormulaWay final : public Way {
   // A bound from the degrees says whether a sample is worth its time.
   void estimate(double to_beat) {
     const Program& program = recipe_->program;
-    const CostModel& model = searcher_.model();
+    const DegreeSums& model = searcher_.degrees();
     const auto& cpu = kProfile.cpu_elimination;
     double seconds = 0, calls = 0;
     for (const auto& round : program.rounds) {

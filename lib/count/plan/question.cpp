@@ -71,7 +71,7 @@ RowPlaces::RowPlaces(Question& question, Per per) {
 double answer_bits(Question& question) {
   constexpr double kWordBits = 63;
   constexpr std::size_t kMostTrees = 8;
-  const CostModel& model = question.searcher.model();
+  const DegreeSums& model = question.searcher.degrees();
   const auto& patterns = question.query.patterns;
   double most = 0;
   for (const bool by_trees : {false, true}) {

@@ -54,8 +54,15 @@ void require_same_search(const Search& search, const Pass& pass) {
 
 }  // namespace
 
+const DegreeSums& Searcher::degrees() {
+  if (!degrees_)
+    degrees_ = GraphForms::of<DegreeSums>(graph_, 0, [&] { return DegreeSums(graph_); });
+  return *degrees_;
+}
+
 const CostModel& Searcher::model() {
-  if (!model_) model_ = GraphForms::of<CostModel>(graph_, 0, [&] { return CostModel(graph_); });
+  if (!model_)
+    model_ = GraphForms::of<CostModel>(graph_, 0, [&] { return CostModel(graph_, degrees()); });
   return *model_;
 }
 

@@ -35,6 +35,7 @@ class Searcher {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const DegreeSums& degrees();
   [[nodiscard]] const CostModel& model();
   [[nodiscard]] const RankedGraph& ranked();  // By falling degree.
   [[nodiscard]] const AdjacencyBits& bits(const Rules& rules);
@@ -111,6 +112,7 @@ class Searcher {
   std::vector<int> gpus_;
   bool on_gpu_ = false, samples_ = true;
   double most_worth_ = kNever;
+  std::shared_ptr<const DegreeSums> degrees_;
   std::shared_ptr<const CostModel> model_;
   std::shared_ptr<const RankedGraph> ranked_;
   AdjacencyBits bits_;

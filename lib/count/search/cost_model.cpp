@@ -24,9 +24,7 @@ bool CostModel::worth_planning(double choices_tried, double best_seconds) {
          choices_tried < std::min(kMaxChoices, best_seconds / kProfile.count.choice);
 }
 
-CostModel::CostModel(const Graph& graph)
-    : visit_seconds_(graph.edge_count() < kCachedEdges ? kProfile.count.cached_visit
-                                                       : kProfile.count.uncached_visit) {
+DegreeSums::DegreeSums(const Graph& graph) {
   const auto starts = GraphAccess::starts(graph);
   std::vector<Vertex> with_degree;
   for (std::size_t v = 0; v + 1 < starts.size(); ++v) {
@@ -36,14 +34,17 @@ CostModel::CostModel(const Graph& graph)
   }
   most_neighbours_ = with_degree.size() - 1;
   for (std::size_t degree = 0; degree <= most_neighbours_; ++degree) {
+    if (with_degree[degree] == 0) continue;
     for (double power = with_degree[degree]; double& moment : moments_)
       moment += std::exchange(power, power * degree);
   }
-  sample_walks(graph);
 }
 
 // Walks start at evenly spaced places in the neighbour lists, so at a uniform edge.
-void CostModel::sample_walks(const Graph& graph) {
+CostModel::CostModel(const Graph& graph, const DegreeSums& degrees)
+    : DegreeSums(degrees),
+      visit_seconds_(graph.edge_count() < kCachedEdges ? kProfile.count.cached_visit
+                                                       : kProfile.count.uncached_visit) {
   const auto arcs = 2 * graph.edge_count();
   const auto samples = std::min({arcs, 100 + arcs / 32, kMaxSamples});
   std::minstd_rand random;
@@ -69,7 +70,7 @@ void CostModel::sample_walks(const Graph& graph) {
   }
 }
 
-double CostModel::degree(unsigned leaves) const {
+double DegreeSums::degree(unsigned leaves) const {
   return moments_[leaves + 1] / std::max(moments_[leaves], 1.0);
 }
 

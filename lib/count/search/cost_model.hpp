@@ -9,7 +9,25 @@
 
 namespace camelot::detail {
 
-class CostModel {
+// All that a formula's bounds need.
+class DegreeSums {
+ public:
+  // Takes time O(n). The graph must have a vertex.
+  explicit DegreeSums(const Graph& graph);
+
+  [[nodiscard]] double vertices() const { return moments_[0]; }
+  // The sum of this power of the degrees, up to the eleventh.
+  [[nodiscard]] double moment(unsigned power) const { return moments_[power]; }
+  // The mean degree of the centre of a star with this many leaves, up to seven.
+  [[nodiscard]] double degree(unsigned leaves) const;
+  [[nodiscard]] std::size_t most_neighbours() const { return most_neighbours_; }
+
+ private:
+  std::array<double, kMaxShapeSize> moments_{};
+  std::size_t most_neighbours_ = 0;
+};
+
+class CostModel : public DegreeSums {
  public:
   // Planning goes on only while what it could save repays the choices tried.
   [[nodiscard]] static bool worth_planning(double choices_tried, double best_seconds);
@@ -20,32 +38,22 @@ class CostModel {
     double seconds;  // To find them in neighbour lists.
   };
 
-  // Takes time O(n). The graph must have a vertex.
-  explicit CostModel(const Graph& graph);
+  // It samples some walks.
+  CostModel(const Graph& graph, const DegreeSums& degrees);
 
   [[nodiscard]] Step step(const Shape& shape, VertexMask placed, unsigned next, bool induced) const;
 
-  [[nodiscard]] double vertices() const { return moments_[0]; }
-  // The sum of this power of the degrees, up to the eleventh.
-  [[nodiscard]] double moment(unsigned power) const { return moments_[power]; }
-  // The mean degree of the centre of a star with this many leaves, up to seven.
-  [[nodiscard]] double degree(unsigned leaves) const;
   // The mean over the edges.
   [[nodiscard]] double lesser_degree() const { return lesser_degree_[0]; }
   // To start on a vertex's list, which in a large graph misses the cache.
   [[nodiscard]] double visit_seconds() const { return visit_seconds_; }
-  [[nodiscard]] std::size_t most_neighbours() const { return most_neighbours_; }
 
  private:
   static constexpr unsigned kDistances = 3;
 
-  void sample_walks(const Graph& graph);
-
-  std::array<double, kMaxShapeSize> moments_{};
   // For the two ends of a walk of 1, 2 and 3 edges: the lesser degree, and the common neighbours.
   std::array<double, kDistances> lesser_degree_{}, shared_{};
   double visit_seconds_;
-  std::size_t most_neighbours_ = 0;
 };
 
 }  // namespace camelot::detail
