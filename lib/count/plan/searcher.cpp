@@ -285,30 +285,28 @@ auto Searcher::on_gpus(const Pass& pass, const Count& work) const {
 
 std::vector<Tally> Searcher::search_on_gpus(const Search& search, const Rules& rules,
                                             const Pass& pass) const {
-  if constexpr (kWithCuda) {
-    return on_gpus(pass, [&](const Pass& own) {
+  return on_gpus(pass, [&](const Pass& own) -> std::vector<Tally> {
+    if constexpr (kWithCuda) {
       return gpu_search(*on_device(own.context), rules, search.kind,
                         search.rooting != Rooting::none, own);
-    });
-  }
-  return {};
+    }
+    return {};
+  });
 }
 
 void Searcher::eliminate(const Elimination& job, const Pass& pass) {
   if (!on_gpu_) return detail::eliminate(ranked(), job, pass);
-  if constexpr (kWithCuda) {
-    std::mutex loading;  // An input may be the first to need the host's order.
-    on_gpus(pass, [&](const Pass& own) {
-      Elimination part = job;
-      part.load = [&](const Program::Table& table, std::span<Word> entries) {
-        const std::scoped_lock lock(loading);
-        job.load(table, entries);
-      };
-      if (!gpus_.empty() && !own.peers->is_first()) part.deliver = [](auto&&...) {};
-      detail::eliminate(*on_device(own.context), part, own);
-      return true;
-    });
-  }
+  std::mutex loading;  // An input may be the first to need the host's order.
+  on_gpus(pass, [&](const Pass& own) {
+    Elimination part = job;
+    part.load = [&](const Program::Table& table, std::span<Word> entries) {
+      const std::scoped_lock lock(loading);
+      job.load(table, entries);
+    };
+    if (!gpus_.empty() && !own.peers->is_first()) part.deliver = [](auto&&...) {};
+    if constexpr (kWithCuda) detail::eliminate(*on_device(own.context), part, own);
+    return true;
+  });
 }
 
 void Searcher::add_rooted(const Search& search, std::vector<Tally>& totals, const Pass& pass) {
