@@ -27,9 +27,7 @@ class RankSharing final : public Sharing {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (!is_first()) std::cerr.setstate(std::ios::badbit);  // Its notes would be the first's again.
-    Context context = mpi::share_machine(MPI_COMM_WORLD, asked);
-    if (arguments.device.names_gpu()) context.gpu = asked.gpu;
-    return context;
+    return rank_context(arguments.device, asked);
   }
   [[nodiscard]] bool is_first() const override { return rank_ == 0; }
   [[nodiscard]] std::size_t size() const override { return size_; }
@@ -49,6 +47,12 @@ class RankSharing final : public Sharing {
 };
 
 }  // namespace
+
+Context rank_context(const DeviceFlags& flags, const Context& asked) {
+  Context context = mpi::share_machine(MPI_COMM_WORLD, asked);
+  if (flags.names_gpu()) context.gpu = asked.gpu;
+  return context;
+}
 
 bool asks_for_count(int argc, char** argv) {
   std::error_code absent;

@@ -6,6 +6,9 @@
 
 namespace camelot::cli {
 
+// This rank's share of its machine. A GPU that the flags name is kept.
+[[nodiscard]] Context rank_context(const DeviceFlags& flags, const Context& asked);
+
 // Whether the first argument is the name of such a command, and not of a job.
 [[nodiscard]] bool asks_for_count(int argc, char** argv);
 

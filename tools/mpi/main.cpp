@@ -24,9 +24,7 @@ int run(int argc, char** argv) {
 
   int threading = 0;  // The library's threads make no MPI calls.
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
-  const Context asked = device.context();
-  Context context = mpi::share_machine(MPI_COMM_WORLD, asked);
-  if (device.names_gpu()) context.gpu = asked.gpu;
+  const Context context = rank_context(device, device.context());
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

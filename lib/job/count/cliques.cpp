@@ -71,8 +71,7 @@ bool is_total_of_cliques(const SharedCount& count, const Context& context) {
   // Triangles alone may be counted from another vertex than their last.
   return context.device != Device::gpu && query->patterns.size() == 1 &&
          query->patterns[0].vertex_count() > 3 && query->per == Per::graph &&
-         query->counted == Counted::copies && query->weights.list() == nullptr &&
-         query->vertex_weights.list() == nullptr &&
+         query->counted == Counted::copies && !is_weighted(*query) &&
          (query->method == Method::automatic || query->method == Method::pivot) &&
          Searcher(count.graph, context).can_pivot(query->patterns[0]);
 }
